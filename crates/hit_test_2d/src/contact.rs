@@ -1,0 +1,79 @@
+use core::fmt;
+
+use glam::Vec2;
+
+use crate::Corners;
+
+/// How two shapes overlap, seen from the first of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// Unit length, from the first shape toward the other.
+    pub normal: Vec2,
+    /// Moving the other shape by `normal * depth` separates the two parts that hit.
+    pub depth: f32,
+    /// A point that lies in both parts.
+    pub point: Vec2,
+    /// The moment that this contact describes, as a fraction of the step.
+    ///
+    /// It is 1, the end of the step, unless a swept shape met the other on its way. Then the
+    /// contact is that of the first touch, and its depth is 0.
+    pub time_of_impact: f32,
+    /// What was hit on the first shape.
+    pub part: Part,
+    /// What was hit on the other shape.
+    pub other_part: Part,
+}
+
+impl Contact {
+    /// The same contact, seen from the other shape.
+    #[inline]
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, part: self.other_part, other_part: self.part, ..self }
+    }
+}
+
+/// The part of a shape that was hit: its rectangle, or one of its points.
+// Packed into 32 bits, since every overlapping pair carries two.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Part(u32);
+
+impl Part {
+    const RECT: u32 = 1 << 31;
+
+    #[inline]
+    pub(crate) const fn rect(inside: Corners) -> Self {
+        Self(Self::RECT | inside.0 as u32)
+    }
+
+    pub(crate) const fn of_point(index: u32) -> Self {
+        Self(index)
+    }
+
+    /// Whether this is the shape's rectangle.
+    pub const fn is_rect(self) -> bool {
+        self.0 & Self::RECT != 0
+    }
+
+    /// The rectangle's corners that are inside the other shape.
+    ///
+    /// There may be none, as when two bars cross. A point has none.
+    pub const fn corners(self) -> Corners {
+        Corners(if self.is_rect() { self.0 as u8 } else { 0 })
+    }
+
+    /// The index of the point, counted from 0, or `None` for the rectangle.
+    pub const fn point(self) -> Option<usize> {
+        if self.is_rect() { None } else { Some(self.0 as usize) }
+    }
+}
+
+impl fmt::Debug for Part {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.point() {
+            Some(index) => write!(f, "Point({index})"),
+            None => write!(f, "Rect({:?})", self.corners()),
+        }
+    }
+}

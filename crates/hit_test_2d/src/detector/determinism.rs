@@ -1,0 +1,93 @@
+//! One stored hash of everything that the detector reports, for each instruction set that this
+//! machine has and for one and two threads. CI runs it in debug and in release.
+
+use std::{vec, vec::Vec};
+
+use fastrand::Rng;
+use fearless_simd::Level;
+use glam::{Affine2, Vec2};
+
+use super::test_threads::Threads;
+use super::{Description, Detector, Placement};
+use crate::{Layers, PointSet, Quad};
+
+/// Changes only if results change. That needs a reason, such as a corrected fault.
+const STORED_HASH: u64 = 0xb16e8929edc4f5db;
+
+fn instruction_sets() -> Vec<Level> {
+    let best = Detector::default().level;
+    let mut levels = vec![Level::baseline(), best];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    levels.extend(
+        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
+            .into_iter()
+            .flatten(),
+    );
+    levels.dedup_by_key(|level| core::mem::discriminant(level));
+    levels
+}
+
+fn hash_of_run(level: Level, threads: usize) -> u64 {
+    const SHAPES: u32 = 20_000;
+    let mut rng = Rng::with_seed(1);
+    let mut vector = |reach: f32| (Vec2::new(rng.f32(), rng.f32()) - 0.5) * reach;
+    let mut places: Vec<_> = (0..SHAPES).map(|_| vector(4000.0)).collect();
+    let mut detector = Detector { level, ..Detector::default() };
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut feed = |word: u32| hash = (hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3);
+
+    for every in [1, 1, 50, 50, 50, 50, 3] {
+        for id in (0..SHAPES).step_by(every) {
+            places[id as usize] += vector(20.0);
+            let across = vector(1.0).normalize_or(Vec2::X);
+            let stretch = if id % 13 == 0 { 1.5 } else { 1.0 };
+            let transform =
+                Affine2::from_cols(across, across.perp() * stretch, places[id as usize]);
+            let points = (0..if id % 9 == 0 { 3 } else { 0 }).map(|_| (vector(20.0), 6.0));
+            let description = Description {
+                points: PointSet::new(points).unwrap(),
+                layers: Layers {
+                    memberships: 1 << (id % 3),
+                    filters: if id % 5 == 0 { 1 } else { 7 },
+                },
+                body: (id % 10 < 3).then_some(id - id % 10),
+                swept: id % 17 == 0,
+            };
+            let quad = (id % 18 != 0).then(|| Quad::new(vector(60.0)));
+            detector.insert(id, description, &Placement::new(quad, transform)).unwrap();
+        }
+        detector.step(&mut Threads(threads)).unwrap();
+
+        detector.ended().flat_map(|ended| ended.bodies).for_each(&mut feed);
+        detector.started().flat_map(|pair| pair.bodies).for_each(&mut feed);
+        for pair in detector.pairs().flatten() {
+            let hit = pair.contact;
+            let numbers = [
+                hit.normal.x,
+                hit.normal.y,
+                hit.depth,
+                hit.point.x,
+                hit.point.y,
+                hit.time_of_impact,
+            ];
+            let parts = [hit.part, hit.other_part].map(|part| {
+                part.point().map_or(part.corners().0.into(), |index| 16 + index as u32)
+            });
+            pair.shapes
+                .into_iter()
+                .chain(numbers.map(f32::to_bits))
+                .chain(parts)
+                .for_each(&mut feed);
+        }
+    }
+    hash
+}
+
+#[test]
+fn every_path_gives_the_stored_hash() {
+    for level in instruction_sets() {
+        for threads in [1, 2] {
+            assert_eq!(hash_of_run(level, threads), STORED_HASH, "{level:?} on {threads} threads");
+        }
+    }
+}

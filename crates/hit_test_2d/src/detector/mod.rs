@@ -1,0 +1,253 @@
+//! Follows many shapes from step to step.
+//!
+//! ```
+//! use hit_test_2d::{Quad, detector::*, glam::{Affine2, Vec2}};
+//!
+//! let tile_at = |x| Placement::new(Some(Quad::new(Vec2::splat(10.0))), Affine2::from_translation(Vec2::X * x));
+//!
+//! let mut detector = Detector::default();
+//! detector.place(0, &tile_at(0.0))?;
+//! detector.place(1, &tile_at(8.0))?;
+//! detector.step(&mut OneThread)?;
+//! assert_eq!(detector.started().next().unwrap().contact.depth, 2.0);
+//!
+//! detector.place(1, &tile_at(50.0))?;
+//! detector.step(&mut OneThread)?;
+//! assert_eq!(detector.ended().next().unwrap().bodies, [0, 1]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// Data flows from `input` through `store`, `tiers`, `find` and `track`, in that order.
+mod bulk;
+mod changes;
+mod crowd;
+mod details;
+mod find;
+mod findings;
+mod input;
+mod motion;
+mod query;
+mod runner;
+mod shard;
+mod store;
+mod tester;
+mod tiers;
+mod track;
+
+#[cfg(test)]
+mod determinism;
+#[cfg(test)]
+mod test_threads;
+
+use fearless_simd::Level;
+
+pub use crowd::TooManyPairs;
+pub use input::{Description, Placement};
+pub use query::{CastHit, Filter, Nearest};
+pub use runner::{OneThread, Runner, Stage};
+pub use track::{Ended, Pair};
+
+use crate::index::Source;
+use crate::{Invalid, Layers};
+use bulk::Bulk;
+use find::Finder;
+use store::Store;
+use tiers::Tiers;
+use track::Tracker;
+
+/// How often unused memory is given back, in steps. Seldom enough not to fight a busy spell.
+const TRIM_PERIOD: u32 = 128;
+
+/// Finds which shapes overlap, and which pairs began and ceased to since the last step.
+///
+/// You choose the shapes' ids. They index arrays, so keep them small and reuse them, but let a
+/// step pass first, or the new shape takes over the old one's pairs.
+///
+/// Everything is reported in the order of the ids. Shapes that have not changed are not tested
+/// against each other again.
+#[derive(Debug)]
+pub struct Detector {
+    store: Store,
+    bulk: Bulk,
+    tiers: Tiers,
+    finder: Finder,
+    tracker: Tracker,
+    level: Level,
+    pair_limit: usize,
+    steps: u32,
+}
+
+/// How much there was to do in the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Shapes that take part.
+    pub shapes: usize,
+    /// Pairs of shapes whose upright boxes overlapped, and that were tested exactly.
+    pub candidates: usize,
+    /// Pairs of bodies that overlap.
+    pub pairs: usize,
+}
+
+impl Default for Detector {
+    fn default() -> Self {
+        Self {
+            store: Store::default(),
+            bulk: Bulk::default(),
+            tiers: Tiers::default(),
+            finder: Finder::default(),
+            tracker: Tracker::default(),
+            level: Level::try_detect().unwrap_or(Level::baseline()),
+            pair_limit: Self::DEFAULT_PAIR_LIMIT,
+            steps: 0,
+        }
+    }
+}
+
+impl Detector {
+    /// The most overlapping pairs of shapes that a step accepts, unless told otherwise.
+    pub const DEFAULT_PAIR_LIMIT: usize = 2_000_000;
+
+    /// Sets how many overlapping pairs of shapes a step accepts. More than 2²⁶ counts as that.
+    pub fn set_pair_limit(&mut self, limit: usize) {
+        self.pair_limit = limit.min(findings::MOST_PAIRS);
+    }
+
+    /// Adds a shape, or replaces all that is known about it.
+    ///
+    /// # Errors
+    ///
+    /// An invalid shape sits out until it is placed validly.
+    pub fn insert(
+        &mut self,
+        id: u32,
+        description: Description,
+        placement: &Placement,
+    ) -> Result<(), Invalid> {
+        self.store.describe(id, description)?;
+        self.store.place(id, placement)
+    }
+
+    /// Moves or resizes a shape, and keeps its description. A new id gets the default one.
+    ///
+    /// # Errors
+    ///
+    /// An invalid shape sits out until it is placed validly.
+    #[inline(always)]
+    pub fn place(&mut self, id: u32, placement: &Placement) -> Result<(), Invalid> {
+        self.store.place(id, placement)
+    }
+
+    /// Does what [`place`](Self::place) would for many shapes in turn, on several threads.
+    ///
+    /// Each shape has a *row*: its place in your own lists. `rows` gives rising rows, each with its
+    /// shape's id. No id may come twice, unless it is too large. `placement` may be asked twice
+    /// about a row. `refused` hears of each row that `place` would fail for, in order.
+    #[inline(always)]
+    pub fn place_many(
+        &mut self,
+        runner: &impl Runner,
+        rows: impl Iterator<Item = (usize, u32)> + Clone + Sync,
+        placement: impl Fn(usize) -> Placement + Sync,
+        refused: impl FnMut(usize, Invalid),
+    ) {
+        self.bulk.place(&mut self.store, runner, rows, placement, refused);
+    }
+
+    /// Declares that the shape jumped to where it was just placed, so it has no way to sweep.
+    pub fn teleport(&mut self, id: u32) {
+        self.store.forget_motion(id);
+    }
+
+    /// Takes a shape out. Its pairs end in the next step.
+    pub fn remove(&mut self, id: u32) {
+        self.store.remove(id);
+    }
+
+    /// The layers that the shape was described with.
+    pub fn layers(&self, id: u32) -> Layers {
+        self.store.layers(id)
+    }
+
+    /// Whether the shape takes part: it is placed, valid and not empty.
+    pub fn contains(&self, id: u32) -> bool {
+        self.store.is_present(id)
+    }
+
+    /// Brings the pairs and the queries up to date.
+    ///
+    /// # Errors
+    ///
+    /// With more pairs than the limit, the step is given up. The pairs stay as they were, except
+    /// that those of removed shapes end. Queries are up to date all the same.
+    pub fn step(&mut self, runner: &mut impl Runner) -> Result<(), TooManyPairs> {
+        self.tracker.forget_changes();
+        self.finder.candidates = 0;
+        self.bulk.expected = self.store.changed_count;
+        let must_test =
+            self.store.changed_count > 0 || self.tracker.shape_pairs() > self.pair_limit;
+        let outcome = if must_test { self.test(runner) } else { Ok(()) };
+
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps.is_multiple_of(TRIM_PERIOD) {
+            self.store.trim();
+            self.tiers.trim(&self.store);
+            self.finder.trim(must_test);
+            self.tracker.trim();
+        }
+        outcome
+    }
+
+    fn test(&mut self, runner: &mut impl Runner) -> Result<(), TooManyPairs> {
+        let Self { store, tiers, finder, tracker, level, pair_limit, .. } = self;
+        tiers.update(store, *level, runner);
+        runner.finished(Stage::Index);
+
+        let fits = finder.find(store, tiers, *level, runner, *pair_limit)
+            && tracker.has_room_for(finder.len(), *pair_limit, store);
+        runner.finished(Stage::Test);
+
+        let outcome = if fits {
+            tracker.merge(finder, store, runner, |pair| store.are_unchanged(pair.shapes));
+            Ok(())
+        } else {
+            finder.abandon();
+            // Pairs of movers become held ones here, so the next step must look at all of those.
+            store.stirred = true;
+            tracker.merge(finder, store, runner, |pair| store.still_make(pair));
+            Err(crowd::locate(tiers, *pair_limit))
+        };
+        store.end_step(fits);
+        runner.finished(Stage::Track);
+        outcome
+    }
+
+    /// Every pair of bodies that overlaps, in batches of known length, which are quick to copy.
+    pub fn pairs(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = &Pair>> {
+        self.tracker.pairs()
+    }
+
+    /// The pair of these two bodies, given in either order, if they overlap.
+    pub fn pair(&self, a: u32, b: u32) -> Option<&Pair> {
+        self.tracker.pair([a.min(b), a.max(b)])
+    }
+
+    /// The pairs that began to overlap in the last step.
+    pub fn started(&self) -> impl Iterator<Item = &Pair> {
+        self.tracker.started()
+    }
+
+    /// The pairs that ceased to overlap in the last step.
+    pub fn ended(&self) -> impl Iterator<Item = &Ended> {
+        self.tracker.ended()
+    }
+
+    /// How much there was to do in the last step.
+    pub fn counts(&self) -> Counts {
+        Counts {
+            shapes: self.tiers.len(),
+            candidates: self.finder.candidates,
+            pairs: self.tracker.body_pairs(),
+        }
+    }
+}

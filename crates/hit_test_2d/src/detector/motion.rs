@@ -1,0 +1,78 @@
+use glam::{Affine2, Mat2, Vec2};
+
+use crate::narrow::Path;
+use crate::{Bounds, Quad};
+
+/// How a shape came to be where it is: along a line, turning by the shorter arc about a pivot.
+/// It has its present size all the way.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Motion {
+    from: Vec2,
+    to: Vec2,
+    /// The cosine and sine of the turn. Only a sweep needs the angle itself.
+    turn: Vec2,
+}
+
+impl Motion {
+    /// `pivot` is where the pivot is now. `None` if the shape has not moved, or `before` is NaN.
+    pub fn between(before: Affine2, now: Affine2, pivot: Vec2) -> Option<Self> {
+        let (a, b) = (before.matrix2, now.matrix2);
+        // Mirroring is no turn.
+        let turn = if a.determinant() * b.determinant() < 0.0 {
+            Vec2::X
+        } else {
+            let cos = a.x_axis.dot(b.x_axis) + a.y_axis.dot(b.y_axis);
+            let sin = a.x_axis.perp_dot(b.x_axis) + a.y_axis.perp_dot(b.y_axis);
+            if sin == 0.0 && cos >= 0.0 {
+                Vec2::X
+            } else {
+                Vec2::new(cos, sin).normalize_or(Vec2::X)
+            }
+        };
+        let from = before.translation + undo(turn).rotate(pivot - now.translation);
+        let moved = before.translation != now.translation || turn != Vec2::X;
+        (moved && from.is_finite()).then_some(Self { from, to: pivot, turn })
+    }
+
+    /// A frame that moves with a rectangle whose own transform was not kept.
+    pub fn frame_of(quad: &Quad) -> Affine2 {
+        Affine2::from_mat2_translation(Mat2::from_cols(quad.half_x, quad.half_y), quad.center)
+    }
+
+    /// How far the shape that is now `hull` has come.
+    pub fn travel(&self, hull: &Quad) -> f32 {
+        self.at_start(hull).center.distance(hull.center)
+    }
+
+    /// A box around the whole way of the shape that is now `hull`.
+    #[inline]
+    pub fn bounds(&self, hull: &Quad) -> Bounds {
+        let ends = hull.bounds().union(self.at_start(hull).bounds());
+        // An arc strays from its chord by at most radius × angle² / 8, and this is no less.
+        let radius = ((hull.center - self.to).abs() + hull.extents()).length();
+        ends.grown(radius * 0.31 * (self.turn - Vec2::X).length_squared())
+    }
+
+    pub fn path(&self) -> Path {
+        let pivot = self.to.as_dvec2();
+        let spin = if self.turn == Vec2::X {
+            0.0
+        } else {
+            libm::atan2(self.turn.y.into(), self.turn.x.into())
+        };
+        Path { now: 1.0, pivot, velocity: pivot - self.from.as_dvec2(), spin }
+    }
+
+    fn at_start(&self, hull: &Quad) -> Quad {
+        let back = undo(self.turn);
+        Quad {
+            center: self.from + back.rotate(hull.center - self.to),
+            half_x: back.rotate(hull.half_x),
+            half_y: back.rotate(hull.half_y),
+        }
+    }
+}
+
+fn undo(turn: Vec2) -> Vec2 {
+    Vec2::new(turn.x, -turn.y)
+}

@@ -1,0 +1,235 @@
+//! Questions about the shapes as they were in the last step.
+
+use glam::{DVec2, Vec2};
+
+use super::Detector;
+use crate::index::{Area, Cast, Item, Near, Probe};
+use crate::narrow::Solid;
+use crate::{Bounds, Contact, MAX_COORDINATE, Part, Shape};
+
+/// Farther than any two valid shapes can be apart.
+const FARTHEST: f32 = 4.0 * MAX_COORDINATE;
+
+/// Which shapes a query considers.
+#[derive(Clone, Copy, Debug)]
+pub struct Filter<F> {
+    /// A shape must be a member of one of these layers.
+    pub layers: u32,
+    /// And this must return `true` for its id.
+    pub accept: F,
+}
+
+impl Filter<fn(u32) -> bool> {
+    /// Every shape that is in any layer.
+    pub const ALL: Self = Self { layers: u32::MAX, accept: |_| true };
+}
+
+/// Where a ray or a moving shape first meets a shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CastHit {
+    /// The shape that was met.
+    pub id: u32,
+    /// Its part that was met.
+    pub part: Part,
+    /// How far the ray or the moving shape came. It is 0 if that began inside.
+    pub distance: f32,
+    /// Where they touch.
+    pub point: Vec2,
+    /// Unit length, out of the shape that was met.
+    pub normal: Vec2,
+}
+
+/// The shape nearest to a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Nearest {
+    /// The shape.
+    pub id: u32,
+    /// Its nearest part.
+    pub part: Part,
+    /// It is 0 for a point inside.
+    pub distance: f32,
+    /// The shape's nearest point. For a point inside, that point itself.
+    pub point: Vec2,
+}
+
+/// Queries. They use the index that [`step`](Self::step) builds, so call that after any change.
+/// Input that is not finite, or beyond [`MAX_COORDINATE`], finds nothing. Of equally near shapes,
+/// the one with the lowest id is first.
+impl Detector {
+    /// Visits the shapes that `point` is strictly inside of, with the part that it is deepest in.
+    pub fn at_point(
+        &self,
+        point: Vec2,
+        filter: Filter<impl Fn(u32) -> bool>,
+        mut visit: impl FnMut(u32, Part),
+    ) {
+        self.search(&Area(Bounds::around(point, Vec2::ZERO)), filter, 0.0, |id, solid, _| {
+            if let Some(part) = solid.part_at(point.as_dvec2()) {
+                visit(id, part);
+            }
+        });
+    }
+
+    /// Visits the shapes that overlap `shape`, with the contact as seen from `shape`.
+    pub fn overlapping(
+        &self,
+        shape: &Shape,
+        filter: Filter<impl Fn(u32) -> bool>,
+        mut visit: impl FnMut(u32, Contact),
+    ) {
+        let Some(probe) = Solid::of(shape) else { return };
+        self.search(&Area(probe.hull.quad.bounds()), filter, 0.0, |id, solid, _| {
+            if let Some(contact) = probe.contact(solid) {
+                visit(id, contact);
+            }
+        });
+    }
+
+    /// The first shape that a ray meets. A ray that only grazes an outline meets it, so none slips
+    /// between two flush tiles.
+    pub fn cast_ray(
+        &self,
+        origin: Vec2,
+        direction: Vec2,
+        max_distance: f32,
+        filter: Filter<impl Fn(u32) -> bool>,
+    ) -> Option<CastHit> {
+        let mut first = None;
+        self.along_ray(origin, direction, max_distance, filter, |hit, limit| {
+            keep_first(&mut first, hit, limit)
+        });
+        first
+    }
+
+    /// Visits every shape that a ray meets, in no particular order.
+    pub fn cast_ray_all(
+        &self,
+        origin: Vec2,
+        direction: Vec2,
+        max_distance: f32,
+        filter: Filter<impl Fn(u32) -> bool>,
+        mut visit: impl FnMut(CastHit),
+    ) {
+        self.along_ray(origin, direction, max_distance, filter, |hit, _| visit(hit));
+    }
+
+    /// The first shape that `shape` would overlap if it moved along a line. Sliding along a flush
+    /// side does not count, and nor does an overlap at the start that the move does not deepen.
+    pub fn cast_shape(
+        &self,
+        shape: &Shape,
+        direction: Vec2,
+        max_distance: f32,
+        filter: Filter<impl Fn(u32) -> bool>,
+    ) -> Option<CastHit> {
+        let (probe, velocity) = (Solid::of(shape)?, unit(direction)?);
+        let mut first = None;
+        let cast = Cast::new(probe.hull.quad.bounds(), velocity.as_vec2());
+        self.search(&cast, filter, max_distance, |id, solid, limit| {
+            // The overlap that confirms a touch comes a little after it, maybe beyond the limit.
+            let until = f64::from(*limit + 64.0 * probe.tolerance(solid));
+            let Some((distance, contact)) = probe.first_obstacle(velocity, solid, until) else {
+                return;
+            };
+            let distance = if distance > f32::MIN_POSITIVE.into() { distance as f32 } else { 0.0 };
+            let hit = CastHit {
+                id,
+                part: contact.other_part,
+                distance,
+                point: contact.point,
+                normal: -contact.normal,
+            };
+            if distance <= *limit {
+                keep_first(&mut first, hit, limit);
+            }
+        });
+        first
+    }
+
+    /// The shape nearest to `point`.
+    pub fn nearest(&self, point: Vec2, filter: Filter<impl Fn(u32) -> bool>) -> Option<Nearest> {
+        let mut best: Option<Nearest> = None;
+        let reach = if in_range(point) { FARTHEST } else { return None };
+        self.search(&Near(point), filter, reach, |id, solid, limit| {
+            if let Some((part, distance, on_shape)) =
+                solid.nearest(point.as_dvec2(), just_over(*limit))
+                && best.is_none_or(|best| (distance as f32, id) < (best.distance, best.id))
+            {
+                *limit = distance as f32;
+                best = Some(Nearest { id, part, distance: *limit, point: on_shape.as_vec2() });
+            }
+        });
+        best
+    }
+
+    fn along_ray(
+        &self,
+        origin: Vec2,
+        direction: Vec2,
+        max_distance: f32,
+        filter: Filter<impl Fn(u32) -> bool>,
+        mut visit: impl FnMut(CastHit, &mut f32),
+    ) {
+        let Some(direction) = unit(direction).filter(|_| in_range(origin)) else { return };
+        let cast = Cast::new(Bounds::around(origin, Vec2::ZERO), direction.as_vec2());
+        self.search(&cast, filter, max_distance, |id, solid, limit| {
+            if let Some((part, distance, normal)) =
+                solid.cast_ray(origin.as_dvec2(), direction, just_over(*limit))
+                && distance as f32 <= *limit
+            {
+                let point = (origin.as_dvec2() + direction * distance).as_vec2();
+                visit(
+                    CastHit {
+                        id,
+                        part,
+                        distance: distance as f32,
+                        point,
+                        normal: normal.as_vec2(),
+                    },
+                    limit,
+                );
+            }
+        });
+    }
+
+    #[inline]
+    fn search(
+        &self,
+        probe: &impl Probe,
+        filter: Filter<impl Fn(u32) -> bool>,
+        limit: f32,
+        mut visit: impl FnMut(u32, &Solid, &mut f32),
+    ) {
+        // Unlike `min`, this keeps a NaN, which then finds nothing.
+        let mut limit = if limit > FARTHEST { FARTHEST } else { limit };
+        let mut visit = |item: &Item, limit: &mut f32| {
+            if (filter.accept)(item.id()) {
+                visit(item.id(), &self.store.solid(item), limit);
+            }
+        };
+        for tree in [&self.tiers.resting, &self.tiers.lively] {
+            tree.search(probe, filter.layers, &mut limit, &mut visit);
+        }
+    }
+}
+
+fn keep_first(first: &mut Option<CastHit>, hit: CastHit, limit: &mut f32) {
+    if first.is_none_or(|first| (hit.distance, hit.id) < (first.distance, first.id)) {
+        (*first, *limit) = (Some(hit), hit.distance);
+    }
+}
+
+fn unit(direction: Vec2) -> Option<DVec2> {
+    direction.as_dvec2().try_normalize()
+}
+
+fn in_range(point: Vec2) -> bool {
+    point.abs().element_sum() <= MAX_COORDINATE
+}
+
+/// Lets through everything that rounds to `limit`, so that ties are seen.
+fn just_over(limit: f32) -> f64 {
+    limit.next_up().into()
+}

@@ -1,0 +1,184 @@
+//! The pairs of a range of bodies.
+//!
+//! A pair is *fresh* if the last search found it and it needs no second look. Those are replaced
+//! in every step. The others are *held*: they rest, or were chosen from several pairs of shapes, or
+//! checked against the last step. So a few movers among many resting pairs cost little.
+
+use alloc::vec::Vec;
+
+use super::findings::Link;
+use super::{Ended, Pair};
+use crate::buffers::trim;
+
+/// Orders pairs of bodies.
+#[inline]
+fn key([a, b]: [u32; 2]) -> u64 {
+    u64::from(a) << 32 | u64::from(b)
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Shard {
+    /// In order, as is every list here.
+    pub fresh: Vec<Pair>,
+    /// The same pairs, to compare the next step's with.
+    pub links: Vec<Link>,
+    /// One for each pair of bodies.
+    pub held: Vec<Pair>,
+    /// Their other overlapping shapes, which may take over without being tested again.
+    pub runners_up: Vec<Pair>,
+    /// Whether the last search found any contested pair.
+    pub had_contested: bool,
+    /// The last step's starts and ends.
+    pub started: Vec<Pair>,
+    pub ended: Vec<Ended>,
+}
+
+/// What a search has brought for one shard. Each list is in order.
+pub(super) struct News<'a> {
+    /// Fresh in the last step and not in this one. They have parted, or were not tested.
+    pub gone: &'a [Pair],
+    /// Fresh in this step and not in the last.
+    pub arrived: &'a [Pair],
+    /// Found, and to be held if they count.
+    pub contested: &'a [Pair],
+}
+
+/// Copies that a merge works from. They are not swapped in, so that each shard keeps buffers of
+/// its own size.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    former: Vec<Pair>,
+    runners_up: Vec<Pair>,
+}
+
+impl Scratch {
+    pub fn capacity(&self) -> usize {
+        self.former.capacity().max(self.runners_up.capacity())
+    }
+}
+
+impl Shard {
+    pub fn len(&self) -> usize {
+        self.fresh.len() + self.held.len() + self.runners_up.len()
+    }
+
+    /// The fresh and the held pairs, in one order.
+    #[inline]
+    pub fn pairs(&self) -> impl ExactSizeIterator<Item = &Pair> {
+        let (mut fresh, mut held) = (self.fresh.as_slice(), self.held.as_slice());
+        let mut next_fresh = first_key(fresh);
+        // Over a range, so that a `Vec` is extended without a check for each.
+        (0..fresh.len() + held.len()).map(move |_| match held {
+            [pair, rest @ ..] if key(pair.bodies) < next_fresh => {
+                held = rest;
+                pair
+            }
+            _ => {
+                let pair = &fresh[0];
+                fresh = &fresh[1..];
+                next_fresh = first_key(fresh);
+                pair
+            }
+        })
+    }
+
+    pub fn pair(&self, bodies: [u32; 2]) -> Option<&Pair> {
+        [&self.fresh, &self.held].into_iter().find_map(|pairs| {
+            pairs.get(pairs.binary_search_by_key(&key(bodies), |pair| key(pair.bodies)).ok()?)
+        })
+    }
+
+    pub fn trim(&mut self) {
+        trim(&mut self.fresh);
+        trim(&mut self.links);
+        trim(&mut self.held);
+        trim(&mut self.runners_up);
+        trim(&mut self.ended);
+    }
+
+    /// Whether all held pairs stay. They need no look if none was found by the last search, and no
+    /// shape has `stirred` since.
+    pub fn all_stay(&self, stirred: bool, stays: impl Fn(Ended) -> bool) -> bool {
+        !(self.had_contested || stirred)
+            || self.held.iter().chain(&self.runners_up).all(|pair| stays(pair.ids()))
+    }
+
+    /// Goes through the held pairs and the news together, one pair of bodies at a time.
+    pub fn merge(&mut self, news: News, stays: impl Fn(Ended) -> bool, scratch: &mut Scratch) {
+        let News { mut gone, mut arrived, mut contested } = news;
+        scratch.former.clear();
+        scratch.former.append(&mut self.held);
+        scratch.runners_up.clear();
+        scratch.runners_up.append(&mut self.runners_up);
+        let (mut former, mut runners_up) = (&scratch.former[..], &scratch.runners_up[..]);
+        let stays = |pair: &&Pair| stays(pair.ids());
+
+        loop {
+            // Pairs without news go across in whole stretches.
+            let heads = [gone, arrived, contested, runners_up].map(first_key);
+            let next_news = heads.into_iter().fold(u64::MAX, u64::min);
+            let calm = former
+                .iter()
+                .take_while(|pair| key(pair.bodies) < next_news && stays(pair))
+                .count();
+            self.held.extend_from_slice(former.split_off(..calm).unwrap_or_default());
+
+            let next = next_news.min(first_key(former));
+            if next == u64::MAX {
+                return;
+            }
+            let index = self.held.len();
+            let known = take(&mut former, next).first().or(take(&mut gone, next).first());
+            let others = take(&mut runners_up, next).iter().filter(stays);
+            if let Some(leader) = known.filter(stays) {
+                self.held.push(*leader);
+                self.runners_up.extend(others);
+            } else {
+                others.for_each(|pair| self.offer(index, pair, true));
+            }
+            for pair in take(&mut contested, next) {
+                // A swept pair that overlapped only at the very start was reported in the last step.
+                if pair.contact.time_of_impact > 0.0 || known.is_none() {
+                    self.offer(index, pair, known.is_some());
+                }
+            }
+            match (known, take(&mut arrived, next).first().or(self.held.get(index))) {
+                (None, Some(pair)) => self.started.push(*pair),
+                (Some(pair), None) => self.ended.push(pair.ids()),
+                _ => {}
+            }
+        }
+    }
+
+    /// Adds a pair of shapes to the pair of bodies at `index`.
+    #[inline]
+    fn offer(&mut self, index: usize, pair: &Pair, known: bool) {
+        match self.held.get_mut(index) {
+            None => self.held.push(*pair),
+            Some(leader) if outranks(pair, leader, known) => {
+                self.runners_up.push(core::mem::replace(leader, *pair));
+            }
+            Some(_) => self.runners_up.push(*pair),
+        }
+    }
+}
+
+#[inline]
+fn first_key(pairs: &[Pair]) -> u64 {
+    pairs.first().map_or(u64::MAX, |pair| key(pair.bodies))
+}
+
+/// Splits off the leading pairs that have this key.
+#[inline]
+fn take<'a>(pairs: &mut &'a [Pair], wanted: u64) -> &'a [Pair] {
+    let count = pairs.iter().take_while(|pair| key(pair.bodies) == wanted).count();
+    pairs.split_off(..count).unwrap_or_default()
+}
+
+/// The deepest contact speaks for two bodies, but a new pair is told by its earliest.
+fn outranks(pair: &Pair, leader: &Pair, known: bool) -> bool {
+    let by_time = pair.contact.time_of_impact.total_cmp(&leader.contact.time_of_impact);
+    let by_depth = leader.contact.depth.total_cmp(&pair.contact.depth);
+    let order = if known { by_depth.then(by_time) } else { by_time.then(by_depth) };
+    order.then(pair.shapes.cmp(&leader.shapes)).is_lt()
+}

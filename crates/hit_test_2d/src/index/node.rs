@@ -1,0 +1,136 @@
+use alloc::vec::Vec;
+
+use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
+use glam::Vec2;
+
+use crate::buffers::{make_room, trim};
+use crate::{Bounds, Layers};
+
+/// How many entries a node holds.
+pub(super) const WIDTH: usize = 8;
+
+/// A shape's box and layers, or the union of those of a group of shapes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub bounds: Bounds,
+    pub layers: Layers,
+}
+
+/// The boxes of eight entries, with each field in a vector of its own.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct Boxes {
+    pub min_x: [f32; WIDTH],
+    pub min_y: [f32; WIDTH],
+    pub max_x: [f32; WIDTH],
+    pub max_y: [f32; WIDTH],
+}
+
+impl Boxes {
+    const EMPTY: Self = Self {
+        min_x: [f32::INFINITY; WIDTH],
+        min_y: [f32::INFINITY; WIDTH],
+        max_x: [f32::NEG_INFINITY; WIDTH],
+        max_y: [f32::NEG_INFINITY; WIDTH],
+    };
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, bounds: Bounds) {
+        [self.min_x[lane], self.min_y[lane]] = bounds.min.into();
+        [self.max_x[lane], self.max_y[lane]] = bounds.max.into();
+    }
+
+    #[inline(always)]
+    pub fn union<S: Simd>(&self, simd: S) -> Bounds {
+        let min = Vec2::new(
+            f32x8::load_array(simd, self.min_x).reduce_min(),
+            f32x8::load_array(simd, self.min_y).reduce_min(),
+        );
+        let max = Vec2::new(
+            f32x8::load_array(simd, self.max_x).reduce_max(),
+            f32x8::load_array(simd, self.max_y).reduce_max(),
+        );
+        Bounds { min, max }
+    }
+}
+
+/// The layers of eight entries.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Masks {
+    memberships: [u32; WIDTH],
+    filters: [u32; WIDTH],
+}
+
+impl Masks {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, layers: Layers) {
+        (self.memberships[lane], self.filters[lane]) = (layers.memberships, layers.filters);
+    }
+
+    #[inline(always)]
+    pub fn union(&self) -> Layers {
+        let any = |bits: [u32; WIDTH]| bits.into_iter().fold(0, |all, bits| all | bits);
+        Layers { memberships: any(self.memberships), filters: any(self.filters) }
+    }
+}
+
+/// One level of a tree. Entry `i` is lane `i % 8` of node `i / 8`.
+#[derive(Debug, Default)]
+pub(super) struct Nodes {
+    pub boxes: Vec<Boxes>,
+    /// Empty if every shape has the default layers.
+    pub masks: Vec<Masks>,
+}
+
+impl Nodes {
+    /// Makes `len` nodes, at least one. All lanes but those of the last are then to be written.
+    pub fn resize(&mut self, len: usize, has_layers: bool) {
+        fn resize<T: Copy>(nodes: &mut Vec<T>, len: usize, empty: T) {
+            make_room(nodes, len);
+            nodes.truncate(len.saturating_sub(1));
+            nodes.resize(len, empty);
+        }
+        resize(&mut self.boxes, len, Boxes::EMPTY);
+        resize(&mut self.masks, if has_layers { len } else { 0 }, Masks::default());
+    }
+
+    pub fn trim(&mut self) {
+        trim(&mut self.boxes);
+        trim(&mut self.masks);
+    }
+
+    #[inline(always)]
+    pub fn layers(&self, entry: usize) -> Layers {
+        self.masks.get(entry / WIDTH).map_or(Layers::DEFAULT, |masks| Layers {
+            memberships: masks.memberships[entry % WIDTH],
+            filters: masks.filters[entry % WIDTH],
+        })
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, entry: usize) -> Entry {
+        let (boxes, lane) = (&self.boxes[entry / WIDTH], entry % WIDTH);
+        let min = Vec2::new(boxes.min_x[lane], boxes.min_y[lane]);
+        let max = Vec2::new(boxes.max_x[lane], boxes.max_y[lane]);
+        Entry { bounds: Bounds { min, max }, layers: self.layers(entry) }
+    }
+
+    /// A bit for each of a node's entries whose box overlaps the given one, and whose layers may
+    /// pair with it.
+    #[inline(always)]
+    pub fn meeting<S: Simd>(&self, simd: S, node: usize, Entry { bounds, layers }: Entry) -> u8 {
+        let boxes = &self.boxes[node];
+        let overlapping = f32x8::load_array(simd, boxes.min_x).simd_lt(bounds.max.x)
+            & f32x8::load_array(simd, boxes.min_y).simd_lt(bounds.max.y)
+            & f32x8::load_array(simd, boxes.max_x).simd_gt(bounds.min.x)
+            & f32x8::load_array(simd, boxes.max_y).simd_gt(bounds.min.y);
+        let Some(masks) = self.masks.get(node) else {
+            let lanes = overlapping.to_bitmask() as u8;
+            return if layers.pairs_with(Layers::DEFAULT) { lanes } else { 0 };
+        };
+        let refused = (u32x8::load_array(simd, masks.memberships) & layers.filters).simd_eq(0)
+            | (u32x8::load_array(simd, masks.filters) & layers.memberships).simd_eq(0);
+        (overlapping & !refused).to_bitmask() as u8
+    }
+}

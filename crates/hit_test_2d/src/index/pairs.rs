@@ -1,0 +1,186 @@
+//! Finds the pairs of shapes whose boxes overlap.
+//!
+//! The one operation is a probe: an entry against the eight entries of a node. The survivors of a
+//! list of probes are the next list, so the loop has no branch that depends on the data. Lists
+//! have a fixed length, which bounds the memory however many pairs there are.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::ops::{ControlFlow, Range};
+
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u32x8};
+
+use super::Tree;
+use super::node::{Nodes, WIDTH};
+
+/// How many probes are run before their survivors are written down.
+const BLOCK: usize = 64;
+
+/// The length at which a list counts as full.
+const LIST: usize = 768;
+
+/// Two columns of equal length that pair up entries, nodes or items.
+pub(crate) type Positions<'a> = [&'a [u32]; 2];
+
+/// With room for what one more block can meet.
+type List = [[u32; LIST + BLOCK * WIDTH]; 2];
+
+/// The lists of one thread.
+#[derive(Debug, Default)]
+pub(crate) struct PairSearch {
+    /// Boxed, so that taking one and putting it back copies nothing.
+    spare: Vec<Box<List>>,
+}
+
+impl PairSearch {
+    /// Reports pairs within a tree. Every pair belongs to just one range of any partition.
+    pub fn within(
+        &mut self,
+        level: Level,
+        tree: &Tree,
+        range: Range<usize>,
+        report: &mut dyn FnMut(Positions) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut walk = Walk { level, entries: tree, nodes: tree, lists: self, report };
+        // Any two shapes descend from exactly one pair of siblings.
+        let mut range = range;
+        for height in 0..tree.levels.len() {
+            let siblings = range.clone().map(|entry| [entry, entry / WIDTH]);
+            walk.start(Stage::Close(height), siblings)?;
+            range = range.start.div_ceil(WIDTH)..range.end.div_ceil(WIDTH);
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Reports pairs of the `chosen` items of `tree` with any of `other`, in that order.
+    pub fn across(
+        &mut self,
+        level: Level,
+        (tree, chosen): (&Tree, impl Iterator<Item = usize>),
+        other: &Tree,
+        report: &mut dyn FnMut(Positions) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Some(top) = other.levels.len().checked_sub(1) else { return ControlFlow::Continue(()) };
+        let mut walk = Walk { level, entries: tree, nodes: other, lists: self, report };
+        walk.start(Stage::Sink(top), chosen.map(|item| [item, 0]))
+    }
+
+    fn take(&mut self) -> Box<List> {
+        self.spare.pop().unwrap_or_else(|| Box::new([[0; _]; 2]))
+    }
+}
+
+/// What a list of probes means. Each names the level of the nodes.
+#[derive(Clone, Copy)]
+enum Stage {
+    /// Two groups overlap. One's box is tried on the members of the other.
+    Open(usize),
+    /// Each member that met it is tried on the members of the first.
+    Close(usize),
+    /// A single shape goes down another tree.
+    Sink(usize),
+}
+
+struct Walk<'a> {
+    level: Level,
+    entries: &'a Tree,
+    nodes: &'a Tree,
+    lists: &'a mut PairSearch,
+    report: &'a mut dyn FnMut(Positions) -> ControlFlow<()>,
+}
+
+impl Walk<'_> {
+    fn start(
+        &mut self,
+        stage: Stage,
+        mut probes: impl Iterator<Item = [usize; 2]>,
+    ) -> ControlFlow<()> {
+        let mut list = self.lists.take();
+        loop {
+            let mut len = 0;
+            for [entry, node] in probes.by_ref().take(LIST) {
+                (list[0][len], list[1][len]) = (entry as u32, node as u32);
+                len += 1;
+            }
+            self.descend(stage, [&list[0][..len], &list[1][..len]])?;
+            if len < LIST {
+                self.lists.spare.push(list);
+                return ControlFlow::Continue(());
+            }
+        }
+    }
+
+    fn descend(&mut self, stage: Stage, mut probes: Positions) -> ControlFlow<()> {
+        let (entry_level, node_level) = match stage {
+            Stage::Open(height) => (height + 1, height),
+            Stage::Close(height) => (height, height),
+            Stage::Sink(height) => (0, height),
+        };
+        let (entries, nodes) = (&self.entries.levels[entry_level], &self.nodes.levels[node_level]);
+        let same_level = matches!(stage, Stage::Close(_));
+        let mut list = self.lists.take();
+        while !probes[0].is_empty() {
+            let (used, len) = dispatch!(self.level, simd => probe(simd, entries, nodes, same_level, probes, &mut list));
+            probes = probes.map(|column| &column[used..]);
+            let (met, probers) = (&list[0][..len], &list[1][..len]);
+            match stage {
+                Stage::Close(0) | Stage::Sink(0) => (self.report)([probers, met]),
+                Stage::Open(height) => self.descend(Stage::Close(height), [met, probers]),
+                Stage::Close(height) => self.descend(Stage::Open(height - 1), [met, probers]),
+                Stage::Sink(height) => self.descend(Stage::Sink(height - 1), [probers, met]),
+            }?;
+        }
+        self.lists.spare.push(list);
+        ControlFlow::Continue(())
+    }
+}
+
+/// Runs probes until the list is full. Returns how many were run, and how many entries they met.
+#[inline(always)]
+fn probe<S: Simd>(
+    simd: S,
+    entries: &Nodes,
+    nodes: &Nodes,
+    same_level: bool,
+    [entry_indices, node_indices]: Positions,
+    [met, probers]: &mut List,
+) -> (usize, usize) {
+    let (mut used, mut len) = (0, 0);
+    for (entry_block, node_block) in entry_indices.chunks(BLOCK).zip(node_indices.chunks(BLOCK)) {
+        if len > LIST {
+            break;
+        }
+        // Two loops, because where survivors go depends on all the probes before. In one loop,
+        // each probe would wait for the last.
+        let mut lanes = [0; BLOCK];
+        for ((&entry, &node), lanes) in entry_block.iter().zip(node_block).zip(&mut lanes) {
+            let (own_node, lane) = (entry as usize / WIDTH, entry as usize % WIDTH);
+            // Among siblings, each pair counts once.
+            let wanted = if same_level && own_node == node as usize { 0xFE << lane } else { 0xFF };
+            *lanes = wanted & nodes.meeting(simd, node as usize, entries.entry(entry as usize));
+        }
+        for ((&entry, &node), &lanes) in entry_block.iter().zip(node_block).zip(&lanes) {
+            let packed = u32x8::load_array_ref(simd, &SET_LANES[usize::from(lanes)]);
+            (packed + node * WIDTH as u32).store_slice(&mut met[len..len + WIDTH]);
+            u32x8::splat(simd, entry).store_slice(&mut probers[len..len + WIDTH]);
+            len += lanes.count_ones() as usize;
+        }
+        used += entry_block.len();
+    }
+    (used, len)
+}
+
+/// For each byte, the positions of its set bits, packed to the front.
+static SET_LANES: [[u32; WIDTH]; 256] = {
+    let mut table = [[0; WIDTH]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let (mut rest, mut count) = (byte, 0);
+        while rest != 0 {
+            table[byte][count] = rest.trailing_zeros();
+            rest &= rest - 1;
+            count += 1;
+        }
+        byte += 1;
+    }
+    table
+};

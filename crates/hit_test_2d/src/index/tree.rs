@@ -1,0 +1,147 @@
+use alloc::vec::Vec;
+use core::iter::repeat_with;
+
+use fearless_simd::{Level, dispatch};
+
+use super::curve::Ranked;
+use super::node::{Entry, Nodes, WIDTH};
+use crate::buffers::{resize, trim};
+use crate::detector::Runner;
+use crate::shape::Hull;
+use crate::{Bounds, Layers};
+
+/// How many neighbouring shapes make one job for a thread. Their data fits its cache.
+pub(crate) const SECTION: usize = 1024;
+
+/// What a pair test needs of a shape, in half a cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Item {
+    pub hull: Hull,
+    /// The id above four bits of flags.
+    tag: u32,
+}
+
+impl Item {
+    /// The first id that does not fit.
+    pub const ID_LIMIT: u32 = 1 << 28;
+
+    #[inline]
+    pub fn label(&mut self, id: u32, flags: u8) {
+        self.tag = id << 4 | u32::from(flags & 0xF);
+    }
+
+    #[inline]
+    pub fn id(&self) -> u32 {
+        self.tag >> 4
+    }
+
+    #[inline]
+    pub fn flags(&self) -> u8 {
+        self.tag as u8 & 0xF
+    }
+}
+
+/// What a tree is made from.
+pub(crate) trait Source: Sync {
+    fn copy_items(&self, order: &[Ranked], items: &mut [Item]);
+    fn bounds(&self, item: &Item) -> Bounds;
+    fn layers(&self, id: u32) -> Layers;
+    /// If not, every shape has the default layers.
+    fn has_layers(&self) -> bool;
+}
+
+/// On level 0, entry `i` stands for item `i`, and on each higher level for node `i` of the level
+/// below. The top level has one node.
+#[derive(Debug, Default)]
+pub(crate) struct Tree {
+    pub(super) levels: Vec<Nodes>,
+    items: Vec<Item>,
+}
+
+impl Tree {
+    #[inline]
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    pub fn height(&self) -> usize {
+        self.levels.len()
+    }
+
+    #[inline]
+    pub fn entry(&self, position: usize) -> Entry {
+        self.levels[0].entry(position)
+    }
+
+    /// Fills the tree with the shapes in `order`.
+    pub fn build(
+        &mut self,
+        (level, runner, threads): (Level, &impl Runner, usize),
+        order: &[Ranked],
+        source: &impl Source,
+    ) {
+        self.resize(order.len(), source.has_layers());
+        let Some(Nodes { boxes, masks }) = self.levels.first_mut() else { return };
+        let masks = masks.chunks_mut(SECTION / WIDTH).chain(repeat_with(Default::default));
+        let leaves = boxes.chunks_mut(SECTION / WIDTH).zip(masks);
+        let jobs = order.chunks(SECTION).zip(self.items.chunks_mut(SECTION)).zip(leaves);
+        runner.for_each(&mut alloc::vec![(); threads], jobs, |(), ((order, items), leaves)| {
+            source.copy_items(order, items);
+            for (boxes, items) in leaves.0.iter_mut().zip(items.chunks(WIDTH)) {
+                for (lane, item) in items.iter().enumerate() {
+                    boxes.set(lane, source.bounds(item));
+                }
+            }
+            for (masks, items) in leaves.1.iter_mut().zip(items.chunks(WIDTH)) {
+                for (lane, item) in items.iter().enumerate() {
+                    masks.set(lane, source.layers(item.id()));
+                }
+            }
+        });
+        self.fill_upper_levels(level);
+    }
+
+    /// Takes a shape out. The boxes above it stay as they are, which is safe but loose.
+    pub fn vacate(&mut self, position: usize) {
+        self.levels[0].boxes[position / WIDTH].set(position % WIDTH, Bounds::EMPTY);
+    }
+
+    pub fn trim(&mut self) {
+        trim(&mut self.items);
+        self.levels.iter_mut().for_each(Nodes::trim);
+    }
+
+    fn resize(&mut self, len: usize, has_layers: bool) {
+        resize(&mut self.items, len);
+        let mut height = 0;
+        let mut entries = len;
+        while entries > usize::from(height > 0) {
+            entries = entries.div_ceil(WIDTH);
+            if height == self.levels.len() {
+                self.levels.push(Nodes::default());
+            }
+            self.levels[height].resize(entries, has_layers);
+            height += 1;
+        }
+        self.levels.truncate(height);
+    }
+
+    fn fill_upper_levels(&mut self, level: Level) {
+        for height in 1..self.levels.len() {
+            let [.., below, above] = &mut self.levels[..=height] else { continue };
+            dispatch!(level, simd => {
+                for (parent, children) in above.boxes.iter_mut().zip(below.boxes.chunks(WIDTH)) {
+                    for (lane, child) in children.iter().enumerate() {
+                        parent.set(lane, child.union(simd));
+                    }
+                }
+            });
+            for (parent, children) in above.masks.iter_mut().zip(below.masks.chunks(WIDTH)) {
+                for (lane, child) in children.iter().enumerate() {
+                    parent.set(lane, child.union());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Exact 2D hit testing for turned rectangles and for shapes covered with points.
+//!
+//! This is the geometry behind `bevy_hit_test`. It needs no engine and no `std`.
+//!
+//! ```
+//! use hit_test_2d::{Corner, Quad, Shape, contact, glam::{Affine2, Vec2}};
+//!
+//! let large = Quad::new(Vec2::splat(100.0));
+//! let small = Quad::new(Vec2::splat(20.0)).transformed(Affine2::from_translation(Vec2::splat(55.0)));
+//!
+//! assert_eq!(small.corner_inside(&large), Some(Corner::BottomLeft));
+//! let hit = contact(&Shape::from(large), &Shape::from(small)).unwrap();
+//! assert_eq!(hit.depth, 5.0);
+//! ```
+//!
+//! - [`Quad`] and [`PointSet`] are the two kinds of geometry, and a [`Shape`] places them.
+//! - [`overlaps`], [`contact`](contact()), [`Quad::corner_inside`] and [`points_in_reach`] test
+//!   one pair.
+//! - A [`Detector`](detector::Detector) follows many shapes from step to step and answers queries.
+//!
+//! Touching is not a hit, and nor is an overlap within [`ROUNDING`]. Results are the same for
+//! every instruction set and thread count.
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(test)]
+extern crate std;
+
+pub mod detector;
+pub mod fit;
+
+mod bounds;
+mod buffers;
+mod contact;
+mod corner;
+mod index;
+mod layers;
+mod narrow;
+mod point_set;
+mod quad;
+mod radix;
+mod shape;
+mod tolerance;
+
+pub use glam;
+
+pub use bounds::Bounds;
+pub use contact::{Contact, Part};
+pub use corner::{Corner, Corners};
+pub use layers::Layers;
+pub use narrow::{contact, overlaps, points_in_reach};
+pub use point_set::PointSet;
+pub use quad::Quad;
+pub use shape::{Invalid, Shape};
+pub use tolerance::{MAX_COORDINATE, ROUNDING};

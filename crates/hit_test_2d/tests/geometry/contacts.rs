@@ -1,0 +1,168 @@
+use std::f32::consts::TAU;
+
+use fastrand::Rng;
+use hit_test_2d::glam::{Affine2, Vec2};
+use hit_test_2d::{Contact, Corner, Quad, Shape, contact, overlaps, points_in_reach};
+
+use crate::random::{Sample, between, distortion, dot, within};
+use crate::reference::any_overlap;
+
+const MARGIN: f64 = 1e-3;
+
+fn pairs(seed: u64, count: usize) -> impl Iterator<Item = (Sample, Sample)> {
+    let mut rng = Rng::with_seed(seed);
+    (0..count).map(move |_| (Sample::random(&mut rng, 18.0), Sample::random(&mut rng, 18.0)))
+}
+
+fn hits(seed: u64) -> impl Iterator<Item = (Sample, Sample, Contact)> {
+    let hits: Vec<_> = pairs(seed, 6000)
+        .filter_map(|(a, b)| contact(&a.shape(), &b.shape()).map(|hit| (a, b, hit)))
+        .collect();
+    assert!(hits.len() > 1500);
+    hits.into_iter()
+}
+
+fn verdict(a: &Sample, b: &Sample) -> Option<bool> {
+    any_overlap(&a.outlines(), &b.outlines(), MARGIN)
+}
+
+#[test]
+fn overlap_agrees_with_polygon_clipping() {
+    let mut decided = [0, 0];
+    for (a, b) in pairs(1, 10_000) {
+        let found = overlaps(&a.shape(), &b.shape());
+        assert_eq!(found, contact(&a.shape(), &b.shape()).is_some(), "{a:?} {b:?}");
+        if let Some(expected) = verdict(&a, &b) {
+            assert_eq!(found, expected, "{a:?} {b:?}");
+            decided[usize::from(expected)] += 1;
+        }
+    }
+    assert!(
+        decided[0] > 2500 && decided[1] > 2500 && decided[0] + decided[1] > 9700,
+        "{decided:?}"
+    );
+}
+
+#[test]
+fn a_contact_is_the_same_from_both_sides() {
+    for (a, b, hit) in hits(2) {
+        let back = contact(&b.shape(), &a.shape()).unwrap().flipped();
+        assert!((hit.depth - back.depth).abs() < 1e-3, "{hit:?} {back:?}");
+        if (hit.part.point(), hit.other_part.point())
+            == (back.part.point(), back.other_part.point())
+        {
+            assert!(hit.normal.dot(back.normal) > 0.999, "{hit:?} {back:?}");
+            assert_eq!((hit.part, hit.other_part), (back.part, back.other_part));
+        }
+    }
+}
+
+#[test]
+fn moving_by_the_depth_separates_and_no_shorter_move_does() {
+    for (a, b, hit) in hits(3) {
+        assert!((hit.normal.length() - 1.0).abs() < 1e-5 && hit.depth > 0.0, "{hit:?}");
+        let (a, b) = (a.only(hit.part), b.only(hit.other_part));
+        let pushed = b.moved(hit.normal * hit.depth);
+        assert!(!overlaps(&a.shape(), &pushed.shape()), "{a:?} {b:?} {hit:?}");
+        assert_ne!(verdict(&a, &pushed), Some(true), "{a:?} {b:?} {hit:?}");
+        for step in 0..6_u8 {
+            let way = Vec2::from_angle(TAU * f32::from(step) / 6.0).rotate(hit.normal);
+            assert_ne!(
+                verdict(&a, &b.moved(way * hit.depth * 0.98)),
+                Some(false),
+                "{a:?} {b:?} {hit:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_point_lies_in_both_parts() {
+    for (a, b, hit) in hits(4) {
+        for part in [a.only(hit.part), b.only(hit.other_part)] {
+            assert_ne!(
+                any_overlap(&part.outlines(), &dot(hit.point).outlines(), 0.01),
+                Some(false),
+                "{a:?} {b:?} {hit:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_deepest_parts_are_reported() {
+    for (a, b, hit) in hits(5) {
+        let depths = a.parts().flat_map(|a| {
+            b.parts().filter_map(move |b| Some(contact(&a.shape(), &b.shape())?.depth))
+        });
+        assert!((depths.fold(0.0, f32::max) - hit.depth).abs() < 1e-3, "{a:?} {b:?} {hit:?}");
+    }
+}
+
+#[test]
+fn the_corners_inside_are_named() {
+    let mut inside = 0;
+    for (a, b, hit) in hits(6).filter(|(.., hit)| hit.part.is_rect()) {
+        let quad = a.quad.unwrap().transformed(a.transform);
+        for corner in Corner::ALL {
+            if let Some(expected) = verdict(&dot(quad.corner(corner)), &b) {
+                assert_eq!(hit.part.corners().contains(corner), expected, "{a:?} {b:?} {corner:?}");
+                assert_eq!(b.shape().contains(quad.corner(corner)), expected);
+                inside += usize::from(expected);
+            }
+        }
+        if let Some(other) = b.quad.filter(|_| b.points.is_empty()) {
+            assert_eq!(
+                quad.corner_inside(&other.transformed(b.transform)),
+                hit.part.corners().first()
+            );
+        }
+    }
+    assert!(inside > 500);
+}
+
+#[test]
+fn points_in_reach_are_those_of_trying_every_pair() {
+    let mut rng = Rng::with_seed(7);
+    let mut total = 0;
+    for _ in 0..40 {
+        let [a, b] = [(); 2].map(|()| {
+            let points =
+                (0..60).map(|_| (within(&mut rng, 50.0), between(&mut rng, 0.5, 5.0))).collect();
+            Sample::new(
+                None,
+                points,
+                Affine2::from_translation(within(&mut rng, 30.0)) * distortion(&mut rng),
+            )
+        });
+        let (mine, yours): (Vec<_>, Vec<_>) = (a.parts().collect(), b.parts().collect());
+        let all = (0..60).flat_map(|i| (0..60).map(move |j| (i, j)));
+        let expected: Vec<_> =
+            all.filter(|&(i, j)| overlaps(&mine[i].shape(), &yours[j].shape())).collect();
+        assert_eq!(points_in_reach(&a.shape(), &b.shape()), expected);
+        total += expected.len();
+    }
+    assert!(total > 500);
+}
+
+#[test]
+fn segments_and_points_hit_what_they_cross_or_lie_inside() {
+    let quad = |width, height, x, y| {
+        Shape::from(Quad::new(Vec2::new(width, height)).moved(Vec2::new(x, y)))
+    };
+    let square = quad(10.0, 10.0, 0.0, 0.0);
+    for (a, b, expected) in [
+        (quad(0.0, 0.0, 4.0, 4.0), square, true),
+        (quad(0.0, 0.0, 5.0, 0.0), square, false),
+        (quad(30.0, 0.0, 0.0, 4.0), square, true),
+        (quad(30.0, 0.0, 0.0, 5.0), square, false),
+        (quad(10.0, 0.0, 0.0, 0.0), quad(0.0, 10.0, 1.0, 2.0), true),
+        (quad(10.0, 0.0, 0.0, 0.0), quad(0.0, 10.0, 1.0, 5.0), false),
+        (quad(10.0, 0.0, 0.0, 0.0), quad(10.0, 0.0, 2.0, 0.0), false),
+        (quad(0.0, 0.0, 0.0, 0.0), quad(0.0, 0.0, 0.0, 0.0), false),
+    ] {
+        assert_eq!([overlaps(&a, &b), overlaps(&b, &a)], [expected; 2], "{a:?} {b:?}");
+    }
+    let crossing = contact(&quad(10.0, 0.0, 0.0, 0.0), &quad(0.0, 10.0, 1.0, 2.0)).unwrap();
+    assert!(crossing.point.abs_diff_eq(Vec2::X, 1e-4), "{crossing:?}");
+}

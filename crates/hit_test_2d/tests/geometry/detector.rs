@@ -1,0 +1,296 @@
+//! The detector against testing all pairs, in worlds large enough for every path.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fastrand::Rng;
+use hit_test_2d::detector::{Description, Detector, Ended, OneThread, Placement, Runner};
+use hit_test_2d::glam::{Affine2, Vec2};
+use hit_test_2d::{Contact, Layers, PointSet, Quad, contact};
+
+use crate::random::{Sample, within};
+
+#[path = "../../src/detector/test_threads.rs"]
+mod test_threads;
+use test_threads::Threads;
+
+fn all_pairs(world: &[Option<(Sample, Layers)>]) -> BTreeMap<[u32; 2], Contact> {
+    let present: Vec<_> =
+        (0..).zip(world).filter_map(|(id, shape)| Some((id, shape.as_ref()?))).collect();
+    let boxes: Vec<_> =
+        present.iter().map(|(_, (sample, _))| sample.shape().bounds().unwrap()).collect();
+    let mut pairs = BTreeMap::new();
+    for (i, &(id, (a, a_layers))) in present.iter().enumerate() {
+        for (j, &(other, (b, b_layers))) in present.iter().enumerate().skip(i + 1) {
+            if boxes[i].overlaps(boxes[j]) && a_layers.pairs_with(*b_layers) {
+                pairs.extend(contact(&a.shape(), &b.shape()).map(|hit| ([id, other], hit)));
+            }
+        }
+    }
+    pairs
+}
+
+/// Runs a world in which busy and calm spells alternate, so that shapes settle and wake.
+fn matches_all_pairs(count: usize, place: impl Fn(&mut Rng, usize) -> Affine2) {
+    let mut rng = Rng::with_seed(count as u64);
+    let mut detector = Detector::default();
+    let mut world = vec![None; count];
+    let (mut live, mut most) = (BTreeSet::new(), 0);
+    for (step, share) in
+        [1.0, 0.02, 0.02, 0.02, 0.02, 0.0, 0.1, 0.6, 0.01, 1.0, 0.01, 0.01, 0.01, 0.01]
+            .into_iter()
+            .enumerate()
+    {
+        for (id, slot) in world.iter_mut().enumerate() {
+            match (rng.f32() < share, slot.as_mut(), rng.u8(..10)) {
+                (false, ..) => {}
+                (_, Some(_), 0) => {
+                    *slot = None;
+                    detector.remove(id as u32);
+                }
+                (_, None, _) | (_, _, 1) => {
+                    let mut sample = Sample::random(&mut rng, 1.0);
+                    sample.transform = place(&mut rng, id) * sample.transform;
+                    let mut description = sample.description();
+                    if rng.bool() {
+                        description.layers =
+                            Layers { memberships: rng.u32(1..4), filters: rng.u32(..4) };
+                    }
+                    let (_, layers) = slot.insert((sample.clone(), description.layers));
+                    assert_eq!(*layers, description.layers);
+                    detector.insert(id as u32, description, &sample.placement()).unwrap();
+                }
+                (_, Some((sample, _)), _) => {
+                    *sample = sample.moved(within(&mut rng, 8.0));
+                    detector.place(id as u32, &sample.placement()).unwrap();
+                }
+            }
+        }
+        detector.step(&mut Threads(1 + step % 3)).unwrap();
+
+        let expected = all_pairs(&world);
+        let found: Vec<_> =
+            detector.pairs().flatten().map(|pair| (pair.bodies, pair.contact)).collect();
+        assert!(
+            found.iter().copied().eq(expected.iter().map(|(&ids, &hit)| (ids, hit))),
+            "step {step}"
+        );
+        for &([a, b], contact) in &found {
+            assert_eq!(detector.pair(b, a).map(|pair| pair.contact), Some(contact));
+        }
+        assert!(detector.ended().is_sorted_by_key(|ended| ended.bodies));
+        assert!(detector.started().is_sorted_by_key(|pair| pair.bodies));
+        assert!(
+            detector.ended().all(|Ended { bodies: [a, b], .. }| detector.pair(*a, *b).is_none())
+        );
+        assert!(detector.ended().all(|ended| live.remove(&ended.bodies)));
+        assert!(detector.started().all(|pair| live.insert(pair.bodies)));
+        assert!(live.iter().eq(expected.keys()));
+        assert_eq!(detector.counts().shapes, world.iter().flatten().count());
+        most = most.max(live.len());
+    }
+    assert!(most >= count / 20, "only {most} pairs");
+}
+
+#[test]
+fn worlds_of_every_small_size() {
+    for count in [0, 1, 2, 7, 8, 9, 63, 64, 65, 513] {
+        matches_all_pairs(count, |rng, _| {
+            Affine2::from_translation(within(rng, 12.0 * (count as f32).sqrt()))
+        });
+    }
+}
+
+#[test]
+fn an_even_spread() {
+    matches_all_pairs(4200, |rng, _| Affine2::from_translation(within(rng, 600.0)));
+}
+
+#[test]
+fn a_row_and_a_column() {
+    for axis in [Vec2::X, Vec2::Y] {
+        matches_all_pairs(2100, |rng, _| Affine2::from_translation(within(rng, 20_000.0) * axis));
+    }
+}
+
+#[test]
+fn far_crowds_outliers_and_giants() {
+    matches_all_pairs(2500, |rng, id| match id {
+        0 => Affine2::from_translation(Vec2::splat(1e9)),
+        1..5 => Affine2::from_scale(Vec2::splat(200.0)),
+        _ => Affine2::from_translation(within(rng, 300.0) + Vec2::new(1e5, -4e4) * (id % 4) as f32),
+    });
+}
+
+#[test]
+fn placing_many_is_placing_each() {
+    const COUNT: u32 = 14_000;
+    let mut rng = Rng::with_seed(5);
+    let scattered = |rng: &mut Rng| {
+        let mut sample = Sample::random(rng, 1.0);
+        sample.transform.translation += within(rng, 1500.0);
+        sample
+    };
+    let mut world: Vec<_> = (0..COUNT).map(|_| scattered(&mut rng)).collect();
+    let mut detectors = [(); 4].map(|()| Detector::default());
+    for (id, sample) in (0..).zip(&world) {
+        for detector in &mut detectors {
+            detector.insert(id, sample.description(), &sample.placement()).unwrap();
+        }
+    }
+    let mut ids: Vec<_> = (0..COUNT + 50).chain([u32::MAX, 1 << 28]).collect();
+    world.extend((0..50).map(|_| scattered(&mut rng)));
+
+    for share in [1.0, 1.0, 0.9, 0.02, 0.02, 0.02, 0.02, 1.0, 1.0] {
+        rng.shuffle(&mut ids);
+        let rows = &ids[..(ids.len() as f32 * share) as usize];
+        let placements: Vec<_> = (rows.iter())
+            .map(|&id| {
+                let sample = &mut world[id.min(COUNT + 49) as usize];
+                if rng.u8(..8) > 0 {
+                    *sample = sample.moved(within(&mut rng, 4.0));
+                }
+                let mut placement = sample.placement();
+                match rng.u8(..100) {
+                    0 => placement.transform.translation.x = f32::NAN,
+                    1 => placement.quad = None,
+                    2 => placement.quad = Some(Quad::new(within(&mut rng, 40.0))),
+                    _ => {}
+                }
+                placement
+            })
+            .collect();
+
+        let results: Vec<_> = (detectors.iter_mut().enumerate())
+            .map(|(threads, detector)| {
+                let (rows, mut refused) = (rows.iter().copied().enumerate(), Vec::new());
+                let mut refuse = |row, fault| refused.push((row, fault));
+                if threads == 0 {
+                    for (row, id) in rows {
+                        detector.place(id, &placements[row]).unwrap_or_else(|it| refuse(row, it));
+                    }
+                } else {
+                    detector.place_many(&Threads(threads), rows, |row| placements[row], refuse);
+                }
+                detector.step(&mut OneThread).unwrap();
+                let pairs: Vec<_> = detector.pairs().flatten().copied().collect();
+                (refused, detector.counts(), pairs)
+            })
+            .collect();
+        assert!(results.iter().all(|result| *result == results[0]), "with {share} moving");
+        assert!(results[0].1.pairs > 1000);
+    }
+}
+
+fn square_at(at: Vec2) -> Placement {
+    Placement::new(Some(Quad::new(Vec2::splat(10.0))), Affine2::from_translation(at))
+}
+
+#[test]
+fn resting_pairs_are_not_tested_again() {
+    let mut detector = Detector::default();
+    for step in 0..10_u8 {
+        // Placing a shape where it already is changes nothing.
+        (0..1000_u16).for_each(|id| {
+            detector.place(id.into(), &square_at(Vec2::X * f32::from(id) * 8.0)).unwrap()
+        });
+        detector.place(1000, &square_at(Vec2::new(4.0, f32::from(step)))).unwrap();
+        detector.step(&mut OneThread).unwrap();
+        let counts = detector.counts();
+        assert_eq!((counts.candidates, counts.pairs), (if step == 0 { 1001 } else { 2 }, 1001));
+    }
+}
+
+#[test]
+fn layers_rule_out_candidates() {
+    let mut detector = Detector::default();
+    for id in 0..5000 {
+        let mut description = Description::default();
+        description.layers = if id == 0 {
+            Layers { memberships: 1, filters: 2 }
+        } else {
+            Layers { memberships: 2, filters: 1 }
+        };
+        detector.insert(id, description, &square_at(Vec2::ZERO)).unwrap();
+    }
+    detector.step(&mut OneThread).unwrap();
+    assert_eq!((detector.counts().candidates, detector.counts().pairs), (4999, 4999));
+}
+
+#[test]
+fn a_crowd_that_makes_no_pairs_is_refused_too() {
+    let mut detector = Detector::default();
+    for id in 1..100_000 {
+        let mut description = Description::default();
+        description.body = Some(0);
+        detector.insert(id, description, &square_at(Vec2::ONE)).unwrap();
+    }
+    assert_eq!(detector.step(&mut Threads(2)).unwrap_err().place, Vec2::ONE);
+}
+
+#[test]
+fn the_limit_counts_resting_pairs_too_and_is_exact() {
+    let mut detector = Detector::default();
+    detector.set_pair_limit(45);
+    (0..10).for_each(|id| detector.place(id, &square_at(Vec2::splat(70.0))).unwrap());
+    assert_eq!(detector.step(&mut OneThread), Ok(()));
+
+    (10..12).for_each(|id| detector.place(id, &square_at(Vec2::ZERO)).unwrap());
+    let refusal = detector.step(&mut OneThread).unwrap_err();
+    assert_eq!((refusal.limit, refusal.place), (45, Vec2::splat(70.0)));
+    assert_eq!((detector.counts().pairs, detector.started().count()), (45, 0));
+
+    detector.set_pair_limit(46);
+    assert_eq!(detector.step(&mut OneThread), Ok(()));
+    assert!(detector.started().map(|pair| pair.bodies).eq([[10, 11]]));
+}
+
+#[test]
+fn a_given_up_step_leaves_each_pair_as_it_was() {
+    let part = |swept| {
+        let mut description = Description::default();
+        (description.body, description.swept) = (Some(0), swept);
+        description
+    };
+    let mut detector = Detector::default();
+    detector.insert(1, part(true), &square_at(Vec2::X * -50.0)).unwrap();
+    detector.place(3, &square_at(Vec2::ZERO)).unwrap();
+    detector.step(&mut OneThread).unwrap();
+
+    // One part passes through the wall, and so is earlier than the other, which is deeper.
+    detector.place(1, &square_at(Vec2::X * 50.0)).unwrap();
+    detector.insert(2, part(false), &square_at(Vec2::X)).unwrap();
+    (4..6).for_each(|id| detector.place(id, &square_at(Vec2::Y * 100.0)).unwrap());
+    detector.step(&mut OneThread).unwrap();
+    let before: Vec<_> = detector.pairs().flatten().copied().collect();
+    assert!(before.iter().map(|pair| pair.shapes).eq([[1, 3], [4, 5]]));
+
+    detector.set_pair_limit(0);
+    detector.step(&mut OneThread).unwrap_err();
+    assert!(detector.pairs().flatten().eq(&before));
+}
+
+#[test]
+fn a_shape_that_sits_out_for_long_keeps_its_description() {
+    let points = PointSet::new([(Vec2::ZERO, 3.0)]).unwrap();
+    let layers = Layers { memberships: 2, filters: 2 };
+    let mut detector = Detector::default();
+    let mut descriptions = [(); 2].map(|()| Description::default());
+    (descriptions[0].points, descriptions[1].layers) = (points, layers);
+    for (id, description) in (7..).zip(descriptions) {
+        detector.insert(id, description, &square_at(Vec2::NAN)).unwrap_err();
+    }
+    (0..300).for_each(|_| detector.step(&mut OneThread).unwrap());
+    detector.place(7, &Placement::new(None, Affine2::IDENTITY)).unwrap();
+    detector.place(8, &square_at(Vec2::ZERO)).unwrap();
+    assert!(detector.contains(7));
+    assert_eq!(detector.layers(8), layers);
+}
+
+#[test]
+fn of_equally_deep_points_the_first_is_reported() {
+    let set = |points: &[(f32, f32)]| PointSet::new(points.iter().map(|&at| (at.into(), 1.0)));
+    let a = set(&[(-10.0, 0.0), (10.0, 0.0)]).unwrap();
+    let b = set(&[(10.0, 1.0), (0.0, 50.0), (0.0, 60.0), (0.0, 70.0), (-10.0, 1.0)]).unwrap();
+    let hit = contact(&(&a).into(), &(&b).into()).unwrap();
+    assert_eq!((hit.part.point(), hit.other_part.point()), (Some(0), Some(4)));
+}

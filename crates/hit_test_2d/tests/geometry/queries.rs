@@ -1,0 +1,221 @@
+//! Queries against asking every shape, with the reference where the answer is a matter of geometry.
+
+use std::f32::consts::TAU;
+
+use fastrand::Rng;
+use hit_test_2d::detector::{Detector, Filter, OneThread};
+use hit_test_2d::glam::{Affine2, Vec2};
+use hit_test_2d::{Quad, contact};
+
+use crate::random::{Sample, dot, within};
+use crate::reference::{Outline, any_overlap};
+
+const REACH: f32 = 400.0;
+
+struct World {
+    detector: Detector,
+    samples: Vec<Sample>,
+    outlines: Vec<Vec<Outline>>,
+    rng: Rng,
+}
+
+/// Leaves out every seventh shape.
+const FILTER: Filter<fn(u32) -> bool> = Filter { layers: 1, accept: |id| id % 7 != 0 };
+
+impl World {
+    /// Some shapes rest, some are lively, and some have left gaps among the resting.
+    fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let mut detector = Detector::default();
+        let mut samples: Vec<_> = (0..600).map(|_| Sample::random(&mut rng, REACH)).collect();
+        samples.iter().enumerate().for_each(|(id, sample)| sample.insert(&mut detector, id));
+        for moving in [0, 10, 10, 10, 10, 150] {
+            for (id, sample) in samples.iter_mut().enumerate().take(moving) {
+                *sample = sample.moved(within(&mut rng, 30.0));
+                sample.insert(&mut detector, id);
+            }
+            detector.step(&mut OneThread).unwrap();
+        }
+        Self { detector, outlines: samples.iter().map(Sample::outlines).collect(), samples, rng }
+    }
+
+    fn verdicts(&self, probe: &Sample, margin: f64) -> impl Iterator<Item = (u32, Option<bool>)> {
+        let probe = probe.outlines();
+        (0..).zip(&self.outlines).map(move |(id, outlines)| {
+            (
+                id,
+                if (FILTER.accept)(id) {
+                    any_overlap(&probe, outlines, margin)
+                } else {
+                    Some(false)
+                },
+            )
+        })
+    }
+
+    fn assert_finds(&self, probe: &Sample, found: &[u32]) {
+        for (id, verdict) in self.verdicts(probe, 2e-3) {
+            let times = found.iter().filter(|&&found| found == id).count();
+            assert!(
+                verdict.is_none_or(|hit| times == usize::from(hit)),
+                "{probe:?} {:?}",
+                self.samples[id as usize]
+            );
+        }
+    }
+
+    fn assert_clear(&self, probe: &Sample) {
+        assert_eq!(
+            self.verdicts(probe, 2e-3).find(|(_, verdict)| *verdict == Some(true)),
+            None,
+            "{probe:?}"
+        );
+    }
+
+    fn assert_reaches(&self, probe: &Sample, id: u32) {
+        assert_ne!(
+            self.verdicts(probe, 0.01).nth(id as usize).unwrap().1,
+            Some(false),
+            "{probe:?}"
+        );
+    }
+
+    fn direction(&mut self) -> Vec2 {
+        if self.rng.u8(..4) == 0 {
+            Vec2::AXES[self.rng.usize(..2)]
+        } else {
+            Vec2::from_angle(self.rng.f32() * TAU)
+        }
+    }
+}
+
+fn segment(origin: Vec2, way: Vec2) -> Sample {
+    Sample::new(
+        Some(Quad { center: origin + way * 0.5, half_x: way * 0.5, half_y: Vec2::ZERO }),
+        Vec::new(),
+        Affine2::IDENTITY,
+    )
+}
+
+#[test]
+fn at_point() {
+    let (mut world, mut total) = (World::new(1), 0);
+    for _ in 0..1000 {
+        let (point, mut found) = (within(&mut world.rng, REACH), Vec::new());
+        world.detector.at_point(point, FILTER, |id, _| found.push(id));
+        world.assert_finds(&dot(point), &found);
+        total += found.len();
+    }
+    assert!(total > 100);
+}
+
+#[test]
+fn overlapping() {
+    let (mut world, mut total) = (World::new(2), 0);
+    for _ in 0..400 {
+        let (probe, mut found) = (Sample::random(&mut world.rng, REACH), Vec::new());
+        world.detector.overlapping(&probe.shape(), FILTER, |id, hit| {
+            assert_eq!(Some(hit), contact(&probe.shape(), &world.samples[id as usize].shape()));
+            found.push(id);
+        });
+        world.assert_finds(&probe, &found);
+        total += found.len();
+    }
+    assert!(total > 200);
+}
+
+#[test]
+fn rays() {
+    let (mut world, mut total) = (World::new(3), 0);
+    for _ in 0..400 {
+        let (origin, direction, mut all) =
+            (within(&mut world.rng, REACH), world.direction(), Vec::new());
+        world.detector.cast_ray_all(origin, direction, 150.0, FILTER, |hit| all.push(hit));
+        world.assert_finds(
+            &segment(origin, direction * 150.0),
+            &all.iter().map(|hit| hit.id).collect::<Vec<_>>(),
+        );
+
+        let first = world.detector.cast_ray(origin, direction, 150.0, FILTER);
+        assert_eq!(first, all.iter().copied().min_by_key(|hit| (hit.distance.to_bits(), hit.id)));
+        let Some(hit) = first else { continue };
+        world.assert_reaches(&dot(hit.point), hit.id);
+        assert!(hit.point.abs_diff_eq(origin + direction * hit.distance, 1e-3));
+        assert!(hit.normal.is_normalized() && hit.normal.dot(direction) <= 0.0);
+        if hit.distance > 0.0 {
+            world.assert_clear(&segment(origin, direction * hit.distance));
+            // A convex part lies wholly behind the tangent.
+            let tangent = segment(hit.point - hit.normal.perp() * 20.0, hit.normal.perp() * 40.0);
+            let part = world.samples[hit.id as usize].only(hit.part);
+            assert_ne!(
+                any_overlap(&tangent.outlines(), &part.outlines(), 0.01),
+                Some(true),
+                "{hit:?}"
+            );
+            total += 1;
+        }
+    }
+    assert!(total > 150);
+}
+
+#[test]
+fn shape_casts() {
+    let (mut world, mut total) = (World::new(4), 0);
+    for _ in 0..150 {
+        let (probe, direction) = (Sample::random(&mut world.rng, REACH), world.direction());
+        let hit = world.detector.cast_shape(&probe.shape(), direction, 60.0, FILTER);
+        // An overlap at the start may be left, so it says nothing about the way.
+        if world.verdicts(&probe, 2e-3).any(|(_, verdict)| verdict != Some(false)) {
+            continue;
+        }
+        let free = hit.map_or(60.0, |hit| hit.distance);
+        if let Some(hit) = hit {
+            world.assert_reaches(&probe.moved(direction * free), hit.id);
+            world.assert_reaches(&dot(hit.point), hit.id);
+        }
+        if free > 0.0 {
+            (0..=20_u8).for_each(|step| {
+                world.assert_clear(&probe.moved(direction * free * f32::from(step) / 20.0))
+            });
+            let stopped = probe.moved(direction * free);
+            world
+                .detector
+                .overlapping(&stopped.shape(), FILTER, |_, hit| panic!("stopped inside: {hit:?}"));
+            total += usize::from(hit.is_some());
+        }
+    }
+    assert!(total > 30);
+}
+
+#[test]
+fn nearest() {
+    let mut world = World::new(5);
+    for _ in 0..400 {
+        let point = within(&mut world.rng, 1.2 * REACH);
+        let found = world.detector.nearest(point, FILTER).unwrap();
+        assert!((found.point.distance(point) - found.distance).abs() < 1e-3);
+        world.assert_reaches(&dot(found.point), found.id);
+        if found.distance > 0.0 {
+            world.assert_clear(&Sample::new(
+                None,
+                vec![(point, found.distance)],
+                Affine2::IDENTITY,
+            ));
+        }
+    }
+}
+
+#[test]
+fn a_query_looks_at_few_shapes() {
+    let world = World::new(6);
+    let asked = std::cell::Cell::new(0);
+    let filter =
+        Filter { layers: u32::MAX, accept: |_| asked.replace(asked.get() + 1) < usize::MAX };
+    let probe = dot(Vec2::ONE);
+    world.detector.at_point(Vec2::ONE, filter, |_, _| {});
+    world.detector.overlapping(&probe.shape(), filter, |_, _| {});
+    assert!(world.detector.cast_ray(Vec2::ONE, Vec2::X, f32::INFINITY, filter).is_some());
+    assert!(world.detector.cast_shape(&probe.shape(), Vec2::X, f32::INFINITY, filter).is_some());
+    assert!(world.detector.nearest(Vec2::ONE, filter).is_some());
+    assert!(asked.get() < 40, "{} of 600", asked.get());
+}

@@ -1,0 +1,98 @@
+//! Sweeps against fine sub-stepping.
+
+use fastrand::Rng;
+use hit_test_2d::contact;
+use hit_test_2d::detector::{Detector, OneThread};
+use hit_test_2d::glam::{Affine2, Vec2};
+
+use crate::random::{Sample, between, within};
+
+const SUB_STEPS: u16 = 400;
+
+#[derive(Debug)]
+struct Mover {
+    start: Sample,
+    shift: Vec2,
+    turn: f32,
+    swept: bool,
+}
+
+impl Mover {
+    fn at(&self, time: f32) -> Sample {
+        let Affine2 { matrix2, translation } = self.start.transform;
+        let transform =
+            Affine2::from_angle_translation(self.turn * time, translation + self.shift * time)
+                * Affine2::from_mat2(matrix2);
+        Sample { transform, ..self.start.clone() }
+    }
+
+    fn random(rng: &mut Rng, swept: bool) -> Self {
+        let start = Sample::random(rng, 70.0);
+        let shift = within(rng, 40.0) - 1.5 * start.transform.translation;
+        Self { start, shift, turn: if rng.bool() { 0.0 } else { between(rng, -3.0, 3.0) }, swept }
+    }
+
+    /// At rest, or moving by less than its own length.
+    fn slow(rng: &mut Rng) -> Self {
+        let start = Sample::random(rng, 20.0);
+        let length = start.shape().bounds().unwrap().size().max_element();
+        let shift = if rng.bool() { Vec2::ZERO } else { within(rng, 0.5 * length) };
+        Self { start, shift, turn: 0.0, swept: false }
+    }
+}
+
+fn depth_at(movers: &[Mover; 2], time: f32) -> f32 {
+    contact(&movers[0].at(time).shape(), &movers[1].at(time).shape()).map_or(0.0, |hit| hit.depth)
+}
+
+fn distance_to(sample: &Sample, point: Vec2) -> f32 {
+    let mut detector = Detector::default();
+    sample.insert(&mut detector, 0);
+    detector.step(&mut OneThread).unwrap();
+    detector.nearest(point, hit_test_2d::detector::Filter::ALL).unwrap().distance
+}
+
+#[test]
+fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
+    let mut rng = Rng::with_seed(1);
+    let (mut passed_through, mut missed) = (0, 0);
+    for round in 0..1500 {
+        let other =
+            if round % 2 == 0 { Mover::random(&mut rng, true) } else { Mover::slow(&mut rng) };
+        let movers = [Mover::random(&mut rng, true), other];
+        let mut detector = Detector::default();
+        for time in [0.0, 1.0] {
+            for (id, mover) in (0..).zip(&movers) {
+                let mut description = mover.start.description();
+                description.swept = mover.swept;
+                detector.insert(id, description, &mover.at(time).placement()).unwrap();
+            }
+            detector.step(&mut OneThread).unwrap();
+        }
+        let (found, at_end) =
+            (detector.pair(0, 1).map(|pair| pair.contact), depth_at(&movers, 1.0) > 0.0);
+        if depth_at(&movers, 0.0) > 0.0 {
+            assert_eq!(found.map(|hit| hit.time_of_impact), at_end.then_some(1.0), "{movers:?}");
+            continue;
+        }
+        let mut times = (0..=SUB_STEPS).map(|step| f32::from(step) / f32::from(SUB_STEPS));
+        let first_clear_overlap = times.find(|&time| depth_at(&movers, time) > 0.02);
+        let Some(hit) = found else {
+            assert_eq!(first_clear_overlap, None, "{movers:?}");
+            missed += 1;
+            continue;
+        };
+        assert!(hit.time_of_impact <= first_clear_overlap.unwrap_or(1.0), "{movers:?} {hit:?}");
+        // They do meet then, at that point.
+        for (mover, part) in movers.iter().zip([hit.part, hit.other_part]) {
+            assert!(
+                distance_to(&mover.at(hit.time_of_impact).only(part), hit.point) < 0.03,
+                "{movers:?} {hit:?}"
+            );
+        }
+        detector.step(&mut OneThread).unwrap();
+        assert_eq!(detector.ended().count(), usize::from(!at_end));
+        passed_through += usize::from(!at_end);
+    }
+    assert!(passed_through > 200 && missed > 200, "{passed_through} {missed}");
+}
