@@ -1,0 +1,172 @@
+//! Draws what hit testing sees.
+
+use std::f32::consts::TAU;
+
+use bevy::ecs::entity::EntityHashSet;
+use bevy::math::Affine2;
+use bevy::prelude::*;
+use hit_test_2d::{Corner, Quad, Shape};
+
+use crate::{Collisions, Contact, HitPoints, HitTestSystems, OrientedRect, affine_2d};
+
+/// Draws shapes and contacts with gizmos. [`HitTestDebug`] chooses what is drawn.
+#[derive(Clone, Debug, Default)]
+pub struct HitTestDebugPlugin;
+
+impl Plugin for HitTestDebugPlugin {
+    fn build(&self, app: &mut App) {
+        let is_active = |debug: Res<HitTestDebug>, gizmos: Option<Res<GizmoConfigStore>>| {
+            debug.enabled && gizmos.is_some()
+        };
+        app.register_type::<HitTestDebug>().init_resource::<HitTestDebug>().add_systems(
+            PostUpdate,
+            (draw_shapes, draw_contacts)
+                .chain()
+                .run_if(is_active)
+                .after(HitTestSystems::Report)
+                .after(TransformSystems::Propagate),
+        );
+    }
+}
+
+/// What [`HitTestDebugPlugin`] draws. It may be changed at any time.
+#[derive(Resource, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hit_test"]
+#[non_exhaustive]
+pub struct HitTestDebug {
+    /// The switch for all of it.
+    pub enabled: bool,
+    /// The outlines of rectangles and of points' circles.
+    pub shapes: bool,
+    /// A dot on each point.
+    pub points: bool,
+    /// The upright boxes. Off by default.
+    pub bounds: bool,
+    /// The numbers of rectangles' corners, lit while they are inside something. Off by default.
+    pub corners: bool,
+    /// Each contact's point, and an arrow along its normal.
+    pub contacts: bool,
+    /// The size of dots, numbers and arrows, in world units.
+    pub mark_size: f32,
+    /// For a shape that overlaps nothing.
+    pub free_color: Color,
+    /// For a shape that overlaps something.
+    pub hit_color: Color,
+    /// For the upright boxes.
+    pub bounds_color: Color,
+    /// For contacts and lit corners.
+    pub contact_color: Color,
+}
+
+impl HitTestDebug {
+    /// The default choices, switched off. Insert it to start with nothing drawn.
+    pub fn disabled() -> Self {
+        Self { enabled: false, ..default() }
+    }
+}
+
+impl Default for HitTestDebug {
+    fn default() -> Self {
+        Self {
+            enabled: true,
+            shapes: true,
+            points: true,
+            bounds: false,
+            corners: false,
+            contacts: true,
+            mark_size: 10.0,
+            free_color: Color::srgb(0.35, 0.8, 0.75),
+            hit_color: Color::srgb(1.0, 0.42, 0.36),
+            bounds_color: Color::srgba(0.7, 0.75, 0.85, 0.35),
+            contact_color: Color::srgb(1.0, 0.85, 0.3),
+        }
+    }
+}
+
+fn draw_shapes(
+    debug: Res<HitTestDebug>,
+    shapes: Query<(Entity, &GlobalTransform, AnyOf<(&OrientedRect, &HitPoints)>)>,
+    collisions: Collisions,
+    mut gizmos: Gizmos,
+) {
+    let sides: Vec<Contact> =
+        collisions.iter().flat_map(|hit| [hit.contact, hit.contact.flipped()]).collect();
+    let hit: EntityHashSet = sides.iter().map(|contact| contact.shape).collect();
+    let lit: std::collections::HashSet<_> = sides
+        .iter()
+        .filter(|_| debug.corners)
+        .flat_map(|contact| contact.part.corners().iter().map(|corner| (contact.shape, corner)))
+        .collect();
+
+    for (entity, transform, (rect, points)) in &shapes {
+        let transform = affine_2d(transform);
+        let color = if hit.contains(&entity) { debug.hit_color } else { debug.free_color };
+        if let Some(quad) = rect.map(|rect| rect.quad().transformed(transform)) {
+            if debug.shapes {
+                gizmos.linestrip_2d([0, 1, 2, 3, 0].map(|index| quad.corners()[index]), color);
+            }
+            for corner in Corner::ALL.into_iter().filter(|_| debug.corners) {
+                let color =
+                    if lit.contains(&(entity, corner)) { debug.contact_color } else { color };
+                draw_number(&mut gizmos, &quad, corner, debug.mark_size, color);
+            }
+        }
+        if let Some(points) = points {
+            draw_points(&mut gizmos, &debug, points, transform, color);
+        }
+        if debug.bounds {
+            let set = points.and_then(|points| points.point_set().ok());
+            if let Some(bounds) =
+                Shape::new(rect.map(OrientedRect::quad), set.as_ref()).at(transform).bounds()
+            {
+                gizmos.rect_2d(bounds.center(), bounds.size(), debug.bounds_color);
+            }
+        }
+    }
+}
+
+fn draw_number(gizmos: &mut Gizmos, quad: &Quad, corner: Corner, size: f32, color: Color) {
+    let at = quad.corner(corner);
+    let outside = at + (at - quad.center).normalize_or_zero() * size;
+    gizmos.text_2d(outside, &corner.number().to_string(), size, Vec2::ZERO, color);
+}
+
+fn draw_points(
+    gizmos: &mut Gizmos,
+    debug: &HitTestDebug,
+    points: &HitPoints,
+    transform: Affine2,
+    color: Color,
+) {
+    const SEGMENTS: u16 = 32;
+    for point in &points.points {
+        if debug.shapes && point.radius > 0.0 {
+            let around = (0..=SEGMENTS)
+                .map(|step| Vec2::from_angle(TAU * f32::from(step) / f32::from(SEGMENTS)));
+            gizmos.linestrip_2d(
+                around.map(|unit| transform.transform_point2(point.position + unit * point.radius)),
+                color,
+            );
+        }
+        if debug.points {
+            gizmos
+                .circle_2d(
+                    transform.transform_point2(point.position),
+                    debug.mark_size * 0.12,
+                    color,
+                )
+                .resolution(8);
+        }
+    }
+}
+
+fn draw_contacts(debug: Res<HitTestDebug>, collisions: Collisions, mut gizmos: Gizmos) {
+    for Contact { point, normal, depth, .. } in
+        collisions.iter().map(|hit| hit.contact).take_while(|_| debug.contacts)
+    {
+        gizmos.circle_2d(point, debug.mark_size * 0.3, debug.contact_color).resolution(12);
+        let tip = point + normal * depth.max(1.5 * debug.mark_size);
+        gizmos.arrow_2d(point, tip, debug.contact_color).with_tip_length(debug.mark_size * 0.6);
+    }
+}

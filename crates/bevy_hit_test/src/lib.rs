@@ -1,0 +1,101 @@
+//! Exact, fast 2D hit testing for Bevy: what touches what, without a physics engine.
+//!
+//! Add [`HitTestPlugin`], give entities a shape, and listen.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_hit_test::prelude::*;
+//!
+//! fn spawn(mut commands: Commands) {
+//!     commands.spawn((OrientedRect::new(120.0, 80.0), Transform::from_rotation(Quat::from_rotation_z(0.5))));
+//!     commands.spawn((HitPoints::circle(10.0), Transform::from_xyz(40.0, 0.0, 0.0)));
+//! }
+//!
+//! fn report(mut collisions: MessageReader<Collision>) {
+//!     for hit in collisions.read() {
+//!         info!("{} and {} overlap by {}", hit.entity, hit.other, hit.contact.depth);
+//!     }
+//! }
+//!
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, TransformPlugin, HitTestPlugin::default()))
+//!     .add_systems(Startup, spawn)
+//!     .add_systems(Update, report);
+//! # app.update();
+//! # assert_eq!(app.world().resource::<Messages<Collision>>().len(), 1);
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Give an entity a shape | [`OrientedRect`], [`HitPoints`], or `FitSprite` to take it from a sprite |
+//! | Choose what hits what | [`HitLayers`] |
+//! | Make several shapes act as one | [`HitBody`] |
+//! | Keep fast things from passing through | [`Swept`] |
+//! | Hear of hits | [`CollisionStart`], [`Collision`], [`CollisionEnd`] |
+//! | Ask what an entity overlaps | [`Collisions`] |
+//! | Ask what is at a place or along a ray | [`HitQuery`] |
+//! | See shapes and costs | `HitTestDebugPlugin`, [`HitTestDiagnosticsPlugin`] |
+//!
+//! Touching is not a hit. What happens after a hit is up to your code.
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `sprite` | yes | `FitSprite` |
+//! | `picking` | yes | A `bevy_picking` backend on the true shapes |
+//! | `debug` | yes | `HitTestDebugPlugin` |
+//! | `serialize` | no | `Serialize` and `Deserialize` for the components |
+//!
+//! None needs a renderer or a window. A part whose Bevy plugin is absent stays idle.
+
+mod collisions;
+#[cfg_attr(bevy_next, path = "compat_next.rs")]
+mod compat;
+mod components;
+#[cfg(feature = "debug")]
+mod debug;
+mod diagnostics;
+mod events;
+#[cfg(feature = "picking")]
+mod picking;
+mod plugin;
+mod query;
+mod side;
+#[cfg(feature = "sprite")]
+mod sprite;
+mod step;
+
+/// The geometry underneath, for tests that need no ECS.
+pub use hit_test_2d as geometry;
+#[cfg(feature = "sprite")]
+pub use hit_test_2d::fit::FitQuality;
+pub use hit_test_2d::{Corner, Corners, Part};
+
+pub use collisions::Collisions;
+pub use components::{HitBody, HitLayer, HitLayers, HitPoint, HitPoints, OrientedRect, Swept};
+#[cfg(feature = "debug")]
+pub use debug::{HitTestDebug, HitTestDebugPlugin};
+pub use diagnostics::HitTestDiagnosticsPlugin;
+pub use events::{Collision, CollisionEnd, CollisionStart, Contact, EndCause, HitTestOverload};
+#[cfg(feature = "picking")]
+pub use picking::HitPickingSettings;
+pub use plugin::{HitTestPlugin, HitTestSettings, HitTestSystems};
+pub use query::{CastHit, HitFilter, HitQuery, HitShape, NearestHit, OverlapHit, PointHit};
+pub use side::Side;
+#[cfg(feature = "sprite")]
+pub use sprite::{FitError, FitMode, FitSprite, SpriteFit};
+pub use step::affine_2d;
+
+/// What most apps need.
+pub mod prelude {
+    pub use crate::{
+        Collision, CollisionEnd, CollisionStart, Collisions, Contact, EndCause, HitBody, HitFilter,
+        HitLayer, HitLayers, HitPoint, HitPoints, HitQuery, HitTestPlugin, HitTestSystems,
+        OrientedRect, Swept,
+    };
+    #[cfg(feature = "sprite")]
+    pub use crate::{FitSprite, SpriteFit};
+    #[cfg(feature = "debug")]
+    pub use crate::{HitTestDebug, HitTestDebugPlugin};
+}

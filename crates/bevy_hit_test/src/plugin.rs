@@ -1,0 +1,85 @@
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy::prelude::*;
+use hit_test_2d::detector::Detector;
+
+use crate::{HitBody, HitLayers, HitPoints, OrientedRect, Swept, step};
+
+/// Finds which shapes overlap, and reports it.
+///
+/// By default it runs in [`PostUpdate`], after transform propagation, so a move in [`Update`] is
+/// reported in the same frame.
+#[derive(Clone, Debug)]
+pub struct HitTestPlugin {
+    schedule: InternedScheduleLabel,
+}
+
+impl HitTestPlugin {
+    /// Runs a step each time `schedule` runs, for instance [`FixedPostUpdate`].
+    ///
+    /// Outside [`PostUpdate`], `GlobalTransform` is stale, so shapes are placed from the current
+    /// `Transform`s of the entity and its ancestors.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern() }
+    }
+}
+
+impl Default for HitTestPlugin {
+    fn default() -> Self {
+        Self::new(PostUpdate)
+    }
+}
+
+/// The stages of a step, in order, in the plugin's schedule.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HitTestSystems {
+    /// All of the others. A run condition on this pauses hit testing.
+    All,
+    /// `FitSprite` updates shapes.
+    Fit,
+    /// Shapes and transforms are read, and pairs found. Move things before this.
+    Detect,
+    /// Messages are written and observers run. Read after this to react in the same step.
+    Report,
+}
+
+/// Settings for [`HitTestPlugin`], which may be changed at any time.
+#[derive(Resource, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hit_test"]
+#[non_exhaustive]
+pub struct HitTestSettings {
+    /// With more overlapping pairs of shapes than this, a step is given up before it can exhaust
+    /// the memory, and [`HitTestOverload`](crate::HitTestOverload) is written. 2,000,000 by
+    /// default, and at most 2²⁶.
+    pub pair_limit: usize,
+}
+
+impl Default for HitTestSettings {
+    fn default() -> Self {
+        Self { pair_limit: Detector::DEFAULT_PAIR_LIMIT }
+    }
+}
+
+impl Plugin for HitTestPlugin {
+    fn build(&self, app: &mut App) {
+        use HitTestSystems::{All, Detect, Fit, Report};
+
+        app.register_type::<OrientedRect>()
+            .register_type::<HitPoints>()
+            .register_type::<HitLayers>()
+            .register_type::<HitBody>()
+            .register_type::<Swept>()
+            .register_type::<HitTestSettings>()
+            .init_resource::<HitTestSettings>()
+            .configure_sets(
+                self.schedule,
+                (Fit, Detect.after(TransformSystems::Propagate), Report).chain().in_set(All),
+            );
+        step::build(app, self.schedule);
+        #[cfg(feature = "sprite")]
+        crate::sprite::build(app, self.schedule);
+        #[cfg(feature = "picking")]
+        crate::picking::build(app);
+    }
+}

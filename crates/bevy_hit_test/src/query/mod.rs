@@ -1,0 +1,176 @@
+//! Asking the world what is where.
+
+mod filter;
+mod fits;
+mod results;
+mod shape;
+
+use std::cmp::Ordering;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use hit_test_2d::detector::{self, Filter};
+
+pub use filter::HitFilter;
+pub use results::{CastHit, NearestHit, OverlapHit, PointHit};
+pub use shape::HitShape;
+
+use crate::affine_2d;
+use crate::compat::Ray2d;
+use crate::step::HitWorld;
+
+/// Finds entities at a point, in an area, along a line or nearby, without looking at them all.
+///
+/// Queries see the shapes as they were in the last step. With the default schedule, a system in
+/// [`Update`] sees where things were at the end of the last frame, which is what is on the screen.
+/// Each [`HitBody`](crate::HitBody) is found once. Input that is not finite finds nothing.
+///
+/// It goes with `&mut Transform` in one system. It reads the shape components, [`HitLayers`] and
+/// `GlobalTransform`, so a system that writes those needs a `ParamSet`.
+///
+/// [`HitLayers`]: crate::HitLayers
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_hit_test::prelude::*;
+/// # #[derive(Component)] struct Gun;
+/// fn aim(gun: Single<(Entity, &Transform), With<Gun>>, hits: HitQuery) {
+///     let (gun, transform) = *gun;
+///     let ray = Ray2d::new(transform.translation.xy(), Dir2::X);
+///     if let Some(hit) = hits.cast_ray(ray, 500.0, HitFilter::default().except(gun)) {
+///         info!("{} is {} away", hit.entity, hit.distance);
+///     }
+/// }
+/// ```
+#[derive(SystemParam)]
+pub struct HitQuery<'w, 's> {
+    hits: Res<'w, HitWorld>,
+    members: fits::Members<'w, 's>,
+}
+
+impl HitQuery<'_, '_> {
+    /// Everything that `point` is strictly inside of.
+    ///
+    /// On the seam of two flush tiles, that is neither. [`nearest`](Self::nearest) always names one.
+    pub fn at_point(&self, point: Vec2, filter: HitFilter) -> Vec<PointHit> {
+        let mut found = Vec::new();
+        self.hits.detector.at_point(point, self.by_id(&filter), |id, part| {
+            let [entity, shape] = self.entities(id);
+            found.push(PointHit { entity, shape, part });
+        });
+        best_of_each_body(found, |hit| [hit.entity, hit.shape], |_, _| Ordering::Equal)
+    }
+
+    /// Everything that overlaps `shape` when it is placed by `transform`, the deepest first.
+    pub fn overlapping<'a>(
+        &self,
+        shape: impl Into<HitShape<'a>>,
+        transform: impl Into<GlobalTransform>,
+        filter: HitFilter,
+    ) -> Vec<OverlapHit> {
+        let mut found = Vec::new();
+        shape.into().with_geometry(affine_2d(&transform.into()), |shape| {
+            self.hits.detector.overlapping(shape, self.by_id(&filter), |id, contact| {
+                let [entity, shape] = self.entities(id);
+                let hit_test_2d::Contact { part, point, normal, depth, .. } = contact.flipped();
+                found.push(OverlapHit { entity, shape, part, point, normal, depth });
+            });
+        });
+        best_of_each_body(found, |hit| [hit.entity, hit.shape], |a, b| b.depth.total_cmp(&a.depth))
+    }
+
+    /// The first thing that a ray meets within `max_distance`, which may be infinite.
+    ///
+    /// A ray that only grazes an outline meets it, so none slips between two flush tiles.
+    pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: HitFilter) -> Option<CastHit> {
+        let hit = self.hits.detector.cast_ray(
+            ray.origin,
+            *ray.direction,
+            max_distance,
+            self.by_id(&filter),
+        )?;
+        Some(self.cast_hit(hit))
+    }
+
+    /// Everything that a ray meets within `max_distance`, the nearest first.
+    pub fn cast_ray_all(&self, ray: Ray2d, max_distance: f32, filter: HitFilter) -> Vec<CastHit> {
+        let mut found = Vec::new();
+        self.hits.detector.cast_ray_all(
+            ray.origin,
+            *ray.direction,
+            max_distance,
+            self.by_id(&filter),
+            |hit| {
+                found.push(self.cast_hit(hit));
+            },
+        );
+        best_of_each_body(
+            found,
+            |hit| [hit.entity, hit.shape],
+            |a, b| a.distance.total_cmp(&b.distance),
+        )
+    }
+
+    /// The first thing that `shape` would run into if it moved from `transform` along a line.
+    ///
+    /// Moved by the hit's distance, it touches without overlapping. Sliding along a flush side is
+    /// no hit, and nor is an overlap at the start that the move does not deepen. To slide along
+    /// turned tiles, keep a small gap from them, or rounding can catch on the next one's corner.
+    pub fn cast_shape<'a>(
+        &self,
+        shape: impl Into<HitShape<'a>>,
+        transform: impl Into<GlobalTransform>,
+        direction: Dir2,
+        max_distance: f32,
+        filter: HitFilter,
+    ) -> Option<CastHit> {
+        let hit = shape.into().with_geometry(affine_2d(&transform.into()), |shape| {
+            self.hits.detector.cast_shape(shape, *direction, max_distance, self.by_id(&filter))
+        })??;
+        Some(self.cast_hit(hit))
+    }
+
+    /// The thing nearest to `point`.
+    pub fn nearest(&self, point: Vec2, filter: HitFilter) -> Option<NearestHit> {
+        let detector::Nearest { id, part, point, distance, .. } =
+            self.hits.detector.nearest(point, self.by_id(&filter))?;
+        let [entity, shape] = self.entities(id);
+        Some(NearestHit { entity, shape, part, point, distance })
+    }
+
+    fn cast_hit(
+        &self,
+        detector::CastHit { id, part, point, normal, distance, .. }: detector::CastHit,
+    ) -> CastHit {
+        let [entity, shape] = self.entities(id);
+        CastHit { entity, shape, part, point, normal, distance }
+    }
+
+    /// The body and the shape.
+    fn entities(&self, id: u32) -> [Entity; 2] {
+        [self.hits.slots.body(id), id].map(|id| self.hits.slots.entity(id))
+    }
+
+    fn by_id(&self, filter: &HitFilter) -> Filter<impl Fn(u32) -> bool> {
+        Filter { layers: filter.layers, accept: move |id| filter.accepts(|| self.entities(id)) }
+    }
+}
+
+/// Keeps each body's first hit by `order`, and sorts by it. Ties go by entity, so that the result
+/// does not depend on the index.
+fn best_of_each_body<T>(
+    mut hits: Vec<T>,
+    entities: impl Fn(&T) -> [Entity; 2],
+    order: impl Fn(&T, &T) -> Ordering,
+) -> Vec<T> {
+    let indices = |hit: &T| entities(hit).map(Entity::index_u32);
+    let by_order = |a: &T, b: &T| order(a, b).then_with(|| indices(a).cmp(&indices(b)));
+    if hits.iter().map(&entities).any(|[body, shape]| body != shape) {
+        hits.sort_unstable_by(|a, b| {
+            indices(a)[0].cmp(&indices(b)[0]).then_with(|| by_order(a, b))
+        });
+        hits.dedup_by_key(|hit| entities(hit)[0]);
+    }
+    hits.sort_unstable_by(by_order);
+    hits
+}

@@ -1,0 +1,69 @@
+//! Tells fitted sprites when an asset that they depend on has changed.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bevy::asset::UntypedAssetId;
+use bevy::ecs::message::MessageCursor;
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use super::cache::FitCache;
+
+/// A flag that all sprites of one asset share, so that none has to look the asset up to learn
+/// that it is unchanged. Once raised it stays so, however long a sprite is disabled.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Watch(Arc<AtomicBool>);
+
+impl Watch {
+    pub fn is_stale(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+#[derive(Resource, Default)]
+pub(super) struct AssetWatches(HashMap<UntypedAssetId, Watch>);
+
+impl AssetWatches {
+    pub fn watch(&mut self, asset: impl Into<UntypedAssetId>) -> Watch {
+        self.0.entry(asset.into()).or_default().clone()
+    }
+
+    fn raise(&mut self, asset: impl Into<UntypedAssetId>) {
+        if let Some(watch) = self.0.remove(&asset.into()) {
+            watch.0.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+pub(super) fn follow_asset_events(
+    image_events: Option<Res<Messages<AssetEvent<Image>>>>,
+    layout_events: Option<Res<Messages<AssetEvent<TextureAtlasLayout>>>>,
+    mut image_cursor: Local<MessageCursor<AssetEvent<Image>>>,
+    mut layout_cursor: Local<MessageCursor<AssetEvent<TextureAtlasLayout>>>,
+    mut watches: ResMut<AssetWatches>,
+    mut cache: ResMut<FitCache>,
+) {
+    for event in image_events.as_ref().map(|events| image_cursor.read(events)).into_iter().flatten()
+    {
+        match *event {
+            AssetEvent::Modified { id } => cache.forget_fits(id),
+            AssetEvent::Removed { id } | AssetEvent::Unused { id } => cache.forget_image(id),
+            // A fit made before this event arrived was already made from the added image.
+            AssetEvent::Added { .. } | AssetEvent::LoadedWithDependencies { .. } => {}
+        }
+        watches.raise(asset_of(event));
+    }
+    if let Some(events) = layout_events {
+        layout_cursor.read(&events).for_each(|event| watches.raise(asset_of(event)));
+    }
+}
+
+fn asset_of<A: Asset>(event: &AssetEvent<A>) -> AssetId<A> {
+    let (AssetEvent::Added { id }
+    | AssetEvent::Modified { id }
+    | AssetEvent::Removed { id }
+    | AssetEvent::Unused { id }
+    | AssetEvent::LoadedWithDependencies { id }) = event;
+    *id
+}

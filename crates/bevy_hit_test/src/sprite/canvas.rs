@@ -1,0 +1,88 @@
+//! The picture that a sprite shows, reduced to what a fit depends on.
+
+use bevy::math::ops;
+use bevy::prelude::*;
+use hit_test_2d::fit::AlphaMask;
+
+use super::slicing::Bands;
+use super::{FitError, FitMode, alpha};
+
+/// A redrawn picture's longer side is kept within these, in pixels.
+const REDRAWN_SIDE: (f32, f32) = (256.0, 1024.0);
+/// Stretch is rounded to this many steps for each doubling, so that sprites of nearly the same
+/// proportions share a fit. What is left over is at most 4.5%.
+const STRETCH_STEPS: f32 = 8.0;
+/// Below this many pixels a side, a magnified picture's square pixels show in its outline.
+const BLOCKY_SIDE: f32 = 32.0;
+/// Regions are cut off this far out, which keeps their sizes within an `i32`.
+const FARTHEST_PIXEL: f32 = 1e8;
+
+/// A mask that spans a sprite's whole quad, before flips. Sprites with equal canvases share a fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Canvas {
+    /// The mask's width and height.
+    pub size: UVec2,
+    /// The image's pixels that it shows. Beyond the image, the edge pixels carry on.
+    region: IRect,
+    bands: [Bands; 2],
+}
+
+impl Canvas {
+    /// The canvas for `sprite` when it draws `source` at `drawn_size`.
+    pub fn new(sprite: &Sprite, source: Rect, drawn_size: Vec2, mode: FitMode) -> Self {
+        let pixel = |at: Vec2| {
+            at.round().clamp(Vec2::splat(-FARTHEST_PIXEL), Vec2::splat(FARTHEST_PIXEL)).as_ivec2()
+        };
+        let min = pixel(source.min.min(source.max));
+        let region = IRect { min, max: pixel(source.min.max(source.max)).max(min + 1) };
+        let (pixels, drawn_size) = (region.size().as_vec2(), drawn_size.abs());
+        let bands = Bands::of(sprite, source.size().abs(), drawn_size);
+
+        let scale = drawn_size / pixels;
+        let stretch_steps = (ops::log2(scale.x / scale.y) * STRETCH_STEPS).round();
+        let is_blocky = pixels.max_element() < BLOCKY_SIDE && scale.min_element() >= 2.0;
+        // A rectangle can be stretched after the fit, but round points cannot.
+        let is_distorted = mode == FitMode::Points && (stretch_steps != 0.0 || is_blocky);
+        let is_oversized = pixels.max_element() > AlphaMask::MAX_SIDE as f32;
+        let size = if is_distorted || is_oversized || bands != [Bands::STRETCHED; 2] {
+            let stretched = pixels * Vec2::new(ops::exp2(stretch_steps / STRETCH_STEPS), 1.0);
+            let side = pixels.max_element().clamp(REDRAWN_SIDE.0, REDRAWN_SIDE.1);
+            // A sprite with no area gives NaN here, which the cast makes 0.
+            (stretched / stretched.max_element() * side).round().as_uvec2().max(UVec2::ONE)
+        } else {
+            pixels.as_uvec2()
+        };
+        Self { size, region, bands }
+    }
+
+    pub fn draw(&self, image: &Image, min_alpha: u8) -> Result<AlphaMask, FitError> {
+        let image_size = image.size().min(UVec2::splat(FARTHEST_PIXEL as u32)).as_ivec2();
+        let min = self.region.min.min(image_size - 1).max(IVec2::ZERO);
+        let inside = IRect { min, max: self.region.max.max(min + 1).min(image_size) };
+        let pixels = alpha::read(image, inside.as_urect(), min_alpha)?;
+        let is_plain = self.bands == [Bands::STRETCHED; 2] && self.size == pixels.size();
+        if is_plain && inside == self.region {
+            return Ok(pixels);
+        }
+
+        // For each column or row: whether it is in the middle band, and the pixel that it shows
+        // on the sprite's sides and in its centre.
+        let [columns, rows] = [0, 1].map(|axis| -> Vec<(bool, [u32; 2])> {
+            let pixel = |share: f32| {
+                let along = (share.clamp(0.0, 1.0) * self.region.size()[axis] as f32) as i32;
+                let pixel = (self.region.min[axis] + along).min(inside.max[axis] - 1);
+                (pixel - inside.min[axis]).max(0) as u32
+            };
+            (0..self.size[axis])
+                .map(|at| self.bands[axis].sample((at as f32 + 0.5) / self.size[axis] as f32))
+                .map(|sample| (sample.is_middle, [sample.on_side, sample.in_center].map(pixel)))
+                .collect()
+        });
+        AlphaMask::from_fn(self.size.x, self.size.y, |x, y| {
+            let (column, row) = (columns[x as usize], rows[y as usize]);
+            let in_center = usize::from(column.0 && row.0);
+            pixels.is_opaque(column.1[in_center], row.1[in_center])
+        })
+        .map_err(FitError::Mask)
+    }
+}

@@ -1,0 +1,51 @@
+//! How an entity's fit went, and what it was made from.
+
+use bevy::ecs::change_detection::Tick;
+use bevy::prelude::*;
+use hit_test_2d::fit::FitQuality;
+
+use super::FitError;
+use super::assets::Watch;
+
+/// How an entity's [`FitSprite`](super::FitSprite) went. It comes and goes with that component.
+///
+/// It counts as changed only when one of its answers does, and is never saved with the world.
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(opaque, Clone, Debug, Default)]
+#[type_path = "bevy_hit_test"]
+pub struct SpriteFit {
+    pub(super) outcome: Outcome,
+    /// When `FitSprite`, `Sprite` and `Anchor` had last changed, as of the last fit. Unlike a
+    /// `Changed` filter, this also catches what changed while the entity was disabled.
+    pub(super) ticks: [Option<Tick>; 3],
+    /// The image and the atlas layout.
+    pub(super) watches: [Option<Watch>; 2],
+    /// Which shape components are the fit's to remove. Others are the user's own.
+    pub(super) owns_rect: bool,
+    pub(super) owns_points: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Outcome {
+    pub is_ready: bool,
+    pub quality: Option<FitQuality>,
+    pub error: Option<FitError>,
+}
+
+impl SpriteFit {
+    /// Whether the shape is settled. It is not while the sprite, its image or its atlas layout is
+    /// awaited, or while a value is invalid.
+    pub fn is_ready(&self) -> bool {
+        self.outcome.is_ready
+    }
+
+    /// How well the points match the picture, once points have been fitted.
+    pub fn quality(&self) -> Option<FitQuality> {
+        self.outcome.quality
+    }
+
+    /// Why the entity hits nothing or fell back to its quad, if something is wrong.
+    pub fn error(&self) -> Option<FitError> {
+        self.outcome.error
+    }
+}

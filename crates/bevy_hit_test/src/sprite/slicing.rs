@@ -1,0 +1,107 @@
+//! Which pixel of its source a stretched, sliced or tiled sprite shows at each place.
+
+use bevy::prelude::*;
+
+use crate::compat::SPRITES_ARE_MESHES;
+
+/// A sprite's layout along one axis: a border at each end, and a middle that may repeat.
+/// Lengths are shares of the whole.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bands {
+    source_borders: [f32; 2],
+    drawn_borders: [f32; 2],
+    /// How often the middle repeats in the sprite's centre, and along its sides.
+    repeats: [f32; 2],
+}
+
+/// What one column or row shows, as shares of the source.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub is_middle: bool,
+    pub in_center: f32,
+    pub on_side: f32,
+}
+
+impl Bands {
+    pub const STRETCHED: Self =
+        Self { source_borders: [0.0; 2], drawn_borders: [0.0; 2], repeats: [1.0; 2] };
+
+    /// The bands along x and y, when a `source` of that size is drawn `size` large.
+    pub fn of(sprite: &Sprite, source: Vec2, size: Vec2) -> [Self; 2] {
+        match sprite.image_mode {
+            _ if SPRITES_ARE_MESHES && sprite.custom_size.is_none() => [Self::STRETCHED; 2],
+            SpriteImageMode::Tiled { tile_x, tile_y, stretch_value } => [0, 1].map(|axis| {
+                let stretch = [tile_x, tile_y][axis].then_some(stretch_value);
+                Self { repeats: [repeats(source[axis], size[axis], stretch); 2], ..Self::STRETCHED }
+            }),
+            SpriteImageMode::Sliced(ref slicer)
+                if (slicer.border.min_inset + slicer.border.max_inset).cmplt(source).all() =>
+            {
+                [0, 1].map(|axis| Self::sliced(slicer, source, size, axis))
+            }
+            _ => [Self::STRETCHED; 2],
+        }
+    }
+
+    fn sliced(slicer: &TextureSlicer, source: Vec2, size: Vec2, axis: usize) -> Self {
+        let corner_scale = (size / source).min_element().min(slicer.max_corner_scale);
+        let borders = [slicer.border.min_inset[axis], slicer.border.max_inset[axis]];
+        let (source, size, both) = (source[axis], size[axis], borders[0] + borders[1]);
+        Self {
+            source_borders: borders.map(|border| border / source),
+            drawn_borders: borders.map(|border| border * corner_scale / size),
+            repeats: [slicer.center_scale_mode, slicer.sides_scale_mode].map(|mode| {
+                let stretch = match mode {
+                    SliceScaleMode::Stretch => None,
+                    SliceScaleMode::Tile { stretch_value } => Some(stretch_value),
+                };
+                repeats(source - both, size - both * corner_scale, stretch)
+            }),
+        }
+    }
+
+    /// What is shown `share` of the way from the left or the top.
+    pub fn sample(&self, share: f32) -> Sample {
+        let ([start, end], [drawn_start, drawn_end]) = (self.source_borders, self.drawn_borders);
+        let border = |shown| Sample { is_middle: false, in_center: shown, on_side: shown };
+        if share < drawn_start {
+            return border(share / drawn_start * start);
+        }
+        if 1.0 - share < drawn_end {
+            return border(1.0 - (1.0 - share) / drawn_end * end);
+        }
+        let along = (share - drawn_start) / (1.0 - drawn_start - drawn_end);
+        let [in_center, on_side] =
+            self.repeats.map(|repeats| start + (along * repeats).fract() * (1.0 - start - end));
+        Sample { is_middle: true, in_center, on_side }
+    }
+
+    fn bits(&self) -> [[u32; 2]; 3] {
+        [self.source_borders, self.drawn_borders, self.repeats].map(|pair| pair.map(f32::to_bits))
+    }
+}
+
+// By bits, so that bands can be part of a cache key even if they hold NaN.
+impl PartialEq for Bands {
+    fn eq(&self, other: &Self) -> bool {
+        self.bits() == other.bits()
+    }
+}
+
+impl Eq for Bands {}
+
+impl std::hash::Hash for Bands {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.bits().hash(state);
+    }
+}
+
+/// How many tiles of length `source * stretch` fill `size`.
+fn repeats(source: f32, size: f32, stretch: Option<f32>) -> f32 {
+    match stretch {
+        None => 1.0,
+        Some(stretch) if SPRITES_ARE_MESHES => size / (source * stretch),
+        // Bevy 0.19 keeps a tile at least one unit long, and squeezes in one that is too long.
+        Some(stretch) => (size / (source * stretch).max(1.0)).max(1.0),
+    }
+}

@@ -1,0 +1,117 @@
+//! The system that keeps shapes in step with sprites.
+
+use bevy::ecs::component::Mutable;
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+use bevy::sprite::Anchor;
+
+use super::assets::{AssetWatches, Watch};
+use super::cache::FitCache;
+use super::outcome::Outcome;
+use super::shape::{Picture, Shape, fit_shape};
+use super::{FitMode, FitSprite, SpriteFit};
+use crate::{HitPoints, OrientedRect};
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Fitted {
+    name: NameOrEntity,
+    settings: Ref<'static, FitSprite>,
+    sprite: Option<Ref<'static, Sprite>>,
+    anchor: Option<Ref<'static, Anchor>>,
+    fit: &'static mut SpriteFit,
+    rect: Option<&'static mut OrientedRect>,
+    points: Option<&'static mut HitPoints>,
+}
+
+pub(super) fn fit_sprites(
+    mut commands: Commands,
+    mut entities: Query<Fitted>,
+    images: Option<Res<Assets<Image>>>,
+    layouts: Option<Res<Assets<TextureAtlasLayout>>>,
+    default_image: Local<Image>,
+    mut watches: ResMut<AssetWatches>,
+    mut cache: ResMut<FitCache>,
+) {
+    for mut entity in &mut entities {
+        let ticks = [
+            Some(entity.settings.last_changed()),
+            entity.sprite.as_ref().map(Ref::last_changed),
+            entity.anchor.as_ref().map(Ref::last_changed),
+        ];
+        let fit = entity.fit.bypass_change_detection();
+        if fit.ticks == ticks && !fit.watches.iter().flatten().any(Watch::is_stale) {
+            continue;
+        }
+        fit.ticks = ticks;
+        let Some(sprite) = entity.sprite.as_deref() else {
+            fit.watches = [None, None];
+            apply(&mut commands, entity, Shape::Awaited);
+            continue;
+        };
+
+        let layout = sprite.texture_atlas.as_ref().map(|atlas| atlas.layout.id());
+        fit.watches = [Some(watches.watch(sprite.image.id())), layout.map(|id| watches.watch(id))];
+        let layout = layout.and_then(|id| layouts.as_ref()?.get(id));
+        let picture = match images.as_ref().map(|images| images.get(&sprite.image)) {
+            Some(Some(image)) => Picture::Loaded(image),
+            // A plain coloured sprite needs no assets.
+            _ if sprite.image.id() == AssetId::default() => Picture::Loaded(&default_image),
+            Some(None) => Picture::Awaited,
+            None => Picture::Unavailable,
+        };
+        let anchor = entity.anchor.as_ref().map_or(Vec2::ZERO, |anchor| anchor.as_vec());
+        let shape = fit_shape(&entity.settings, sprite, anchor, picture, layout, &mut cache);
+        if let Shape::Fallback(_, error) = shape {
+            cache.warn_unreadable(&sprite.image, error);
+        }
+        apply(&mut commands, entity, shape);
+    }
+}
+
+fn apply(commands: &mut Commands, mut entity: FittedItem, shape: Shape) {
+    let ready = Outcome { is_ready: true, ..default() };
+    let (rect, points, outcome) = match shape {
+        Shape::Awaited => (None, None, Outcome::default()),
+        Shape::Invalid(error) => {
+            if entity.fit.error() != Some(error) {
+                let name = entity.name.name.map(|name| format!(" ({name})")).unwrap_or_default();
+                let id = entity.name.entity;
+                warn!("Entity {id}{name} gets no fitted shape until it is valid: {error}.");
+            }
+            (None, None, Outcome { error: Some(error), ..default() })
+        }
+        Shape::Rect(rect) => (rect, None, ready),
+        Shape::Points(points, quality) => {
+            (None, Some(points), Outcome { quality: Some(quality), ..ready })
+        }
+        Shape::Fallback(quad, error) => (Some(quad), None, Outcome { error: Some(error), ..ready }),
+    };
+    if entity.fit.outcome != outcome {
+        entity.fit.outcome = outcome;
+    }
+
+    // The mode's own component is the fit's from the start, even if it came from a saved world.
+    let fits_points = entity.settings.mode == FitMode::Points;
+    let fit = entity.fit.bypass_change_detection();
+    let owned = (fit.owns_rect || !fits_points, fit.owns_points || fits_points);
+    (fit.owns_rect, fit.owns_points) = (rect.is_some(), points.is_some());
+    let mut commands = commands.entity(entity.name.entity);
+    write(&mut commands, entity.rect, rect, owned.0);
+    write(&mut commands, entity.points, points, owned.1);
+}
+
+/// Makes a shape component what is `wanted`, and leaves it untouched if it already is.
+fn write<C: Component<Mutability = Mutable> + PartialEq>(
+    commands: &mut EntityCommands,
+    present: Option<Mut<C>>,
+    wanted: Option<C>,
+    is_owned: bool,
+) {
+    match (present, wanted) {
+        (Some(mut present), Some(wanted)) => _ = present.set_if_neq(wanted),
+        (None, Some(wanted)) => _ = commands.try_insert(wanted),
+        (Some(_), None) if is_owned => _ = commands.try_remove::<C>(),
+        (_, None) => {}
+    }
+}

@@ -1,0 +1,78 @@
+//! Runs the detector, and times its stages.
+
+use std::time::Duration;
+
+use bevy::ecs::system::SystemState;
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+
+use super::HitWorld;
+use super::gather::Gather;
+use super::pose::Pose;
+use super::review::Review;
+use super::runner::TaskPoolRunner;
+use crate::{HitTestOverload, HitTestSettings};
+
+/// How long the stages of the last step took.
+#[derive(Default)]
+pub(crate) struct Timings {
+    /// The clock is read only for the diagnostics, as some targets have none.
+    pub enabled: bool,
+    pub gather: Duration,
+    pub index: Duration,
+    pub test: Duration,
+    pub track: Duration,
+    pub report: Duration,
+    lap_start: Option<Instant>,
+}
+
+impl Timings {
+    /// The time since the last call.
+    pub fn lap(&mut self) -> Duration {
+        let now = self.enabled.then(Instant::now);
+        std::mem::replace(&mut self.lap_start, now)
+            .zip(now)
+            .map_or(Duration::ZERO, |(start, now)| now - start)
+    }
+}
+
+type Inputs<P> = (
+    ResMut<'static, HitWorld>,
+    Res<'static, HitTestSettings>,
+    Gather<'static, 'static, P>,
+    Review<'static, 'static>,
+);
+
+/// Exclusive, like the report that follows, so that a small world waits for no thread to wake and
+/// a large one has them all.
+pub(super) fn detect<P: Pose>(world: &mut World, inputs: &mut SystemState<Inputs<P>>) {
+    // A step's starts and ends must be told before the next replaces them. This comes first, as
+    // taking the inputs marks all changes as seen.
+    if world.get_resource::<HitWorld>().is_none_or(|hits| hits.unreported) {
+        return;
+    }
+    let Ok((hits, settings, mut gather, review)) = inputs.get_mut(world) else { return };
+    let hits = hits.into_inner();
+    hits.unreported = true;
+    if hits.overload.is_none() {
+        hits.only_moves = true;
+    }
+    hits.timings = Timings { enabled: hits.timings.enabled, ..default() };
+    hits.timings.lap();
+    gather.gather(hits, &review);
+    hits.timings.gather = hits.timings.lap();
+
+    hits.detector.set_pair_limit(settings.pair_limit);
+    let outcome = hits.detector.step(&mut TaskPoolRunner(&mut hits.timings));
+    if let (Err(error), None) = (outcome, hits.overload) {
+        error!(
+            "Hit testing is suspended: {error}. Spread them out, disable or despawn those not in \
+             use, keep them from pairing with `HitLayers`, or raise `HitTestSettings::pair_limit`."
+        );
+    }
+    hits.overload =
+        outcome.err().map(|error| HitTestOverload { limit: error.limit, place: error.place });
+    if hits.detector.started().next().is_some() || hits.detector.ended().next().is_some() {
+        hits.neighbours.take();
+    }
+}

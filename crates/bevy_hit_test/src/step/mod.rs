@@ -1,0 +1,71 @@
+//! One step: changes in the world go into the detector, and what it finds comes out as events.
+//!
+//! Data flows through [`watch`] and [`gather`], [`review`], [`detect`] and [`report`], in that order.
+
+mod backlog;
+mod detect;
+mod gather;
+mod pose;
+mod report;
+mod review;
+mod runner;
+mod scan;
+mod slots;
+mod watch;
+
+use std::sync::OnceLock;
+
+use bevy::ecs::message::signal_message_update_system;
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy::prelude::*;
+use hit_test_2d::detector::{Detector, Pair};
+
+pub(crate) use detect::Timings;
+pub use pose::affine_2d;
+pub(crate) use pose::{carry, self_and_ancestors};
+
+use crate::collisions::Neighbours;
+use crate::{Collision, Contact, HitTestOverload, HitTestSystems};
+use slots::Slots;
+
+/// The shapes and pairs as of the last step.
+#[derive(Resource, Default)]
+pub(crate) struct HitWorld {
+    pub detector: Detector,
+    pub slots: Slots,
+    /// Built when first asked for, so that apps that never ask do not pay.
+    pub neighbours: OnceLock<Neighbours>,
+    pub timings: Timings,
+    /// Whether shapes have done nothing but move since the last complete step.
+    only_moves: bool,
+    /// Set if the last step was given up.
+    overload: Option<HitTestOverload>,
+    /// Whether a step awaits its report. Run conditions may hold back one set and not the other.
+    unreported: bool,
+}
+
+impl HitWorld {
+    #[inline]
+    pub fn collision(&self, pair: &Pair) -> Collision {
+        let [entity, other] = pair.bodies.map(|id| self.slots.entity(id));
+        let shapes = if pair.shapes == pair.bodies {
+            [entity, other]
+        } else {
+            pair.shapes.map(|id| self.slots.entity(id))
+        };
+        Collision { entity, other, contact: Contact::new(&pair.contact, shapes) }
+    }
+}
+
+pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
+    app.init_resource::<HitWorld>();
+    watch::build(app);
+    backlog::build(app);
+    let detect = if schedule == PostUpdate.intern() {
+        detect::detect::<GlobalTransform>.in_set(HitTestSystems::Detect)
+    } else {
+        detect::detect::<Transform>.in_set(HitTestSystems::Detect)
+    };
+    let report = report::report.in_set(HitTestSystems::Report);
+    app.add_systems(schedule, (detect, report).before(signal_message_update_system));
+}

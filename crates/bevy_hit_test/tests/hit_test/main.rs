@@ -1,0 +1,18 @@
+//! Headless tests through the public API, with a module for each behaviour.
+
+mod bad_input;
+mod bodies;
+mod determinism;
+mod events;
+mod extremes;
+mod geometry;
+mod log;
+mod queries;
+#[path = "../../../hit_test_2d/tests/geometry/reference.rs"]
+mod reference;
+mod rig;
+mod schedules;
+mod soak;
+#[cfg(feature = "serialize")]
+mod stored;
+mod sweeps;

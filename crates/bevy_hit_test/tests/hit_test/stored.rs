@@ -1,0 +1,100 @@
+//! The stored form of the components. The files in `fixtures` are what users have saved, so they
+//! are never edited: a new form gets new files.
+
+use std::any::TypeId;
+
+use bevy::asset::{AssetPath, LoadFromPath};
+use bevy::prelude::*;
+use bevy::world_serialization::serde::WorldDeserializer;
+use bevy::world_serialization::{DynamicWorld, DynamicWorldBuilder};
+use bevy_hit_test::prelude::*;
+use serde::de::DeserializeSeed;
+
+use crate::log::logged;
+use crate::rig::*;
+
+type All = (OrientedRect, HitPoints, HitLayers, HitBody, Swept);
+
+fn samples() -> All {
+    (
+        OrientedRect::new(120.0, 80.0).with_offset(Vec2::new(1.5, -2.0)).with_angle(0.25),
+        HitPoints::with_radii([(Vec2::ZERO, 16.0), (Vec2::new(0.0, 132.0), 0.0)]),
+        HitLayers::new(0b10, 0b1001),
+        HitBody,
+        Swept::default(),
+    )
+}
+
+#[test]
+fn serde_reads_what_it_wrote_and_what_version_1_wrote() {
+    for text in [&ron::to_string(&samples()).unwrap(), include_str!("fixtures/components_v1.ron")] {
+        assert_eq!(ron::from_str::<All>(text).unwrap(), samples());
+    }
+    assert_eq!(ron::from_str("(size: (3, 4))"), Ok(OrientedRect::new(3.0, 4.0)));
+}
+
+struct NoAssets;
+
+impl LoadFromPath for NoAssets {
+    fn load_from_path_erased(&mut self, _: TypeId, path: AssetPath<'static>) -> UntypedHandle {
+        panic!("no asset is stored, but {path} was asked for")
+    }
+}
+
+fn rig() -> Rig {
+    Rig::prepared(HitTestPlugin::default(), |app| {
+        _ = app.register_type::<Name>().register_type::<Transform>().register_type::<ChildOf>()
+    })
+}
+
+fn load(text: &str) -> Rig {
+    let mut rig = rig();
+    let registry = rig.world().resource::<AppTypeRegistry>().clone();
+    let reader =
+        WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut NoAssets };
+    let stored: DynamicWorld =
+        reader.deserialize(&mut ron::Deserializer::from_str(text).unwrap()).unwrap();
+    stored.write_to_world(rig.world_mut(), &mut default()).unwrap();
+    rig
+}
+
+fn saved_world() -> String {
+    let mut rig = rig();
+    let ship = rig.spawn((samples(), Name::new("stored ship")));
+    let wing = rig.spawn((square(10.0), at(200.0, 0.0), ChildOf(ship)));
+    let rock = rig.spawn((HitPoints::circle(5.0), at(208.0, 0.0)));
+    rig.step();
+    let registry = rig.world().resource::<AppTypeRegistry>().read();
+    let builder = DynamicWorldBuilder::from_world(rig.world(), &registry)
+        .deny_component::<GlobalTransform>()
+        .deny_component::<TransformTreeChanged>()
+        .deny_component::<Children>();
+    builder.extract_entities([ship, wing, rock].into_iter()).build().serialize(&registry).unwrap()
+}
+
+const WORLD_V1: &str = include_str!("fixtures/world_v1.ron");
+
+#[test]
+fn a_loaded_world_is_whole_and_works() {
+    for text in [&saved_world(), WORLD_V1] {
+        let mut rig = load(text);
+        let mut ships =
+            rig.world_mut()
+                .query::<(Entity, &OrientedRect, &HitPoints, &HitLayers, &HitBody, &Swept)>();
+        let (ship, rect, points, layers, body, swept) = ships.single(rig.world()).unwrap();
+        assert_eq!((*rect, points.clone(), *layers, *body, *swept), samples());
+
+        let frame = rig.step();
+        assert_eq!(frame.counts(), [1, 1, 0]);
+        assert_eq!(frame.hits[0].seen_from(ship).unwrap().contact.depth, 2.0);
+    }
+}
+
+#[test]
+fn loaded_values_are_checked() {
+    let mut rig = load(
+        &WORLD_V1.replace("radius: 16.0", "radius: -16.0").replace("stored ship", "damaged ship"),
+    );
+    assert!(!rig.covers(0.0, 0.0));
+    assert!(matches!(&logged("damaged ship")[..], [line] if line.contains("negative radius")));
+}

@@ -1,0 +1,59 @@
+//! A pointer exactly on an outline.
+
+use bevy::prelude::*;
+use bevy_hit_test::prelude::*;
+
+use crate::stage::{NOTHING, SEE_THROUGH, Stage, square};
+
+/// Four flush tiles that meet at the origin of `grid`.
+fn spawn_tiles(stage: &mut Stage, grid: Transform) -> [Entity; 4] {
+    [(-16.0, -16.0), (16.0, -16.0), (-16.0, 16.0), (16.0, 16.0)].map(|(x, y)| {
+        stage.spawn((OrientedRect::new(32.0, 32.0), grid * Transform::from_xyz(x, y, 1.0)))
+    })
+}
+
+#[test]
+fn an_upright_seam_belongs_to_exactly_one_tile() {
+    let mut stage = Stage::new();
+    let tiles = spawn_tiles(&mut stage, Transform::IDENTITY);
+    for tile in tiles {
+        stage.insert(tile, SEE_THROUGH);
+    }
+    let [_, bottom_right, _, top_right] = tiles;
+    assert_eq!(stage.click(0.0, 8.0), [top_right]);
+    assert_eq!(stage.click(8.0, 0.0), [bottom_right]);
+    assert_eq!(stage.click(0.0, 0.0), [bottom_right]);
+}
+
+#[test]
+fn no_click_falls_between_turned_tiles() {
+    for centre in [Vec3::ZERO, Vec3::new(70_000.3, -9_000.7, 0.0)] {
+        for degrees in 0..90_u8 {
+            let turn = Quat::from_rotation_z(f32::from(degrees).to_radians());
+            let grid = Transform::from_translation(centre).with_rotation(turn);
+            let mut stage = Stage::new();
+            stage.insert(stage.camera, grid);
+            let tiles = spawn_tiles(&mut stage, grid);
+            for (x, y) in [(0.0, 0.0), (0.0, 9.0), (0.0, -23.0), (13.0, 0.0), (-5.0, 0.0)] {
+                let clicked = stage.click(x, y);
+                assert!(
+                    matches!(clicked[..], [tile] if tiles.contains(&tile)),
+                    "({x}, {y}) at {degrees}° about {centre}: {clicked:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_tenth_of_a_pixel_outside_is_a_miss_at_any_zoom() {
+    for scale in [0.001, 1.0, 1000.0] {
+        let mut stage = Stage::new();
+        let projection = OrthographicProjection { scale, ..OrthographicProjection::default_2d() };
+        stage.set_projection(stage.camera, Projection::Orthographic(projection));
+        let shape = stage.spawn(square(0.0));
+        stage.get_mut::<Transform>(shape).scale = Vec3::splat(scale);
+        assert_eq!(stage.click(-49.9, 0.0), [shape], "scale {scale}");
+        assert_eq!(stage.click(-50.1, 0.0), NOTHING, "scale {scale}");
+    }
+}
