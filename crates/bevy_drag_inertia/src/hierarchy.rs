@@ -1,0 +1,51 @@
+//! Reads and writes current transforms. In `Update`, `GlobalTransform` is a frame old.
+
+use bevy::{ecs::system::SystemParam, math::Affine3A, prelude::*};
+
+use crate::{fault::Fault, pose::Pose};
+
+/// Bevy does not forbid a cycle of parents, so walks up the tree end here.
+const MAX_DEPTH: usize = 1024;
+
+/// The ancestors of `entity`, nearest first.
+pub(crate) fn ancestors(parents: &Query<&ChildOf>, entity: Entity) -> impl Iterator<Item = Entity> {
+    let parent_of = |child: &Entity| parents.get(*child).ok().map(ChildOf::parent);
+    core::iter::successors(parent_of(&entity), parent_of).take(MAX_DEPTH)
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Hierarchy<'w, 's> {
+    transforms: Query<'w, 's, &'static mut Transform>,
+    parents: Query<'w, 's, &'static ChildOf>,
+}
+
+impl Hierarchy<'_, '_> {
+    pub fn depth(&self, entity: Entity) -> usize {
+        ancestors(&self.parents, entity).count()
+    }
+
+    pub fn global(&self, entity: Entity) -> GlobalTransform {
+        (self.parent_affine(entity) * self.local(entity).compute_affine()).into()
+    }
+
+    pub fn pose(&self, entity: Entity) -> Result<Pose, Fault> {
+        Pose::new(self.parent_affine(entity), self.local(entity))
+    }
+
+    /// Stores `pose`, and says whether that changed anything.
+    pub fn store(&mut self, entity: Entity, pose: Pose) -> Result<bool, Fault> {
+        let moved = pose.finish()?;
+        let transform = self.transforms.get_mut(entity);
+        Ok(transform.is_ok_and(|mut transform| transform.set_if_neq(moved)))
+    }
+
+    fn local(&self, entity: Entity) -> Transform {
+        self.transforms.get(entity).copied().unwrap_or_default()
+    }
+
+    fn parent_affine(&self, entity: Entity) -> Affine3A {
+        ancestors(&self.parents, entity)
+            .map_while(|ancestor| self.transforms.get(ancestor).ok())
+            .fold(Affine3A::IDENTITY, |below, above| above.compute_affine() * below)
+    }
+}

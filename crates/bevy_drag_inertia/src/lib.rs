@@ -1,0 +1,81 @@
+//! Drag, throw and slide 2D entities in Bevy.
+//!
+//! Add [`DragInertiaPlugin`], then put [`Draggable`] on anything that a picking backend can hit.
+//! The spot that you press stays under the mouse or finger, under any camera and any parent. With
+//! [`Inertia`] the body flies off when you let go, and slides to a stop. [`DragBounds`] keeps it on
+//! the table.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_drag_inertia::prelude::*;
+//!
+//! fn deal(mut commands: Commands) {
+//!     let table = Rect::new(-600.0, -340.0, 600.0, 340.0);
+//!     commands
+//!         .spawn((
+//!             // Add a sprite, a mesh or a hit shape, so that the pointer has something to press.
+//!             Draggable::default().with_swing(40.0),
+//!             Inertia::new(Vec2::X * 900.0),
+//!             DragBounds::new(table)
+//!                 .with_body_size(Vec2::new(80.0, 120.0))
+//!                 .with_bounce(0.5),
+//!         ))
+//!         .observe(|released: On<Released>| info!("thrown at {}", released.velocity))
+//!         .observe(|rest: On<CameToRest>| info!("{} has stopped", rest.entity));
+//! }
+//!
+//! let mut app = App::new();
+//! // A game would use `DefaultPlugins`. Without picking, as here, bodies only slide.
+//! app.add_plugins((MinimalPlugins, TransformPlugin, DragInertiaPlugin::default()))
+//!     .add_systems(Startup, deal);
+//! app.update();
+//! ```
+//!
+//! From [`Grabbed`] to [`Released`] a body has the [`Held`] component. Your own systems may change
+//! its `Transform` and [`Inertia`] at any time; order them with [`DragInertiaSystems`]. Nothing in
+//! a component causes a panic: an unusable value is replaced, with one warning that names it.
+//!
+//! The `serialize` feature implements serde's traits for the components that you spawn.
+
+// What an app sees.
+mod bounds;
+mod draggable;
+mod events;
+mod inertia;
+mod plugin;
+
+// Systems and their state. Data flows press → input → grip → drag, and repair → slide.
+mod drag;
+mod grip;
+mod input;
+mod press;
+mod repair;
+mod slide;
+
+// Maths.
+mod follow;
+mod glide;
+mod pose;
+mod swing;
+mod throw;
+mod view;
+
+// Support.
+#[cfg_attr(bevy_next, path = "compat_next.rs")]
+mod compat;
+mod fault;
+mod hierarchy;
+
+pub use bounds::DragBounds;
+pub use draggable::{DragAxis, Draggable, Held};
+pub use events::{CameToRest, Grabbed, Released};
+pub use inertia::Inertia;
+pub use plugin::{DragInertiaPlugin, DragInertiaSystems};
+
+/// Everything that an app needs, safe to import beside Bevy's prelude.
+pub mod prelude {
+    pub use crate::{
+        CameToRest, DragAxis, DragBounds, DragInertiaPlugin, DragInertiaSystems, Draggable,
+        Grabbed, Held, Inertia, Released,
+    };
+}

@@ -1,0 +1,74 @@
+//! Moves a local `Transform` by amounts given in the world.
+
+use bevy::{
+    math::{Affine3A, DAffine2, DMat2, DVec2},
+    prelude::*,
+};
+
+use crate::fault::Fault;
+
+/// A parent whose unit square covers less of the world's plane than this share of its own area is
+/// flat to within `f32` rounding, and inverting it would only magnify noise.
+const MIN_FACING: f64 = 1e-6;
+
+/// The part of `affine` that acts within the xy plane.
+pub(crate) fn flatten(affine: Affine3A) -> DAffine2 {
+    let [x, y, origin] = [affine.x_axis, affine.y_axis, affine.translation];
+    DAffine2::from_cols(x.xy().as_dvec2(), y.xy().as_dvec2(), origin.xy().as_dvec2())
+}
+
+/// A finite `Transform` under a parent that can be inverted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pose {
+    parent: Affine3A,
+    parent_from_world: DMat2,
+    local: Transform,
+}
+
+impl Pose {
+    pub fn new(parent: Affine3A, local: Transform) -> Result<Self, Fault> {
+        if !(parent * local.compute_affine()).is_finite() {
+            return Err(Fault::NotFinite);
+        }
+        let axes = flatten(parent).matrix2;
+        let area = parent.x_axis.as_dvec3().length() * parent.y_axis.as_dvec3().length();
+        if axes.determinant().abs() <= MIN_FACING * area {
+            return Err(Fault::CollapsedParent);
+        }
+        Ok(Self { parent, parent_from_world: axes.inverse(), local })
+    }
+
+    /// From the body's own plane to the world's.
+    pub fn world(&self) -> DAffine2 {
+        flatten(self.parent * self.local.compute_affine())
+    }
+
+    /// A point and the normal of the plane in which the origin moves when local z is left alone.
+    pub fn plane(&self) -> (Vec3, Vec3) {
+        let [x, y] = [self.parent.x_axis, self.parent.y_axis].map(Vec3A::normalize_or_zero);
+        let origin = self.parent.transform_point3(self.local.translation);
+        (origin, x.cross(y).into())
+    }
+
+    /// Moves the origin by `offset` in the world.
+    pub fn shift(&mut self, offset: DVec2) {
+        let moved = self.local.translation.xy().as_dvec2() + self.parent_from_world * offset;
+        self.local.translation = moved.as_vec2().extend(self.local.translation.z);
+    }
+
+    /// Turns the body about its origin, anticlockwise in the world even under a mirrored parent.
+    pub fn turn(&mut self, angle: f64) {
+        if angle != 0.0 {
+            let local_angle = angle * self.parent_from_world.determinant().signum();
+            let turn = Quat::from_rotation_z((local_angle % core::f64::consts::TAU) as f32);
+            // Without normalising, rounding would slowly scale a body that spins for long.
+            self.local.rotation = (turn * self.local.rotation).normalize();
+        }
+    }
+
+    /// The transform to store, if it is still finite.
+    pub fn finish(self) -> Result<Transform, Fault> {
+        let finite = self.local.is_finite() && self.world().is_finite();
+        finite.then_some(self.local).ok_or(Fault::OutOfRange)
+    }
+}

@@ -1,0 +1,22 @@
+//! Headless tests that feed `PointerInput` through Bevy's picking.
+
+mod backend;
+mod bad_input;
+mod bounds;
+mod cameras;
+#[cfg_attr(not(bevy_next), path = "../../src/compat.rs")]
+#[cfg_attr(bevy_next, path = "../../src/compat_next.rs")]
+#[expect(dead_code, reason = "the tests need only the name of the press event")]
+mod compat;
+mod extreme_floats;
+mod following;
+mod grabbing;
+mod interruptions;
+mod logs;
+mod overlays;
+mod schedule;
+mod sliding;
+mod storage;
+mod swinging;
+mod table;
+mod throwing;
