@@ -1,0 +1,129 @@
+//! `avian2d`: sensors on kinematic or static bodies. Without bodies it finds no pairs.
+
+use avian2d::{
+    dynamics::solver::islands::{IslandPlugin, IslandSleepingPlugin},
+    physics_transform::PhysicsTransformConfig,
+    prelude::*,
+};
+use bevy::{ecs::system::SystemState, prelude::*};
+
+use super::{Answerer, Contender, count_messages, count_observed};
+use crate::{
+    check::Tolerance,
+    probe::{self, Answer, Probe, Question},
+    scene::{Piece, Scene, Shape, Twist},
+};
+
+pub struct Avian;
+
+impl Contender for Avian {
+    fn name(&self) -> &'static str {
+        "avian"
+    }
+
+    /// Its sweeps stop a body at a wall, and report no passage through a sensor.
+    fn can_play(&self, scene: &Scene) -> bool {
+        scene.twist != Twist::Swept
+    }
+
+    fn tolerance(&self) -> Tolerance {
+        Tolerance {
+            distance: NarrowPhaseConfig::default().contact_tolerance.into(),
+            // Its `transform_to_position` ignores smaller turns.
+            angle: 0.1_f64.to_radians(),
+        }
+    }
+
+    fn install(&self, app: &mut App, twist: Twist) {
+        let plugins = match twist {
+            Twist::FixedSchedule => PhysicsPlugins::new(FixedPostUpdate),
+            _ => PhysicsPlugins::new(PostUpdate),
+        };
+        // Switches off work that sensors moved by their transforms have no use for. Sleep also
+        // makes avian report stale pairs in the frame in which its bodies wake.
+        let plugins = plugins
+            .build()
+            .disable::<PhysicsInterpolationPlugin>()
+            .disable::<IslandPlugin>()
+            .disable::<IslandSleepingPlugin>();
+        app.insert_resource(PhysicsTransformConfig {
+            position_to_transform: false,
+            transform_to_collider_scale: false,
+            ..default()
+        })
+        .insert_resource(NarrowPhaseConfig { match_contacts: false, ..default() })
+        .add_plugins(plugins)
+        .insert_resource(SubstepCount(1))
+        .add_systems(Last, count_messages::<CollisionStart, CollisionEnd>);
+    }
+
+    fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
+        let body = if piece.moves() { RigidBody::Kinematic } else { RigidBody::Static };
+        let layers = piece.role.layers().map_or_else(default, |layers| {
+            CollisionLayers::from_bits(layers.memberships, layers.filters)
+        });
+        let collider = super::shared(entity, &piece.shape, collider);
+        entity.insert((body, collider, layers, Sensor, CollisionEventsEnabled));
+        if twist == Twist::Observers {
+            entity.observe(count_observed::<CollisionStart>);
+        }
+    }
+
+    fn pairs(&self, world: &mut World) -> Option<Vec<[Entity; 2]>> {
+        let graph = world.resource::<ContactGraph>();
+        let touching = graph.iter_active_touching().chain(graph.iter_sleeping_touching());
+        Some(touching.map(|pair| [pair.collider1, pair.collider2]).collect())
+    }
+
+    fn answerer(&self) -> Option<Answerer> {
+        Some(answer)
+    }
+}
+
+fn collider(shape: &Shape) -> Collider {
+    match shape {
+        Shape::Rectangle { size } => Collider::rectangle(size.x, size.y),
+        Shape::Circles { centers, radius } => {
+            let circle = Collider::circle(*radius);
+            let part = |&center| (Position(center), Rotation::IDENTITY, circle.clone());
+            Collider::compound(centers.iter().map(part).collect())
+        }
+    }
+}
+
+fn answer(world: &mut World, question: Question, probes: &[Probe], answers: &mut [Answer]) {
+    let mut state = SystemState::<SpatialQuery>::new(world);
+    let query = state.get(world).expect("the plugin is installed");
+    let shape = collider(&Shape::Rectangle { size: probe::SIZE });
+    let cast = ShapeCastConfig {
+        compute_contact_on_penetration: false,
+        ..ShapeCastConfig::from_max_distance(probe::RANGE)
+    };
+    let filter = SpatialQueryFilter::default();
+
+    for (probe, answer) in probes.iter().zip(answers) {
+        let (origin, angle, direction) = (probe.origin, probe.angle, probe.direction);
+        let collect = |entity| {
+            answer.push((entity, 0.0));
+            true
+        };
+        match question {
+            Question::Point => query.point_intersections_callback(origin, &filter, collect),
+            Question::Ray => {
+                let hit = query.cast_ray(origin, direction, probe::RANGE, true, &filter);
+                answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
+            }
+            Question::Overlap => {
+                query.shape_intersections_callback(&shape, origin, angle, &filter, collect);
+            }
+            Question::ShapeCast => {
+                let hit = query.cast_shape(&shape, origin, angle, direction, &cast, &filter);
+                answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
+            }
+            Question::Nearest => {
+                let hit = query.project_point(origin, true, &filter);
+                answer.extend(hit.map(|hit| (hit.entity, hit.point.distance(origin))));
+            }
+        }
+    }
+}

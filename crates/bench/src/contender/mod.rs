@@ -1,0 +1,104 @@
+//! The ways of finding hits that are compared, each set up to its advantage.
+
+mod avian;
+mod bare;
+mod ours;
+mod parry;
+mod rapier;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::{
+    check::Tolerance,
+    probe::{Answer, Probe, Question},
+    scene::{Piece, Scene, Shape, Twist},
+};
+
+pub type AnyContender = &'static dyn Contender;
+
+pub const BARE: AnyContender = &bare::Bare;
+pub const OURS: AnyContender = &ours::Ours;
+pub const RAPIER: AnyContender = &rapier::Rapier;
+pub const AVIAN: AnyContender = &avian::Avian;
+pub const PARRY: AnyContender = &parry::Parry;
+pub const ALL: [AnyContender; 5] = [BARE, OURS, RAPIER, AVIAN, PARRY];
+
+pub trait Contender: Sync {
+    fn name(&self) -> &'static str;
+
+    fn can_play(&self, _scene: &Scene) -> bool {
+        true
+    }
+
+    /// How near to touching a pair must be for this contender to be excused for either answer.
+    fn tolerance(&self) -> Tolerance {
+        Tolerance::default()
+    }
+
+    /// Adds the plugin, and a reader that keeps the [`Tally`].
+    fn install(&self, app: &mut App, twist: Twist);
+
+    /// Gives a newly spawned piece its shape.
+    fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist);
+
+    /// The pairs that the last frame found, or `None` if it looks for none.
+    fn pairs(&self, world: &mut World) -> Option<Vec<[Entity; 2]>>;
+
+    /// How it answers queries, if it can.
+    fn answerer(&self) -> Option<Answerer> {
+        None
+    }
+}
+
+/// Asks the question once for each probe, and adds what it finds to the answer beside that probe.
+pub type Answerer = fn(&mut World, Question, &[Probe], &mut [Answer]);
+
+impl PartialEq for dyn Contender {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+/// The last compound collider that was made, and what from.
+#[derive(Resource)]
+struct Compound<C>(Arc<[Vec2]>, f32, C);
+
+/// Copies of a compound share one collider, as ours share their points.
+fn shared<C: Component + Clone>(
+    entity: &mut EntityWorldMut,
+    shape: &Shape,
+    make: fn(&Shape) -> C,
+) -> C {
+    let Shape::Circles { centers, radius } = shape else { return make(shape) };
+    entity.world_scope(|world| match world.get_resource::<Compound<C>>() {
+        Some(last) if (&last.0, last.1) == (centers, *radius) => last.2.clone(),
+        _ => {
+            let collider = make(shape);
+            world.insert_resource(Compound(centers.clone(), *radius, collider.clone()));
+            collider
+        }
+    })
+}
+
+/// The events that an app has read so far.
+#[derive(Resource, Clone, Copy, Default)]
+pub struct Tally {
+    pub starts: usize,
+    pub ends: usize,
+    pub observed_starts: usize,
+}
+
+fn count_messages<Start: Message, End: Message>(
+    mut starts: MessageReader<Start>,
+    mut ends: MessageReader<End>,
+    mut tally: ResMut<Tally>,
+) {
+    tally.starts += starts.read().count();
+    tally.ends += ends.read().count();
+}
+
+fn count_observed<Start: EntityEvent>(_: On<Start>, mut tally: ResMut<Tally>) {
+    tally.observed_starts += 1;
+}

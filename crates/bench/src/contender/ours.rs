@@ -1,0 +1,89 @@
+//! `bevy_hit_test`, as it comes.
+
+use bevy::{ecs::system::SystemState, prelude::*};
+use bevy_hit_test::prelude::*;
+
+use super::{Answerer, Contender, count_messages, count_observed};
+use crate::{
+    probe::{self, Answer, Probe, Question},
+    scene::{Piece, Role, Shape, Twist},
+};
+
+pub struct Ours;
+
+impl Contender for Ours {
+    fn name(&self) -> &'static str {
+        "ours"
+    }
+
+    fn install(&self, app: &mut App, twist: Twist) {
+        app.add_plugins(match twist {
+            Twist::FixedSchedule => HitTestPlugin::new(FixedPostUpdate),
+            _ => HitTestPlugin::default(),
+        })
+        .add_systems(Last, count_messages::<CollisionStart, CollisionEnd>);
+    }
+
+    fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
+        // Only the peers need layers to keep flush tiles silent.
+        if let Some(layers) = piece.role.layers().filter(|_| piece.role != Role::Tile) {
+            entity.insert(HitLayers::new(layers.memberships, layers.filters));
+        }
+        match &piece.shape {
+            Shape::Rectangle { size } => entity.insert(OrientedRect::new(size.x, size.y)),
+            Shape::Circles { centers, radius } => {
+                entity.insert(HitPoints::new(centers.iter().copied(), *radius))
+            }
+        };
+        if twist == Twist::Swept && piece.moves() {
+            entity.insert(Swept::default());
+        }
+        if twist == Twist::Observers {
+            entity.observe(count_observed::<CollisionStart>);
+        }
+    }
+
+    fn pairs(&self, world: &mut World) -> Option<Vec<[Entity; 2]>> {
+        let mut state = SystemState::<Collisions>::new(world);
+        let collisions = state.get(world).expect("the plugin is installed");
+        Some(collisions.iter().map(|hit| [hit.entity, hit.other]).collect())
+    }
+
+    fn answerer(&self) -> Option<Answerer> {
+        Some(answer)
+    }
+}
+
+fn answer(world: &mut World, question: Question, probes: &[Probe], answers: &mut [Answer]) {
+    let mut state = SystemState::<HitQuery>::new(world);
+    let query = state.get(world).expect("the plugin is installed");
+    let shape = OrientedRect::new(probe::SIZE.x, probe::SIZE.y);
+
+    for (&Probe { origin, angle, direction }, answer) in probes.iter().zip(answers) {
+        let filter = HitFilter::default();
+        let place = || {
+            Transform::from_translation(origin.extend(0.0))
+                .with_rotation(Quat::from_rotation_z(angle))
+        };
+        match question {
+            Question::Point => {
+                answer.extend(query.at_point(origin, filter).iter().map(|hit| (hit.entity, 0.0)));
+            }
+            Question::Ray => {
+                let hit = query.cast_ray(Ray2d::new(origin, direction), probe::RANGE, filter);
+                answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
+            }
+            Question::Overlap => {
+                let hits = query.overlapping(&shape, place(), filter);
+                answer.extend(hits.iter().map(|hit| (hit.entity, 0.0)));
+            }
+            Question::ShapeCast => {
+                let hit = query.cast_shape(&shape, place(), direction, probe::RANGE, filter);
+                answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
+            }
+            Question::Nearest => {
+                answer.extend(query.nearest(origin, filter).map(|hit| (hit.entity, hit.distance)));
+            }
+        }
+    }
+}

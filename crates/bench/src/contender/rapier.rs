@@ -1,0 +1,166 @@
+//! `bevy_rapier2d`: sensors without rigid bodies, which is its fastest way to find overlaps.
+
+use bevy::{
+    ecs::{message::MessageRegistry, system::SystemState},
+    prelude::*,
+};
+use bevy_rapier2d::{prelude::*, rapier::dynamics::IntegrationParameters};
+
+use super::{Answerer, Contender, Tally};
+use crate::{
+    check::Tolerance,
+    probe::{self, Answer, Probe, Question},
+    scene::{Piece, Shape, Twist},
+    simulation::TIMESTEP,
+};
+
+pub struct Rapier;
+
+impl Contender for Rapier {
+    fn name(&self) -> &'static str {
+        "rapier"
+    }
+
+    fn tolerance(&self) -> Tolerance {
+        let slop = IntegrationParameters::default().allowed_linear_error();
+        Tolerance { distance: slop.into(), angle: 0.0 }
+    }
+
+    fn install(&self, app: &mut App, twist: Twist) {
+        let context = RapierContextInitialization::InitializeDefaultRapierContext {
+            // The default limit would slow swept bullets down.
+            integration_parameters: IntegrationParameters {
+                normalized_max_linear_velocity: f32::MAX,
+                ..default()
+            },
+            rapier_configuration: RapierConfiguration::new(1.0),
+        };
+        let mut plugin =
+            RapierPhysicsPlugin::<NoUserData>::default().with_custom_initialization(context);
+        if twist == Twist::FixedSchedule {
+            plugin = plugin.in_schedule(FixedPostUpdate);
+        }
+        app.insert_resource(TimestepMode::Fixed { dt: TIMESTEP.as_secs_f32(), substeps: 1 })
+            .add_plugins(plugin)
+            .add_systems(Last, count_messages);
+        // The plugin leaves this out, and its messages would pile up for ever.
+        MessageRegistry::register_message::<CollisionEvent>(app.world_mut());
+        if twist == Twist::Swept {
+            app.add_systems(PostUpdate, steer_bodies.before(RapierTransformPropagateSet));
+        }
+    }
+
+    /// Rapier has no entity events, so it is spared the observers.
+    fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
+        if let Some(layers) = piece.role.layers() {
+            entity.insert(CollisionGroups::new(
+                Group::from_bits_retain(layers.memberships),
+                Group::from_bits_retain(layers.filters),
+            ));
+        }
+        let collider = super::shared(entity, &piece.shape, collider);
+        entity.insert((
+            collider,
+            // Saves reading the scale from each transform.
+            ColliderScale::Absolute(Vec2::ONE),
+            Sensor,
+            ActiveEvents::COLLISION_EVENTS,
+            ActiveCollisionTypes::all(),
+        ));
+        if twist == Twist::Swept && piece.moves() {
+            entity.insert((RigidBody::Dynamic, Velocity::zero(), GravityScale(0.0)));
+        }
+    }
+
+    fn pairs(&self, world: &mut World) -> Option<Vec<[Entity; 2]>> {
+        let mut state = SystemState::<ReadRapierContext>::new(world);
+        let contexts = state.get(world).expect("the plugin is installed");
+        let context = contexts.single().expect("there is one context");
+        let overlapping = context
+            .simulation
+            .intersection_pairs(context.colliders)
+            .filter_map(|(a, b, overlaps)| overlaps.then_some([a, b]));
+        // A swept body that passed through a sensor shows only in the messages.
+        let started = world
+            .resource::<Messages<CollisionEvent>>()
+            .iter_current_update_messages()
+            .filter_map(|event| match *event {
+                CollisionEvent::Started(a, b, _) => Some([a, b]),
+                CollisionEvent::Stopped(..) => None,
+            });
+        Some(overlapping.chain(started).collect())
+    }
+
+    fn answerer(&self) -> Option<Answerer> {
+        Some(answer)
+    }
+}
+
+fn collider(shape: &Shape) -> Collider {
+    match shape {
+        Shape::Rectangle { size } => Collider::cuboid(size.x / 2.0, size.y / 2.0),
+        Shape::Circles { centers, radius } => {
+            let ball = Collider::ball(*radius);
+            Collider::compound(centers.iter().map(|&at| (at, 0.0, ball.clone())).collect())
+        }
+    }
+}
+
+/// Rapier sweeps only dynamic bodies that it moves itself, so this turns each move into a velocity.
+fn steer_bodies(
+    mut bodies: Query<
+        (&mut Transform, &GlobalTransform, &mut Velocity),
+        With<RapierRigidBodyHandle>,
+    >,
+) {
+    for (mut transform, before, mut velocity) in &mut bodies {
+        let step = transform.translation - before.translation();
+        velocity.linear = step.truncate() / TIMESTEP.as_secs_f32();
+        transform.translation = before.translation();
+    }
+}
+
+fn count_messages(mut events: MessageReader<CollisionEvent>, mut tally: ResMut<Tally>) {
+    for event in events.read() {
+        match event {
+            CollisionEvent::Started(..) => tally.starts += 1,
+            CollisionEvent::Stopped(..) => tally.ends += 1,
+        }
+    }
+}
+
+fn answer(world: &mut World, question: Question, probes: &[Probe], answers: &mut [Answer]) {
+    let mut state = SystemState::<ReadRapierContext>::new(world);
+    let contexts = state.get(world).expect("the plugin is installed");
+    let context = contexts.single().expect("there is one context");
+    let rectangle = collider(&Shape::Rectangle { size: probe::SIZE });
+    let shape = &*rectangle.raw;
+    let cast = ShapeCastOptions {
+        compute_impact_geometry_on_penetration: false,
+        ..ShapeCastOptions::with_max_time_of_impact(probe::RANGE)
+    };
+    let undistanced = |entity| (entity, 0.0);
+
+    context.with_query_pipeline(QueryFilter::default(), |query| {
+        for (probe, answer) in probes.iter().zip(answers) {
+            let (origin, angle, direction) = (probe.origin, probe.angle, *probe.direction);
+            match question {
+                Question::Point => answer.extend(query.intersect_point(origin).map(undistanced)),
+                Question::Ray => {
+                    answer.extend(query.cast_ray(origin, direction, probe::RANGE, true))
+                }
+                Question::Overlap => {
+                    answer.extend(query.intersect_shape(origin, angle, shape).map(undistanced));
+                }
+                Question::ShapeCast => {
+                    let hit = query.cast_shape(origin, angle, direction, shape, cast);
+                    answer.extend(hit.map(|(entity, hit)| (entity, hit.time_of_impact)));
+                }
+                Question::Nearest => {
+                    let hit = query.project_point(origin, f32::MAX, true);
+                    answer.extend(hit.map(|(entity, hit)| (entity, hit.point.distance(origin))));
+                }
+            }
+        }
+    });
+}

@@ -1,0 +1,70 @@
+//! What to spawn and how it moves, in terms that favour no contender.
+
+pub mod attacks;
+pub mod churn;
+pub mod motion;
+mod piece;
+pub mod standard;
+pub mod swept;
+
+use bevy::prelude::*;
+use fastrand::Rng;
+
+pub use self::piece::{Piece, Role, Shape, between, centered_square, point_in};
+
+/// A named way to build a scene of any size.
+pub struct Recipe {
+    pub name: &'static str,
+    pub summary: &'static str,
+    build: fn(usize, &mut Rng) -> Scene,
+}
+
+impl Recipe {
+    /// The same size always gives the same scene.
+    pub fn build(&self, size: usize) -> Scene {
+        (self.build)(size, &mut Rng::with_seed(1))
+    }
+}
+
+/// Every recipe of every suite.
+pub fn recipes() -> impl Iterator<Item = &'static Recipe> {
+    [standard::RECIPES, attacks::RECIPES, swept::RECIPES].into_iter().flatten()
+}
+
+pub struct Scene {
+    pub pieces: Vec<Piece>,
+    pub twist: Twist,
+}
+
+/// What a scene asks of the app besides moving its pieces in `Update`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Twist {
+    None,
+    /// A tenth of the pieces are replaced each frame, by new ones in this arena.
+    Churn(Rect),
+    /// Everything rests for a second and then moves for one frame. Only that frame is timed.
+    Waking,
+    /// Every entity has an observer of its starts.
+    Observers,
+    /// Motion and detection run in the fixed schedule, one step a frame.
+    FixedSchedule,
+    /// Bullets are tested along their whole way.
+    Swept,
+}
+
+impl Scene {
+    fn with(self, twist: Twist) -> Self {
+        Self { twist, ..self }
+    }
+
+    /// One frame in this many moves and is timed.
+    pub fn period(&self) -> u32 {
+        if self.twist == Twist::Waking { 60 } else { 1 }
+    }
+}
+
+impl FromIterator<Piece> for Scene {
+    fn from_iter<I: IntoIterator<Item = Piece>>(pieces: I) -> Self {
+        Self { pieces: pieces.into_iter().collect(), twist: Twist::None }
+    }
+}

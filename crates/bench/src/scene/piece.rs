@@ -1,0 +1,129 @@
+//! One entity of a scene, and the random choices that place it.
+
+use std::{f32::consts::PI, sync::Arc};
+
+use bevy::prelude::*;
+use fastrand::Rng;
+
+use super::motion::Motion;
+
+#[derive(Clone)]
+pub struct Piece {
+    pub shape: Shape,
+    pub role: Role,
+    pub position: Vec2,
+    pub angle: f32,
+    pub motion: Option<Motion>,
+    /// The index of an earlier piece, to which `position` and `angle` are then relative.
+    pub parent: Option<usize>,
+}
+
+#[derive(Component, Clone)]
+pub enum Shape {
+    Rectangle { size: Vec2 },
+    Circles { centers: Arc<[Vec2]>, radius: f32 },
+}
+
+/// Decides what a piece can hit.
+#[derive(Component, Clone, Copy, PartialEq)]
+pub enum Role {
+    Plain,
+    /// Hits only targets.
+    Bullet,
+    /// Hits only bullets.
+    Target,
+    /// Lies flush against other tiles, which is no hit.
+    Tile,
+}
+
+#[derive(Clone, Copy)]
+pub struct Layers {
+    pub memberships: u32,
+    pub filters: u32,
+}
+
+impl Piece {
+    /// An upright piece at rest.
+    pub fn at(position: Vec2, shape: Shape) -> Self {
+        Self { shape, role: Role::Plain, position, angle: 0.0, motion: None, parent: None }
+    }
+
+    /// A piece at rest at a random place and angle.
+    pub fn resting(shape: Shape, arena: Rect, rng: &mut Rng) -> Self {
+        Self { angle: between(-PI, PI, rng), ..Self::at(point_in(arena, rng), shape) }
+    }
+
+    /// A piece that starts at a random place and angle, and drifts and turns.
+    pub fn moving(shape: Shape, arena: Rect, rng: &mut Rng) -> Self {
+        Self { motion: Some(Motion::random(arena, rng)), ..Self::resting(shape, arena, rng) }
+    }
+
+    /// The piece that most scenes are made of: a small moving rectangle.
+    pub fn swarming(arena: Rect, rng: &mut Rng) -> Self {
+        Self::moving(Shape::small(rng), arena, rng)
+    }
+
+    pub fn with_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    /// Whether it has a motion, or a parent to carry it along.
+    pub fn moves(&self) -> bool {
+        self.motion.is_some() || self.parent.is_some()
+    }
+
+    pub fn transform(&self) -> Transform {
+        Transform::from_translation(self.position.extend(0.0))
+            .with_rotation(Quat::from_rotation_z(self.angle))
+    }
+}
+
+impl Shape {
+    pub fn rectangle(width: f32, height: f32) -> Self {
+        let size = Vec2::new(width, height);
+        Self::Rectangle { size }
+    }
+
+    pub fn with_sides_between(min: f32, max: f32, rng: &mut Rng) -> Self {
+        Self::rectangle(between(min, max, rng), between(min, max, rng))
+    }
+
+    pub fn small(rng: &mut Rng) -> Self {
+        Self::with_sides_between(8.0, 32.0, rng)
+    }
+}
+
+impl Role {
+    /// `None` leaves a contender's default, which is the first layer and accepts all.
+    pub fn layers(self) -> Option<Layers> {
+        let (memberships, filters) = match self {
+            Self::Plain => return None,
+            Self::Bullet => (0b0010, 0b0100),
+            Self::Target => (0b0100, 0b0010),
+            Self::Tile => (0b1000, 0b0001),
+        };
+        Some(Layers { memberships, filters })
+    }
+
+    pub fn can_hit(self, other: Self) -> bool {
+        let bits = |role: Self| {
+            role.layers().map_or((1, u32::MAX), |layers| (layers.memberships, layers.filters))
+        };
+        let ((memberships, filters), (other_memberships, other_filters)) =
+            (bits(self), bits(other));
+        filters & other_memberships != 0 && other_filters & memberships != 0
+    }
+}
+
+/// The arena in which each of `count` pieces has a square of side `spacing` to itself.
+pub fn centered_square(spacing: f32, count: usize) -> Rect {
+    Rect::from_center_size(Vec2::ZERO, Vec2::splat(spacing * (count as f32).sqrt()))
+}
+
+pub fn point_in(area: Rect, rng: &mut Rng) -> Vec2 {
+    area.min + area.size() * Vec2::new(rng.f32(), rng.f32())
+}
+
+pub fn between(min: f32, max: f32, rng: &mut Rng) -> f32 {
+    min + (max - min) * rng.f32()
+}

@@ -1,0 +1,156 @@
+//! One contender playing one scene in a headless app.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::{Duration, Instant},
+};
+
+use bevy::{app::Plugins, diagnostic::FrameCount, prelude::*, time::TimeUpdateStrategy};
+
+use crate::{
+    check::Placed,
+    contender::{AnyContender, Tally},
+    scene::{
+        Piece, Role, Scene, Shape, Twist, churn,
+        motion::{Angle, Motion, move_pieces},
+    },
+};
+
+pub const TIMESTEP: Duration = Duration::from_nanos(1_000_000_000 / 60);
+const WARM_UP_FRAMES: u32 = 10;
+
+/// Names the same piece in every contender's app, which an `Entity` does not.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PieceId(pub u32);
+
+/// Overlapping pieces, each pair with the lower id first.
+pub type Pairs = BTreeSet<[PieceId; 2]>;
+
+/// Where every piece is.
+pub type Layout = BTreeMap<PieceId, Placed>;
+
+pub struct Simulation {
+    pub contender: AnyContender,
+    pub twist: Twist,
+    pub app: App,
+    period: u32,
+}
+
+impl Simulation {
+    pub fn new(contender: AnyContender, scene: &Scene) -> Self {
+        Self::with_plugins(contender, scene, ())
+    }
+
+    pub fn with_plugins<M>(contender: AnyContender, scene: &Scene, extra: impl Plugins<M>) -> Self {
+        let (twist, period) = (scene.twist, scene.period());
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, TransformPlugin))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(TIMESTEP))
+            .init_resource::<Tally>();
+        contender.install(&mut app, twist);
+        app.add_plugins(extra);
+        app.finish();
+        app.cleanup();
+
+        let mut spawner = Spawner { contender, twist, spawned: 0 };
+        let mut entities = Vec::new();
+        for piece in &scene.pieces {
+            let parent = piece.parent.map(|index| entities[index]);
+            entities.push(spawner.spawn(app.world_mut(), piece, parent));
+        }
+
+        match twist {
+            Twist::None | Twist::Observers | Twist::Swept => app.add_systems(Update, move_pieces),
+            Twist::Churn(arena) => {
+                let churn = churn::replace_a_tenth(entities, arena, spawner);
+                app.add_systems(Update, (churn, move_pieces).chain())
+            }
+            Twist::Waking => {
+                let wakes = move |frame: Res<FrameCount>| (frame.0 + 1).is_multiple_of(period);
+                app.add_systems(Update, move_pieces.run_if(wakes))
+            }
+            Twist::FixedSchedule => app
+                .insert_resource(Time::<Fixed>::from_duration(TIMESTEP))
+                .add_systems(FixedUpdate, move_pieces),
+        };
+
+        Self { contender, twist, app, period }
+    }
+
+    /// Lets buffers grow and trees settle. Returns about how long a step takes after that.
+    pub fn warm_up(&mut self) -> Duration {
+        let steps = WARM_UP_FRAMES.div_ceil(self.period);
+        let timed_step = |_| {
+            let start = Instant::now();
+            self.step();
+            start.elapsed()
+        };
+        (0..steps).map(timed_step).min().unwrap_or_default()
+    }
+
+    /// Plays up to and including the next frame in which pieces move, and returns that frame's
+    /// time in seconds. In most scenes that is every frame.
+    pub fn step(&mut self) -> f64 {
+        for _ in 1..self.period {
+            self.app.update();
+        }
+        let start = Instant::now();
+        self.app.update();
+        start.elapsed().as_secs_f64()
+    }
+
+    /// `None` for the app without a plugin.
+    pub fn pairs(&mut self) -> Option<Pairs> {
+        let pairs = self.contender.pairs(self.app.world_mut())?;
+        let ordered = |entities: [Entity; 2]| {
+            let [a, b] = entities.map(|entity| self.id_of(entity));
+            [a.min(b), a.max(b)]
+        };
+        Some(pairs.into_iter().map(ordered).collect())
+    }
+
+    pub fn layout(&mut self) -> Layout {
+        let world = self.app.world_mut();
+        let mut pieces = world.query::<(
+            &PieceId,
+            (&Shape, &Role, &GlobalTransform),
+            (Has<Motion>, Has<ChildOf>),
+        )>();
+        pieces
+            .iter(world)
+            .map(|(&id, (shape, &role, transform), (moves, is_carried))| {
+                (id, Placed::new(shape, role, transform, moves || is_carried))
+            })
+            .collect()
+    }
+
+    pub fn id_of(&self, entity: Entity) -> PieceId {
+        let name = self.contender.name();
+        let id = self.app.world().get(entity);
+        *id.unwrap_or_else(|| panic!("{name} reported {entity}, which is no living piece"))
+    }
+}
+
+/// Turns pieces into a contender's entities, and numbers them.
+pub struct Spawner {
+    contender: AnyContender,
+    twist: Twist,
+    spawned: u32,
+}
+
+impl Spawner {
+    pub fn spawn(&mut self, world: &mut World, piece: &Piece, parent: Option<Entity>) -> Entity {
+        let id = PieceId(self.spawned);
+        self.spawned += 1;
+        let common = (id, piece.shape.clone(), piece.role, piece.transform());
+        let mut entity = match piece.motion {
+            Some(motion) => world.spawn((common, motion, Angle(piece.angle))),
+            None => world.spawn(common),
+        };
+        if let Some(parent) = parent {
+            entity.insert(ChildOf(parent));
+        }
+        self.contender.equip(&mut entity, piece, self.twist);
+        entity.id()
+    }
+}

@@ -1,0 +1,139 @@
+//! The `standard` and `attacks` suites: what a frame costs each contender, scene by scene.
+
+use super::{Failures, Suite, chosen, meaning_of_cost};
+use crate::{
+    check::pairs::{self, Found},
+    contender::{self, AVIAN, AnyContender, BARE, OURS, PARRY, RAPIER},
+    options::Options,
+    race::{self, Entrant},
+    report::{chart::Group, count, lesser, milliseconds, ratio, table::Table, times},
+    scene::{Recipe, Scene},
+    simulation::{Layout, Simulation},
+};
+
+/// Prints the suite's table, and returns its ratios for the chart.
+pub(super) fn run(suite: Suite, options: &Options, failures: &mut Failures) -> Vec<Group> {
+    let (title, among): (_, &[_]) = match suite {
+        Suite::Attacks => ("Attack scenes", &[BARE, OURS, RAPIER, AVIAN]),
+        _ => ("Standard scenes", &contender::ALL),
+    };
+    let explanation = format!(
+        "Costs in ms. {} \"Engine\" is the faster of rapier and avian. \"p99\" is our \
+         99th-percentile frame against our median. \"Grazing\" is the most pairs on which a peer \
+         differed, all of them within its tolerance of touching.",
+        meaning_of_cost(options)
+    );
+    let mut headers = vec!["Scene", "Size"];
+    headers.extend(contender::ALL.map(|contender| contender.name()));
+    headers.extend(["engine/ours", "parry/ours", "ours/bare", "p99", "Pairs", "Grazing"]);
+    let table = Table::start(title, &explanation, &headers);
+
+    let contenders = chosen(options, among);
+    let mut groups = Vec::new();
+    for &size in suite.sizes(options) {
+        for recipe in options.recipes(suite) {
+            let heat = Heat::run(&recipe.build(size), &contenders, options.frames);
+            let grazing = failures.check(recipe.name, size, heat.compare_pairs());
+            failures.check(recipe.name, size, heat.our_events.clone());
+            table.row(heat.cells(recipe, size, grazing));
+            groups.push(heat.group(recipe, size));
+        }
+    }
+    groups
+}
+
+/// One scene at one size, played by every contender that can.
+struct Heat {
+    entrants: Vec<Entrant>,
+    /// After the warm-up, and at the last frame that all reach.
+    checkpoints: [Checkpoint; 2],
+    our_events: Result<(), String>,
+}
+
+/// What everyone found in the same frame.
+#[derive(Default)]
+struct Checkpoint {
+    findings: Vec<Found>,
+    layout: Option<Layout>,
+}
+
+impl Checkpoint {
+    fn record(&mut self, simulation: &mut Simulation) {
+        if let Some(pairs) = simulation.pairs() {
+            let contender = simulation.contender;
+            self.findings.push(Found { contender, pairs });
+            self.layout.get_or_insert_with(|| simulation.layout());
+        }
+    }
+}
+
+impl Heat {
+    fn run(scene: &Scene, contenders: &[AnyContender], frames: Option<usize>) -> Self {
+        let [mut early, mut late] = <[Checkpoint; 2]>::default();
+        let mut entrants = Vec::new();
+        for &contender in contenders.iter().filter(|it| it.can_play(scene)) {
+            let fewest = if contender == OURS {
+                race::MANY_FRAMES
+            } else if contender == BARE {
+                race::SOME_FRAMES
+            } else {
+                race::FEW_FRAMES
+            };
+            let mut entrant = Entrant::new(Simulation::new(contender, scene), frames, fewest);
+            early.record(&mut entrant.simulation);
+            entrants.push(entrant);
+        }
+        race::run(&mut entrants, |simulation| late.record(simulation));
+
+        let our_events = entrants
+            .iter_mut()
+            .filter(|entrant| entrant.simulation.contender == OURS)
+            .try_for_each(|entrant| pairs::events_add_up(&mut entrant.simulation));
+        Self { entrants, checkpoints: [early, late], our_events }
+    }
+
+    /// The most pairs on which two contenders differed excusably, if there are two to compare.
+    fn compare_pairs(&self) -> Result<Option<usize>, String> {
+        let mut most = None;
+        for Checkpoint { findings, layout } in &self.checkpoints {
+            if let ([first, others @ ..], Some(layout)) = (&findings[..], layout) {
+                for other in others {
+                    most = most.max(Some(pairs::compare(first, other, layout)?));
+                }
+            }
+        }
+        Ok(most)
+    }
+
+    fn cost(&self, contender: AnyContender) -> Option<f64> {
+        race::cost_of(contender, &self.entrants)
+    }
+
+    /// `grazing` is `None` if the pairs differed inexcusably.
+    fn cells(&self, recipe: &Recipe, size: usize, grazing: Option<Option<usize>>) -> Vec<String> {
+        let ours = self.cost(OURS);
+        let tail = race::find(&self.entrants, OURS).and_then(|ours| ours.times().tail_ratio());
+        let found = self.checkpoints[0].findings.first();
+
+        let mut cells = vec![recipe.name.into(), count(size)];
+        cells.extend(contender::ALL.map(|contender| milliseconds(self.cost(contender))));
+        cells.extend([
+            times(ratio(lesser(self.cost(RAPIER), self.cost(AVIAN)), ours)),
+            times(ratio(self.cost(PARRY), ours)),
+            times(ratio(ours, self.cost(BARE))),
+            times(tail),
+            count(found.map(|found| found.pairs.len())),
+            grazing.map_or_else(|| "FAILED".into(), count),
+        ]);
+        cells
+    }
+
+    fn group(&self, recipe: &Recipe, size: usize) -> Group {
+        let against_ours = |peer| Some((peer, ratio(self.cost(peer), self.cost(OURS))?));
+        Group {
+            scene: recipe.name,
+            size,
+            ratios: [RAPIER, AVIAN, PARRY].into_iter().filter_map(against_ours).collect(),
+        }
+    }
+}

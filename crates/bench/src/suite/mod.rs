@@ -1,0 +1,124 @@
+//! The parts of the benchmark. Each prints one table.
+
+mod frames;
+pub mod memory;
+mod queries;
+mod scaling;
+mod stages;
+mod swept;
+
+use std::{fs, path::Path};
+
+use crate::{
+    contender::{self, AnyContender},
+    options::Options,
+    report::{self, chart},
+    scene::{self, Recipe},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Suite {
+    Standard,
+    Attacks,
+    Swept,
+    Scaling,
+    Queries,
+    Memory,
+}
+
+impl Suite {
+    pub const ALL: [Self; 6] =
+        [Self::Standard, Self::Attacks, Self::Swept, Self::Scaling, Self::Queries, Self::Memory];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Standard => "standard",
+            Self::Attacks => "attacks",
+            Self::Swept => "swept",
+            Self::Scaling => "scaling",
+            Self::Queries => "queries",
+            Self::Memory => "memory",
+        }
+    }
+
+    /// The scenes that `--scenes` chooses among. Suites with none always use the swarm.
+    pub fn recipes(self) -> &'static [Recipe] {
+        match self {
+            Self::Standard => scene::standard::RECIPES,
+            Self::Attacks => scene::attacks::RECIPES,
+            Self::Swept => scene::swept::RECIPES,
+            Self::Scaling | Self::Queries | Self::Memory => &[],
+        }
+    }
+
+    fn sizes(self, options: &Options) -> &[usize] {
+        options.sizes_or(match self {
+            Self::Standard => &[100, 1000, 10_000, 100_000],
+            Self::Attacks | Self::Swept => &[10_000],
+            Self::Scaling => &[100_000, 1_000_000],
+            Self::Queries => &[10_000, 100_000],
+            Self::Memory => &[100_000],
+        })
+    }
+}
+
+/// What went wrong so far. A run goes on after a failed check, to show everything that it can.
+#[derive(Default)]
+struct Failures(Vec<String>);
+
+impl Failures {
+    fn check<T>(&mut self, subject: &str, size: usize, result: Result<T, String>) -> Option<T> {
+        let size = report::count(size);
+        let record = |problem| self.0.push(format!("{subject} {size}: {problem}"));
+        result.map_err(record).ok()
+    }
+}
+
+/// Runs the chosen suites, and returns what went wrong.
+pub fn run(options: &Options) -> Vec<String> {
+    let mut failures = Failures::default();
+    let mut groups = Vec::new();
+    for &suite in &options.suites {
+        if !suite.recipes().is_empty() && options.recipes(suite).is_empty() {
+            continue;
+        }
+        match suite {
+            Suite::Standard | Suite::Attacks => {
+                groups.extend(frames::run(suite, options, &mut failures));
+            }
+            Suite::Swept => swept::run(options, &mut failures),
+            Suite::Scaling => scaling::run(options),
+            Suite::Queries => queries::run(options, &mut failures),
+            Suite::Memory => failures.0.extend(memory::run().err()),
+        }
+    }
+    if options.stages {
+        stages::run(options);
+    }
+    if let Some(path) = &options.chart {
+        failures.0.extend(write_chart(path, &groups).err());
+    }
+    failures.0
+}
+
+fn write_chart(path: &Path, groups: &[chart::Group]) -> Result<(), String> {
+    let svg = chart::draw(groups)
+        .ok_or("--chart needs ours and a peer, in the standard or attacks suite")?;
+    fs::write(path, svg).map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+/// Those of the suite's contenders that the options allow.
+fn chosen(options: &Options, among: &[AnyContender]) -> Vec<AnyContender> {
+    let mut contenders = options.contenders.clone();
+    contenders.retain(|contender| among.contains(contender));
+    contenders
+}
+
+/// Says what a table's times are, which depends on whether there is a bare app to subtract.
+fn meaning_of_cost(options: &Options) -> &'static str {
+    if options.contenders.contains(&contender::BARE) {
+        "A cost is the median frame minus that of the bare app, which has no plugin."
+    } else {
+        "The bare app did not run, so a cost is the whole median frame."
+    }
+}
