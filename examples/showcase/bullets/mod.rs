@@ -1,0 +1,124 @@
+//! A gun, thin walls and a swinging blade. It shows `Swept`, layers and a ray.
+
+mod gun;
+mod overlay;
+mod range;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPostUpdateSet, EguiPrimaryContextPass,
+    egui::{Button, Color32, Slider, Ui},
+};
+use bevy_hit_test::prelude::*;
+
+use crate::{
+    canvas::Draw,
+    event_log::log_collisions,
+    palette,
+    panel::widgets,
+    scene::{NextScene, Open, Scene},
+};
+use gun::Tally;
+
+pub fn plugin(app: &mut App) {
+    let showing = || resource_equals(Scene::Bullets);
+    app.init_resource::<Settings>()
+        .add_systems(Open(Scene::Bullets), (range::spawn, gun::spawn))
+        .add_systems(Update, (range::swing_blade, gun::fly, gun::fire).chain().run_if(showing()))
+        // A shot is logged and drawn once more before it is despawned.
+        .add_systems(
+            PostUpdate,
+            gun::settle_shots
+                .after(log_collisions)
+                .after(EguiPostUpdateSet::EndPass)
+                .run_if(showing()),
+        )
+        .add_systems(
+            EguiPrimaryContextPass,
+            (
+                overlay::draw_ray.run_if(|settings: Res<Settings>| settings.ray),
+                overlay::draw_bullets,
+            )
+                .chain()
+                .in_set(Draw::Scene)
+                .run_if(showing()),
+        );
+}
+
+#[derive(Clone, Copy)]
+enum Layer {
+    AmberShot,
+    BlueShot,
+    Glass,
+    Steel,
+}
+
+impl HitLayer for Layer {
+    fn bits(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+impl Layer {
+    fn color(self) -> Color32 {
+        match self {
+            Self::AmberShot => palette::AMBER,
+            Self::BlueShot => palette::SKY,
+            Self::Glass | Self::Steel => palette::CREAM,
+        }
+    }
+}
+
+#[derive(Resource)]
+pub struct Settings {
+    swept: bool,
+    /// World units a second.
+    speed: f32,
+    shots_a_second: f32,
+    ray: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { swept: true, speed: 1500.0, shots_a_second: 25.0, ray: true }
+    }
+}
+
+pub fn controls(
+    InMut(ui): InMut<Ui>,
+    mut settings: ResMut<Settings>,
+    mut next_scene: ResMut<NextScene>,
+    tally: Res<Tally>,
+) {
+    widgets::introduction(
+        ui,
+        "Nothing slips through",
+        "A fast shot jumps over a thin wall between two frames, unless it is Swept. Layers let \
+         glass stop only its own colour. Steel stops all.",
+        "Drag the glass. Scroll to turn it.",
+    );
+    widgets::row(ui, [("Swept on", true), ("Swept off", false)], |ui, (label, swept)| {
+        if ui.add(Button::new(label).selected(settings.swept == swept)).clicked() {
+            settings.swept = swept;
+            next_scene.open(Scene::Bullets);
+        }
+    });
+    widgets::counters(
+        ui,
+        [
+            ("fired", tally.fired.to_string(), palette::TEXT),
+            ("caught", tally.caught.to_string(), palette::TEAL),
+            ("got away", tally.escaped.to_string(), palette::CORAL),
+        ],
+    );
+
+    widgets::heading(ui, "Settings");
+    ui.add(
+        Slider::new(&mut settings.speed, 200.0..=20_000.0)
+            .logarithmic(true)
+            .integer()
+            .text("Speed"),
+    );
+    ui.add(Slider::new(&mut settings.shots_a_second, 1.0..=25.0).integer().text("Shots a second"));
+    ui.checkbox(&mut settings.ray, "Cast a ray along the barrel");
+}

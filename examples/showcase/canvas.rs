@@ -1,0 +1,124 @@
+//! Draws over the stage in world coordinates. It uses egui, for smooth lines and sharp text.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts, EguiManagedTextures, EguiPostUpdateSet, EguiPrimaryContextPass,
+    egui::{self, Align2, Color32, FontId, Pos2, Shape, Stroke, StrokeKind},
+};
+use bevy_hit_test::prelude::*;
+
+use crate::{
+    palette,
+    stage::{Framing, STAGE},
+};
+
+pub fn plugin(app: &mut App) {
+    app.configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.after(HitTestSystems::Report))
+        .configure_sets(EguiPrimaryContextPass, (Draw::Effects, Draw::Scene, Draw::Panel).chain())
+        .add_systems(EguiPrimaryContextPass, prepare_canvas.before(Draw::Effects))
+        .add_systems(Last, upload_new_letters.run_if(resource_changed::<EguiManagedTextures>));
+}
+
+/// Drawing after hit testing is also after Bevy has announced the frame's changed images. Without
+/// this, a letter would be blank in the first frame that uses it.
+fn upload_new_letters(
+    fonts: Res<EguiManagedTextures>,
+    mut changes: MessageWriter<AssetEvent<Image>>,
+) {
+    changes.write_batch(fonts.values().map(|font| AssetEvent::Modified { id: font.handle.id() }));
+}
+
+/// What is drawn in [`EguiPrimaryContextPass`], from the bottom up.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Draw {
+    Effects,
+    Scene,
+    Panel,
+}
+
+/// Positions and radii are in world units. Line widths and text sizes are in pixels.
+#[derive(Resource)]
+pub struct Canvas {
+    pub painter: egui::Painter,
+    /// The pixel at which the world's origin is.
+    origin: Vec2,
+    zoom: f32,
+}
+
+fn prepare_canvas(
+    mut commands: Commands,
+    mut egui: EguiContexts,
+    window: Single<&Window>,
+) -> Result {
+    let Framing { center, zoom } = Framing::of(&window);
+    let painter = egui.ctx_mut()?.layer_painter(egui::LayerId::background());
+    let canvas = Canvas { painter, origin: center, zoom };
+    canvas.outline(STAGE.inflate(1.0), Stroke::new(2.0, palette::EDGE));
+    commands.insert_resource(canvas);
+    Ok(())
+}
+
+impl Canvas {
+    /// A canvas that shows `subject`, as large as it fits, within `frame` of this one.
+    pub fn inset(&self, frame: Rect, subject: Rect) -> Self {
+        let frame = self.pixels(frame);
+        let zoom = (Vec2::new(frame.width(), frame.height()) / subject.size()).min_element();
+        let center = Vec2::new(frame.center().x, frame.center().y);
+        let origin = center - subject.center() * Vec2::new(zoom, -zoom);
+        Self { painter: self.painter.with_clip_rect(frame), origin, zoom }
+    }
+
+    /// Logical pixels to a world unit.
+    pub fn zoom(&self) -> f32 {
+        self.zoom
+    }
+
+    pub fn pixel(&self, at: Vec2) -> Pos2 {
+        (self.origin + at * Vec2::new(self.zoom, -self.zoom)).to_array().into()
+    }
+
+    fn pixels(&self, rect: Rect) -> egui::Rect {
+        egui::Rect::from_two_pos(self.pixel(rect.min), self.pixel(rect.max))
+    }
+
+    pub fn line(&self, from: Vec2, to: Vec2, stroke: Stroke) {
+        self.painter.line_segment([self.pixel(from), self.pixel(to)], stroke);
+    }
+
+    pub fn dashes(&self, path: &[Vec2], stroke: Stroke) {
+        let path: Vec<_> = path.iter().map(|&at| self.pixel(at)).collect();
+        self.painter.extend(Shape::dashed_line(&path, stroke, 5.0, 5.0));
+    }
+
+    pub fn fill(&self, rect: Rect, color: Color32) {
+        self.painter.rect_filled(self.pixels(rect), 0.0, color);
+    }
+
+    pub fn outline(&self, rect: Rect, stroke: Stroke) {
+        self.painter.rect_stroke(self.pixels(rect), 0.0, stroke, StrokeKind::Middle);
+    }
+
+    pub fn circle(&self, center: Vec2, radius: f32, fill: Color32, stroke: Stroke) {
+        self.painter.circle(self.pixel(center), radius * self.zoom, fill, stroke);
+    }
+
+    /// A dot that keeps its radius in pixels at any zoom.
+    pub fn dot(&self, at: Vec2, pixels: f32, fill: Color32, stroke: Stroke) {
+        self.painter.circle(self.pixel(at), pixels, fill, stroke);
+    }
+
+    /// Text centred on `at`.
+    pub fn text(&self, at: Vec2, text: impl ToString, size: f32, color: Color32) {
+        let font = FontId::proportional(size);
+        self.painter.text(self.pixel(at), Align2::CENTER_CENTER, text, font, color);
+    }
+
+    /// Text on a dark tag, so that it can be read over a picture.
+    pub fn tag(&self, at: Vec2, text: impl ToString, color: Color32) {
+        let text = self.painter.layout_no_wrap(text.to_string(), FontId::proportional(13.0), color);
+        let rect = egui::Rect::from_center_size(self.pixel(at), text.size());
+        let (tag, edge) = (rect.expand2(egui::vec2(8.0, 3.0)), Stroke::new(1.0, color));
+        self.painter.rect(tag, 10.0, palette::BACKDROP, edge, StrokeKind::Inside);
+        self.painter.galley(rect.min, text, color);
+    }
+}

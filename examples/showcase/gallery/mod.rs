@@ -1,0 +1,143 @@
+//! Paintings to throw about. It shows the first idea: test in the target's frame.
+
+mod bounce;
+mod inset;
+mod looks;
+mod overlay;
+mod room;
+#[cfg(test)]
+mod tests;
+
+use bevy::prelude::*;
+use bevy_drag_inertia::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Button, Slider, Ui},
+    input::egui_wants_any_keyboard_input,
+};
+use bevy_hit_test::prelude::*;
+
+use crate::{
+    canvas::Draw,
+    palette,
+    panel::widgets,
+    scene::{NextScene, Open, Scene},
+};
+use bounce::Surface;
+use overlay::Exhibits;
+use room::Layout;
+
+/// The part that needs no window.
+pub fn simulation(app: &mut App) {
+    app.add_plugins(bounce::plugin)
+        .init_resource::<Settings>()
+        .add_systems(Open(Scene::Gallery), (room::spawn_walls, room::spawn_exhibits))
+        .add_systems(Update, apply_damping.before(DragInertiaSystems::All))
+        .add_observer(room::tighten_bounds)
+        .add_observer(room::loosen_bounds);
+}
+
+pub fn plugin(app: &mut App) {
+    let showing = || resource_equals(Scene::Gallery);
+    app.add_plugins((simulation, looks::plugin))
+        .add_systems(Update, read_keys.run_if(showing()).run_if(not(egui_wants_any_keyboard_input)))
+        .add_systems(
+            PostUpdate,
+            (overlay::light_corners, overlay::strike_sparks)
+                .after(HitTestSystems::Report)
+                .run_if(showing()),
+        )
+        .add_systems(
+            EguiPrimaryContextPass,
+            (
+                overlay::draw_boxes.run_if(|settings: Res<Settings>| settings.boxes),
+                overlay::draw_corners.run_if(|settings: Res<Settings>| settings.corners),
+                overlay::tag_false_alarms.run_if(|settings: Res<Settings>| settings.boxes),
+                inset::draw,
+            )
+                .chain()
+                .in_set(Draw::Scene)
+                .run_if(showing()),
+        );
+}
+
+#[derive(Resource)]
+pub struct Settings {
+    layout: Layout,
+    damping: f32,
+    boxes: bool,
+    corners: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { layout: Layout::Break, damping: 0.6, boxes: true, corners: true }
+    }
+}
+
+fn apply_damping(settings: Res<Settings>, mut paintings: Query<&mut Inertia, With<room::Exhibit>>) {
+    for mut inertia in &mut paintings {
+        inertia.set_if_neq(inertia.with_damping(settings.damping, settings.damping * 1.5));
+    }
+}
+
+fn read_keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    mut settings: ResMut<Settings>,
+    mut next_scene: ResMut<NextScene>,
+) {
+    for (key, layout) in [(KeyCode::KeyT, Layout::Tidy), (KeyCode::KeyX, Layout::CrossedBars)] {
+        if keys.just_pressed(key) {
+            settings.layout = layout;
+            next_scene.open(Scene::Gallery);
+        }
+    }
+}
+
+pub fn controls(
+    InMut(ui): InMut<Ui>,
+    mut settings: ResMut<Settings>,
+    mut surface: ResMut<Surface>,
+    mut next_scene: ResMut<NextScene>,
+    exhibits: Exhibits,
+) {
+    let idea = if settings.layout == Layout::CrossedBars {
+        "These bars overlap, yet no corner is inside. So separating axes decide the hit, and the \
+         corner is reported beside it."
+    } else {
+        "Upright boxes overlap where paintings do not. Seen from a painting's own frame, \"is this \
+         corner inside?\" is four comparisons."
+    };
+    let hint = "Drag to throw. Scroll to turn. Pause to stack.";
+    widgets::introduction(ui, "Test in the target's frame", idea, hint);
+
+    let layouts = [
+        ("Break", Layout::Break),
+        ("Tidy up", Layout::Tidy),
+        ("Crossed bars", Layout::CrossedBars),
+    ];
+    widgets::row(ui, layouts, |ui, (label, layout)| {
+        if ui.add(Button::new(label).selected(settings.layout == layout)).clicked() {
+            settings.layout = layout;
+            next_scene.open(Scene::Gallery);
+        }
+    });
+    let (alarms, false_alarms) = (exhibits.alarms().count(), exhibits.false_alarms().count());
+    widgets::counters(
+        ui,
+        [
+            ("box alarms", alarms.to_string(), palette::TEXT),
+            ("false", false_alarms.to_string(), palette::AMBER),
+            ("true hits", (alarms - false_alarms).to_string(), palette::CORAL),
+        ],
+    );
+
+    widgets::heading(ui, "Settings");
+    ui.add(Slider::new(&mut surface.bounciness, 0.0..=0.95).fixed_decimals(2).text("Bounciness"));
+    ui.add(Slider::new(&mut surface.friction, 0.0..=1.0).fixed_decimals(2).text("Edge friction"));
+    ui.add(Slider::new(&mut settings.damping, 0.0..=5.0).fixed_decimals(2).text("Floor drag"));
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut settings.boxes, "Upright boxes");
+        ui.checkbox(&mut settings.corners, "Corner numbers");
+    });
+}

@@ -1,0 +1,83 @@
+//! The list of scenes, and switching between them.
+
+use std::str::FromStr;
+
+use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
+use bevy_hit_test::HitPickingSettings;
+
+use crate::{event_log::EventLog, options::Options};
+
+pub fn plugin(app: &mut App) {
+    let first = app.world().resource::<Options>().scene;
+    app.insert_resource(first)
+        .insert_resource(NextScene(Some(first)))
+        .add_systems(First, open_next_scene);
+}
+
+/// As a resource, the scene that is showing.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Scene {
+    #[default]
+    Gallery,
+    Blocks,
+    Bullets,
+    Swarm,
+    Fitter,
+}
+
+impl Scene {
+    pub const ALL: [Self; 5] =
+        [Self::Gallery, Self::Blocks, Self::Bullets, Self::Swarm, Self::Fitter];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gallery => "Gallery",
+            Self::Blocks => "Blocks",
+            Self::Bullets => "Bullets",
+            Self::Swarm => "Swarm",
+            Self::Fitter => "Fitter",
+        }
+    }
+}
+
+impl FromStr for Scene {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::ALL.into_iter().find(|scene| scene.name().eq_ignore_ascii_case(name)).ok_or_else(
+            || {
+                let names = Self::ALL.map(Self::name).join(", ").to_lowercase();
+                format!("there is no scene '{name}'. The scenes are {names}")
+            },
+        )
+    }
+}
+
+/// The schedule that sets a scene up on an empty stage.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Open(pub Scene);
+
+/// An entity that is despawned when its scene closes.
+#[derive(Component, Default)]
+pub struct Prop;
+
+#[derive(Resource)]
+pub struct NextScene(Option<Scene>);
+
+impl NextScene {
+    /// Opens `scene` in the next frame. If it is showing already, it starts again.
+    pub fn open(&mut self, scene: Scene) {
+        self.0 = Some(scene);
+    }
+}
+
+fn open_next_scene(world: &mut World, props: &mut QueryState<Entity, With<Prop>>) {
+    let Some(scene) = world.resource_mut::<NextScene>().0.take() else { return };
+    for prop in props.iter(world).collect::<Vec<_>>() {
+        world.despawn(prop);
+    }
+    world.insert_resource(scene);
+    world.insert_resource(HitPickingSettings::default());
+    world.resource_mut::<EventLog>().start_over(format!("{} opens", scene.name()));
+    world.run_schedule(Open(scene));
+}

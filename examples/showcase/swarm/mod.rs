@@ -1,0 +1,72 @@
+//! Up to 100,000 shapes on the move, and what each stage of hit testing costs.
+
+mod motes;
+mod plot;
+
+use bevy::{diagnostic::DiagnosticsStore, prelude::*};
+use bevy_egui::egui::{RichText, Slider, Ui};
+use bevy_hit_test::{HitTestDiagnosticsPlugin as Diagnostics, prelude::*};
+
+use crate::{
+    palette,
+    panel::widgets,
+    scene::{NextScene, Open, Scene},
+};
+
+pub fn plugin(app: &mut App) {
+    let showing = || resource_equals(Scene::Swarm);
+    app.init_resource::<Settings>()
+        .add_systems(Open(Scene::Swarm), (motes::spawn, plot::clear))
+        .add_systems(Update, motes::drift.run_if(showing()))
+        .add_systems(PostUpdate, motes::light_up.after(HitTestSystems::Report).run_if(showing()));
+}
+
+#[derive(Resource)]
+pub struct Settings {
+    count: u32,
+    speed: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { count: 3000, speed: 1.0 }
+    }
+}
+
+pub fn controls(
+    InMut(ui): InMut<Ui>,
+    mut settings: ResMut<Settings>,
+    mut next_scene: ResMut<NextScene>,
+    diagnostics: Res<DiagnosticsStore>,
+    collisions: Collisions,
+) {
+    widgets::introduction(
+        ui,
+        "A hundred thousand at once",
+        "Every shape moves and turns in every frame, and lights up while it overlaps another.",
+        "The plot times hit testing alone, not drawing.",
+    );
+    let count = Slider::new(&mut settings.count, 100..=100_000).logarithmic(true);
+    let count = ui.add(count.update_while_editing(false).text("Shapes"));
+    // Spawning is slow, so it waits until the slider is let go.
+    if count.drag_stopped() || count.changed() && !count.dragged() {
+        next_scene.open(Scene::Swarm);
+    }
+    ui.add(Slider::new(&mut settings.speed, 0.0..=4.0).text("Speed"));
+
+    let latest = |path| diagnostics.get_measurement(&path).map_or(0.0, |latest| latest.value);
+    widgets::counters(
+        ui,
+        [
+            ("shapes", latest(Diagnostics::SHAPES).to_string(), palette::TEXT),
+            ("pairs tested", latest(Diagnostics::CANDIDATES).to_string(), palette::AMBER),
+            ("hits", collisions.len().to_string(), palette::CORAL),
+        ],
+    );
+    plot::show(ui, &diagnostics);
+    if cfg!(debug_assertions) {
+        let warning = "This is not a release build. For true timings:";
+        ui.label(RichText::new(warning).size(12.5).color(palette::AMBER));
+        ui.monospace("cargo run --release --example showcase");
+    }
+}
