@@ -1,0 +1,24 @@
+//! The package that holds the examples. This library only has the manual's snippets compiled.
+
+#![cfg(doctest)]
+
+macro_rules! compile_snippets {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!($path)]
+        mod $name {}
+    )*};
+}
+
+compile_snippets! {
+    readme: "../README.md",
+    architecture: "../docs/architecture.md",
+    dragging: "../docs/dragging.md",
+    events: "../docs/events.md",
+    how_it_works: "../docs/how-it-works.md",
+    limits: "../docs/limits.md",
+    performance: "../docs/performance.md",
+    queries: "../docs/queries.md",
+    questions: "../docs/questions.md",
+    shapes: "../docs/shapes.md",
+    sprites: "../docs/sprites.md",
+}
