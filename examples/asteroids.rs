@@ -73,8 +73,9 @@ fn main() {
     App::new()
         .add_plugins((DefaultPlugins, HitTestPlugin::default(), HitTestDebugPlugin))
         .insert_resource(ClearColor(Color::srgb(0.03, 0.03, 0.08)))
+        .insert_resource(HitTestDebug::disabled())
         .init_resource::<Game>()
-        .add_systems(Startup, (spawn_camera, restart, toggle_shapes))
+        .add_systems(Startup, (spawn_camera, restart))
         .add_systems(
             Update,
             (
@@ -256,7 +257,7 @@ fn crash(
     mut game: ResMut<Game>,
 ) {
     // The layers let nothing but a rock hit the ship.
-    if collisions.with(*ship).next().is_some() {
+    if collisions.is_hit(*ship) {
         game.lives -= 1;
         commands.entity(*ship).despawn();
     }

@@ -84,7 +84,7 @@ fn dim_lamp(
     collisions: Collisions,
     mut sprites: Query<&mut Sprite>,
 ) -> Result {
-    if collisions.with(end.entity).next().is_none() {
+    if !collisions.is_hit(end.entity) {
         sprites.get_mut(end.entity)?.color = SLATE_600.into();
     }
     Ok(())

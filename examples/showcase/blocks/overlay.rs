@@ -68,7 +68,7 @@ impl Nearest {
 
 pub fn draw_dots(dots: Dots, canvas: Res<Canvas>) {
     for Dot { piece, position, radius } in dots.iter() {
-        let (fill, edge) = if dots.collisions.with(piece).next().is_some() {
+        let (fill, edge) = if dots.collisions.is_hit(piece) {
             (palette::RED.gamma_multiply(0.3), Stroke::new(2.5, palette::RED))
         } else {
             (palette::BACKDROP.gamma_multiply(0.2), Stroke::new(1.5, palette::CREAM))
