@@ -237,7 +237,7 @@ impl Shapes<'_, '_> {
 
     /// `None` if the shape cannot be picked in this view.
     fn crossing(&self, id: u32, view: &View) -> Option<Crossing> {
-        let [body, shape] = [self.hits.slots.body(id), id].map(|id| self.hits.slots.entity(id));
+        let [body, shape] = self.hits.slots.body_and_shape(id);
         let z = self.transforms.get(shape).ok()?.translation().z;
         let depth = (z - view.origin.z) / view.step.z;
         let position = (view.origin + view.step * depth).with_z(z);

@@ -112,7 +112,7 @@ impl HitQuery<'_, '_> {
                     .unwrap_or_default()
                     .plain();
                 let accept = |id| {
-                    let [other_body, other] = self.entities(id);
+                    let [other_body, other] = self.hits.slots.body_and_shape(id);
                     other_body != body
                         && tree.binary_search(&other).is_err()
                         && layers.pairs_with(self.hits.detector.layers(id))

@@ -10,6 +10,7 @@ use super::cache::FitCache;
 use super::outcome::Outcome;
 use super::shape::{Picture, Shape, fit_shape};
 use super::{FitMode, FitSprite, SpriteFit};
+use crate::step::label;
 use crate::{HitPoints, OrientedRect};
 
 #[derive(QueryData)]
@@ -75,9 +76,8 @@ fn apply(commands: &mut Commands, mut entity: FittedItem, shape: Shape) {
         Shape::Awaited => (None, None, Outcome::default()),
         Shape::Invalid(error) => {
             if entity.fit.error() != Some(error) {
-                let name = entity.name.name.map(|name| format!(" ({name})")).unwrap_or_default();
-                let id = entity.name.entity;
-                warn!("Entity {id}{name} gets no fitted shape until it is valid: {error}.");
+                let label = label(entity.name.entity, entity.name.name);
+                warn!("{label} gets no fitted shape until it is valid: {error}.");
             }
             (None, None, Outcome { error: Some(error), ..default() })
         }

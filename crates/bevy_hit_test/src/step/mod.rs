@@ -23,6 +23,8 @@ use hit_test_2d::detector::{Detector, Pair};
 pub(crate) use detect::Timings;
 pub use pose::affine_2d;
 pub(crate) use pose::{carry, self_and_ancestors};
+#[cfg(feature = "sprite")]
+pub(crate) use review::label;
 
 use crate::collisions::Neighbours;
 use crate::{Collision, Contact, HitTestOverload, HitTestSystems};

@@ -28,6 +28,14 @@ pub(super) struct Review<'w, 's> {
     entities: &'w Entities,
 }
 
+/// How a warning names an entity.
+pub(crate) fn label(entity: Entity, name: Option<&Name>) -> String {
+    match name {
+        Some(name) => format!("Entity {entity} ({name})"),
+        None => format!("Entity {entity}"),
+    }
+}
+
 enum Absence {
     Gone(EndCause),
     Invalid(Invalid),
@@ -56,10 +64,8 @@ impl Review<'_, '_> {
                 hits.slots.set_valid(id, false);
                 if former != Some(EndCause::Invalid) {
                     let name = self.names.get(entity).ok().and_then(|item| item.name);
-                    let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
-                    warn!(
-                        "Entity {entity}{name} is left out of hit testing until it is valid: {fault}."
-                    );
+                    let label = label(entity, name);
+                    warn!("{label} is left out of hit testing until it is valid: {fault}.");
                 }
             }
         }

@@ -89,6 +89,11 @@ impl Slots {
         self.bodies.get(&id).copied().unwrap_or(id)
     }
 
+    /// The entity of a shape's body, and that of the shape itself.
+    pub fn body_and_shape(&self, id: u32) -> [Entity; 2] {
+        [self.body(id), id].map(|id| self.entity(id))
+    }
+
     /// Prepares for this many scattered calls of [`Self::entity`]. If they would fetch most of its
     /// cache lines one by one, reading all in order first is quicker.
     pub fn warm(&self, calls: usize) {
