@@ -121,3 +121,12 @@ fn serde_opens_its_fixture_makes_a_round_trip_and_fills_in_missing_fields() {
     assert_eq!(parse(&ron::to_string(&stored()).unwrap()), stored());
     assert_eq!(parse("((), (), ())"), Components::default());
 }
+
+#[cfg(feature = "serialize")]
+#[test]
+fn postcard_opens_its_fixture_and_writes_the_same() {
+    let both = [stored(), Components::default()];
+    let bytes = include_bytes!("../fixtures/components-0.1.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((both, &[][..])));
+    assert_eq!(postcard::to_allocvec(&both).unwrap(), bytes);
+}

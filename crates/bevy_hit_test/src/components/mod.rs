@@ -1,7 +1,8 @@
 //! What users put on entities.
 //!
-//! Their fields and type paths are the stored form. So fields are only ever added, with defaults,
-//! and the paths leave out these modules.
+//! Their fields and type paths are the stored form, and formats such as postcard store fields by
+//! position. So a released component keeps exactly its fields, an enum gains variants only at its
+//! end, and anything new is a new component. The paths leave out these modules.
 
 mod body;
 mod layers;

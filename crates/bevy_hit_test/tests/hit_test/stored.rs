@@ -33,6 +33,13 @@ fn serde_reads_what_it_wrote_and_what_version_1_wrote() {
     assert_eq!(ron::from_str("(size: (3, 4))"), Ok(OrientedRect::new(3.0, 4.0)));
 }
 
+#[test]
+fn postcard_reads_and_writes_what_version_1_wrote() {
+    let bytes = include_bytes!("fixtures/components_v1.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((samples(), &[][..])));
+    assert_eq!(postcard::to_allocvec(&samples()).unwrap(), bytes);
+}
+
 struct NoAssets;
 
 impl LoadFromPath for NoAssets {

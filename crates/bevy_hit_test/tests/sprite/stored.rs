@@ -41,3 +41,13 @@ fn the_first_releases_form_is_read_and_checked() {
     let entity = rig.fit((Sprite::sized(Vec2::ONE), bad));
     assert_eq!(rig.outcome(entity).error(), Some(bevy_hit_test::FitError::InvalidTolerance));
 }
+
+#[cfg(feature = "serialize")]
+#[test]
+fn postcard_reads_and_writes_what_the_first_release_wrote() {
+    let points = FitSprite::points(12).with_tolerance(0.1).with_alpha_threshold(0.25);
+    let fits = [FitSprite::quad(), FitSprite::trimmed(), points];
+    let bytes = include_bytes!("fixtures/fit_sprite_v1.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((fits, &[][..])));
+    assert_eq!(postcard::to_allocvec(&fits).unwrap(), bytes);
+}
