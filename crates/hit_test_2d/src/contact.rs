@@ -17,7 +17,8 @@ pub struct Contact {
     /// The moment that this contact describes, as a fraction of the step.
     ///
     /// It is 1, the end of the step, unless a swept shape met the other on its way. Then the
-    /// contact is that of the first touch, and its depth is 0.
+    /// contact is that of the first touch, and its depth is 0. Only a new pair
+    /// that began its way inside and ended outside has time 0, with the depth that it had then.
     pub time_of_impact: f32,
     /// What was hit on the first shape.
     pub part: Part,

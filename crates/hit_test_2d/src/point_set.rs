@@ -2,7 +2,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use glam::{Vec2, Vec4};
 
-use crate::{Bounds, Invalid, MAX_COORDINATE, Quad};
+use crate::{Bounds, Invalid, MAX_COORDINATE, Quad, ROUNDING};
 
 /// Points that cover a shape, each with a radius, in the shape's own space.
 ///
@@ -63,8 +63,18 @@ pub(crate) struct Circle {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Holds {
-    Point { index: u32 },
-    Group { second_half: u32 },
+    Point {
+        index: u32,
+    },
+    Group {
+        second_half: u32,
+    },
+    /// A large group of points that all lie within one of them, but for rounding. The circle is that
+    /// point's, so only a search for every pair has to open it.
+    Heap {
+        index: u32,
+        second_half: u32,
+    },
 }
 
 impl PointSet {
@@ -149,6 +159,12 @@ fn add_group(circles: &mut Vec<Circle>, leaves: &mut [(u32, Circle)]) {
     // Rounded up, so that the circle holds its points for certain.
     let radius = leaves.iter().map(reach).fold(0.0, f32::max) * (1.0 + 4.0 * f32::EPSILON);
 
+    let (index, largest) = largest(leaves);
+    let covers = |(_, leaf): &(u32, Circle)| {
+        leaf.center.distance(largest.center) + leaf.radius <= largest.radius * (1.0 + ROUNDING)
+    };
+    let is_heap = leaves.len() > FEW_POINTS && leaves.iter().all(covers);
+
     let axis = bounds.size().max_position();
     let middle = leaves.len() / 2;
     leaves.select_nth_unstable_by(middle, |(i, a), (j, b)| {
@@ -156,10 +172,20 @@ fn add_group(circles: &mut Vec<Circle>, leaves: &mut [(u32, Circle)]) {
     });
     // A tree of n points has 2n - 1 circles.
     let second_half = (circles.len() + 2 * middle) as u32;
-    circles.push(Circle { center, radius, holds: Holds::Group { second_half } });
+    circles.push(if is_heap {
+        Circle { holds: Holds::Heap { index, second_half }, ..largest }
+    } else {
+        Circle { center, radius, holds: Holds::Group { second_half } }
+    });
     let (first, second) = leaves.split_at_mut(middle);
     add_group(circles, first);
     add_group(circles, second);
+}
+
+/// Of equals, the one with the lowest index. There must be one.
+fn largest(leaves: &[(u32, Circle)]) -> (u32, Circle) {
+    let is_larger = |(i, a): &(u32, Circle), (j, b): &(u32, Circle)| (a.radius, j) > (b.radius, i);
+    leaves.iter().fold(leaves[0], |best, leaf| if is_larger(leaf, &best) { *leaf } else { best })
 }
 
 fn bounds_of(leaves: &[(u32, Circle)]) -> Bounds {

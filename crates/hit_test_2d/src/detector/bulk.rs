@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::details::Detail;
+use super::motion::Motion;
 use super::runner::{scratch_for, threads_for};
 use super::store::{Store, flag::*};
 use super::{Placement, Runner};
@@ -50,7 +51,7 @@ impl Bulk {
         let mut place_alone = |store: &mut Store, (row, id)| {
             store.place(id, &placement(row)).unwrap_or_else(|fault| refused(row, fault));
         };
-        if store.swept_count > 0 {
+        if store.follows_moves() {
             return rows.for_each(|row| place_alone(store, row));
         }
         let most = store.lively.len().min(rows.size_hint().1.unwrap_or(usize::MAX));
@@ -82,7 +83,7 @@ struct Share<'a> {
     first: u32,
     last: u32,
     hulls: &'a mut [Item],
-    states: &'a mut [u8],
+    states: &'a mut [u16],
     details: &'a mut [Detail],
     quads: &'a Column<Quad>,
     changed_count: usize,
@@ -123,11 +124,12 @@ impl Share<'_> {
             return false;
         }
         let Placement { quad, transform, lineage, .. } = placement();
-        let detail = if *state & POINTS != 0 { self.details.get_mut(index) } else { None };
-        let local = match &detail {
-            None => quad,
+        let detail = if *state & DETAILED != 0 { self.details.get_mut(index) } else { None };
+        let local = match detail.as_ref().map(|detail| detail.points()) {
+            None => quad.filter(Motion::shows_frame),
+            Some(None) => quad,
             Some(_) if self.quads.get(id) != quad.as_ref() => None,
-            Some(detail) => Shape::new(quad, detail.points()).local_hull(),
+            Some(points) => Shape::new(quad, points).local_hull(),
         };
         let hull = local.map(|local| Hull::new(local, transform, lineage));
         let Some(hull) = hull.filter(Hull::is_valid) else { return false };

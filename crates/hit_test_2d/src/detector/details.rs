@@ -1,4 +1,4 @@
-//! What is kept beside the hull of a shape that has points or is swept.
+//! What is kept beside the hull of a shape that has points, is swept, or is off centre.
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
@@ -11,18 +11,12 @@ use crate::narrow::FewCircles;
 use crate::{PointSet, Quad, Shape};
 
 /// Half a cache line.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct Detail {
     points: Option<Arc<PointSet>>,
-    /// Columns, as an `Affine2` is padded. NaN until it is placed.
+    /// Columns, as an `Affine2` is padded.
     transform: [Vec2; 3],
-}
-
-impl Default for Detail {
-    fn default() -> Self {
-        Self { points: None, transform: [Vec2::NAN; 3] }
-    }
 }
 
 impl Detail {
@@ -47,7 +41,7 @@ impl Detail {
     }
 }
 
-/// By id. Only an id that was [`set`](Self::set) may be asked about.
+/// By id. Only an id that was [added](Self::add) may be asked about.
 #[derive(Debug, Default)]
 pub(super) struct Details {
     details: Vec<Detail>,
@@ -57,20 +51,23 @@ pub(super) struct Details {
 }
 
 impl Details {
-    /// Gives a shape these points, and keeps its placing if it has one.
-    pub fn set(&mut self, id: u32, points: PointSet) {
-        let points = (!points.is_empty()).then(|| self.share(points));
+    pub fn add(&mut self, id: u32, transform: Affine2) {
         if id as usize >= self.details.len() {
             resize(&mut self.details, id as usize + 1);
         }
-        let former = core::mem::replace(&mut self.details[id as usize].points, points);
-        self.release(former);
+        self.details[id as usize].replace_transform(transform);
     }
 
-    pub fn remove(&mut self, id: u32) {
-        let former = self.details.get_mut(id as usize).map(core::mem::take);
-        self.release(former.and_then(|detail| detail.points));
-        self.quads.set(id, None);
+    /// Any id may be given no points.
+    pub fn set_points(&mut self, id: u32, points: PointSet) {
+        let points = (!points.is_empty()).then(|| self.share(points));
+        if points.is_none() {
+            self.quads.set(id, None);
+        }
+        if let Some(detail) = self.details.get_mut(id as usize) {
+            let former = core::mem::replace(&mut detail.points, points);
+            self.release(former);
+        }
     }
 
     /// Returns the former transform, unless nothing changes.
@@ -78,6 +75,8 @@ impl Details {
     pub fn place(&mut self, id: u32, quad: Option<Quad>, transform: Affine2) -> Option<Affine2> {
         let detail = &mut self.details[id as usize];
         let before = detail.transform();
+        // A lone rectangle is its own hull.
+        let quad = quad.filter(|_| detail.points.is_some());
         let changes = (self.quads.set(id, quad) != quad) | detail.replace_transform(transform);
         changes.then_some(before)
     }
@@ -155,18 +154,19 @@ mod tests {
     fn equal_points_are_kept_once_and_only_while_in_use() {
         let mut details = Details::default();
         for (id, radius) in [(0, 1.0), (1, 2.0), (2, 1.0)] {
-            details.set(id, dot(radius));
+            details.add(id, Affine2::IDENTITY);
+            details.set_points(id, dot(radius));
         }
         let points = |id| details.points(id).unwrap();
         assert!(core::ptr::eq(points(0), points(2)));
         assert_eq!(*points(1), dot(2.0));
 
-        details.remove(0);
-        details.set(1, dot(3.0));
+        details.set_points(0, PointSet::default());
+        details.set_points(1, dot(3.0));
         assert_eq!(details.points(2), Some(&dot(1.0)));
         assert_eq!(details.by_fingerprint.len(), 2);
-        details.set(1, PointSet::default());
-        details.remove(2);
+        details.set_points(1, PointSet::default());
+        details.set_points(2, PointSet::default());
         assert!(details.by_fingerprint.is_empty());
     }
 }

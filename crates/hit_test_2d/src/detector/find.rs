@@ -71,7 +71,15 @@ impl Finder {
         let work = shapes + store.changed_count * tiers.resting.height() / 2;
         let threads = threads_for(runner, work, SECTION).min(ranges.len().max(1));
         let workers = scratch_for(&mut self.workers, threads);
-        let shared = Shared { store, tiers, level, limit, found: 0.into(), seen: 0.into() };
+        let shared = Shared {
+            store,
+            tiers,
+            level,
+            limit,
+            found: 0.into(),
+            seen: 0.into(),
+            probes: 0.into(),
+        };
         let places = [0, 0].map(AtomicU32::new);
 
         let [fresh, contested] =
@@ -90,7 +98,7 @@ impl Finder {
         self.contested.close(contested_places);
         self.candidates =
             workers.iter_mut().map(|worker| core::mem::take(&mut worker.candidates)).sum();
-        shared.count(0, 0).is_continue()
+        shared.count(0, 0, 0).is_continue()
     }
 
     /// Forgets what was found, and frees it. In a given-up step, which jobs got how far depends on

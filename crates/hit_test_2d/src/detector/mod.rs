@@ -33,6 +33,7 @@ mod store;
 mod tester;
 mod tiers;
 mod track;
+mod ways;
 
 #[cfg(test)]
 mod determinism;
@@ -40,12 +41,14 @@ mod determinism;
 mod test_threads;
 
 use fearless_simd::Level;
+use glam::Affine2;
 
 pub use crowd::TooManyPairs;
 pub use input::{Description, Placement};
 pub use query::{CastHit, Filter, Nearest};
 pub use runner::{OneThread, Runner, Stage};
 pub use track::{Ended, Pair};
+pub use ways::Carrier;
 
 use crate::index::Source;
 use crate::{Invalid, Layers};
@@ -130,6 +133,9 @@ impl Detector {
 
     /// Moves or resizes a shape, and keeps its description. A new id gets the default one.
     ///
+    /// However often a shape is placed, its way runs from where the last step saw it to its last
+    /// place. A new rectangle in the same transform is no move.
+    ///
     /// # Errors
     ///
     /// An invalid shape sits out until it is placed validly.
@@ -156,7 +162,35 @@ impl Detector {
 
     /// Declares that the shape jumped to where it was just placed, so it has no way to sweep.
     pub fn teleport(&mut self, id: u32) {
-        self.store.forget_motion(id);
+        self.store.ways.forget_motion(id);
+    }
+
+    /// Declares that a swept shape may be inserted before the next step.
+    ///
+    /// Moves are followed only while there is a swept shape, so without this call the first one
+    /// misses the moves that were made before it was inserted.
+    pub fn expect_sweeps(&mut self) {
+        self.store.expects_sweeps = true;
+    }
+
+    /// Declares that something that carries shapes has gone from `before` to `now` since the last
+    /// step, while itself carried `within` another. Both transforms are to the world.
+    ///
+    /// Two shapes on one carrier are swept as seen from it, so its move cannot make them hit.
+    /// Returns `None` while no shape is swept or expected to be.
+    pub fn move_carrier(
+        &mut self,
+        within: Option<Carrier>,
+        before: Affine2,
+        now: Affine2,
+    ) -> Option<Carrier> {
+        self.store.follows_moves().then(|| self.store.ways.add_carrier(within, before, now))
+    }
+
+    /// Declares that a placed shape has kept its place on a carrier since the last step. One that
+    /// has moved on it is attached to a carrier of its own, within that one.
+    pub fn attach(&mut self, id: u32, carrier: Carrier) {
+        self.store.attach(id, carrier);
     }
 
     /// Takes a shape out. Its pairs end in the next step.
@@ -187,6 +221,7 @@ impl Detector {
         let must_test =
             self.store.changed_count > 0 || self.tracker.shape_pairs() > self.pair_limit;
         let outcome = if must_test { self.test(runner) } else { Ok(()) };
+        self.store.end_ways();
 
         self.steps = self.steps.wrapping_add(1);
         if self.steps.is_multiple_of(TRIM_PERIOD) {

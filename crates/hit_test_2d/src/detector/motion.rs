@@ -14,7 +14,7 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    /// `pivot` is where the pivot is now. `None` if the shape has not moved, or `before` is NaN.
+    /// `pivot` is where the pivot is now. `None` if the shape has not moved.
     pub fn between(before: Affine2, now: Affine2, pivot: Vec2) -> Option<Self> {
         let (a, b) = (before.matrix2, now.matrix2);
         // Mirroring is no turn.
@@ -34,7 +34,21 @@ impl Motion {
         (moved && from.is_finite()).then_some(Self { from, to: pivot, turn })
     }
 
-    /// A frame that moves with a rectangle whose own transform was not kept.
+    /// This motion and a `later` one, as a single one from the first start to the last end.
+    pub fn then(&self, later: &Self) -> Self {
+        let from = self.from + undo(self.turn).rotate(later.from - self.to);
+        Self { from, to: later.to, turn: self.turn.rotate(later.turn) }
+    }
+
+    /// Whether [`Self::frame_of`] holds for this rectangle, given in its shape's own space.
+    #[inline(always)]
+    pub fn shows_frame(local: &Quad) -> bool {
+        let is_upright = local.half_x.y == 0.0 && local.half_y.x == 0.0;
+        is_upright && local.center == Vec2::ZERO && local.half_x.x >= 0.0 && local.half_y.y >= 0.0
+    }
+
+    /// The transform of a rectangle that is upright and centred in its own space, but for scale.
+    /// So most rectangles need not keep theirs.
     pub fn frame_of(quad: &Quad) -> Affine2 {
         Affine2::from_mat2_translation(Mat2::from_cols(quad.half_x, quad.half_y), quad.center)
     }

@@ -2,11 +2,10 @@
 
 use alloc::vec::Vec;
 
-use glam::{Affine2, Vec2};
-
 use super::details::Details;
 use super::motion::Motion;
-use super::{Description, Ended, Placement};
+use super::ways::Ways;
+use super::{Carrier, Description, Ended, Placement};
 use crate::buffers::{Column, resize, trim, used_len};
 use crate::index::{Item, Ranked, Source};
 use crate::narrow::{FewCircles, Solid};
@@ -16,20 +15,22 @@ use crate::{Bounds, Invalid, Layers, Shape};
 /// The bits of a shape's state. The lowest four travel with it in an [`Item`].
 pub(super) mod flag {
     /// Its pairs must be tested again.
-    pub const CHANGED: u8 = 1;
+    pub const CHANGED: u16 = 1;
     /// It has points, so its hull only tells when it misses.
-    pub const POINTS: u8 = 1 << 1;
+    pub const POINTS: u16 = 1 << 1;
     /// It is a part of a body.
-    pub const PART: u8 = 1 << 2;
-    pub const SWEPT: u8 = 1 << 3;
+    pub const PART: u16 = 1 << 2;
+    pub const SWEPT: u16 = 1 << 3;
     /// It is placed, valid and not empty.
-    pub const PRESENT: u8 = 1 << 4;
+    pub const PRESENT: u16 = 1 << 4;
     /// It is in [`Store::lively`](super::Store::lively).
-    pub const LIVELY: u8 = 1 << 5;
+    pub const LIVELY: u16 = 1 << 5;
     /// It is in the tree of resting shapes.
-    pub const RESTING: u8 = 1 << 6;
+    pub const RESTING: u16 = 1 << 6;
     /// It was changed at the last search that was not given up.
-    pub const MOVER: u8 = 1 << 7;
+    pub const MOVER: u16 = 1 << 7;
+    /// Its transform is kept in the details: it has points, is swept, or its hull does not show it.
+    pub const DETAILED: u16 = 1 << 8;
 }
 use flag::*;
 
@@ -38,16 +39,16 @@ use flag::*;
 pub(super) struct Store {
     /// As items for their alignment: building a tree reads them in scattered order.
     pub hulls: Vec<Item>,
-    pub states: Vec<u8>,
+    pub states: Vec<u16>,
     pub details: Details,
     layers: Column<Layers>,
     bodies: Column<u32>,
     /// How many parts each body has, if any.
     part_counts: Column<u32>,
-    motions: Column<Motion>,
-    pub swept_count: usize,
-    /// The shapes that were given a motion for this step.
-    in_motion: Vec<u32>,
+    pub ways: Ways,
+    swept_count: usize,
+    /// Whether a swept shape may yet be inserted before the next step.
+    pub expects_sweeps: bool,
     /// The shapes that have changed lately, and so are not resting.
     pub lively: Vec<u32>,
     /// The shapes that were resting, and have changed.
@@ -75,16 +76,28 @@ impl Store {
         *state = *state & !(POINTS | PART | SWEPT) | traits;
 
         if traits & (POINTS | SWEPT) != 0 {
-            self.details.set(id, points);
-        } else {
-            self.details.remove(id);
+            self.keep_detail(id);
         }
+        self.details.set_points(id, points);
         self.layers.set(id, Some(layers).filter(|&layers| layers != Layers::DEFAULT));
         self.set_body(id, body);
         if self.is_present(id) {
             self.mark_changed(id);
         }
         Ok(())
+    }
+
+    /// Whether moves are noted down.
+    #[inline(always)]
+    pub fn follows_moves(&self) -> bool {
+        self.swept_count > 0 || self.expects_sweeps
+    }
+
+    fn keep_detail(&mut self, id: u32) {
+        if self.states[id as usize] & DETAILED == 0 {
+            self.states[id as usize] |= DETAILED;
+            self.details.add(id, Motion::frame_of(&self.hulls[id as usize].hull.quad));
+        }
     }
 
     fn set_body(&mut self, id: u32, body: Option<u32>) {
@@ -100,8 +113,9 @@ impl Store {
     pub fn place(&mut self, id: u32, placement: &Placement) -> Result<(), Invalid> {
         let Placement { quad, transform, pivot, lineage } = *placement;
         if let Some(local) = quad
-            && self.swept_count == 0
-            && self.states.get(id as usize).is_some_and(|state| state & POINTS == 0)
+            && Motion::shows_frame(&local)
+            && !self.follows_moves()
+            && self.states.get(id as usize).is_some_and(|state| state & DETAILED == 0)
             && let hull = Hull::new(local, transform, lineage)
             && hull.is_valid()
         {
@@ -115,8 +129,11 @@ impl Store {
     fn place_in_detail(&mut self, id: u32, placement: &Placement) -> Result<(), Invalid> {
         self.make_room(id)?;
         let &Placement { quad, transform, pivot, lineage } = placement;
+        if quad.is_some_and(|quad| !Motion::shows_frame(&quad)) {
+            self.keep_detail(id);
+        }
         let (state, former_hull) = (self.states[id as usize], self.hulls[id as usize].hull.quad);
-        let has_detail = state & (POINTS | SWEPT) != 0;
+        let has_detail = state & DETAILED != 0;
         let shape =
             Shape::new(quad, has_detail.then(|| self.details.points(id)).flatten()).at(transform);
         let Some(local) = shape.local_hull() else {
@@ -140,23 +157,21 @@ impl Store {
             None => Some((Motion::frame_of(&former_hull), Motion::frame_of(&hull.quad))),
         };
         self.set_hull(id, hull);
-        if let Some((before, now)) = frames.filter(|_| self.swept_count > 0 && state & PRESENT != 0)
+        if let Some((before, now)) = frames.filter(|_| self.follows_moves() && state & PRESENT != 0)
+            && let Some(leg) = Motion::between(before, now, pivot)
         {
-            self.record_motion(id, before, now, pivot);
+            let mut item = self.hulls[id as usize];
+            item.label(id, state);
+            self.ways.extend(&item, leg);
         }
         Ok(())
     }
 
-    /// A shape that is not swept is followed too, or a swept one could slip through it as it moves.
-    /// Only a jump longer than the shape itself is taken for a teleport.
-    fn record_motion(&mut self, id: u32, before: Affine2, now: Affine2, pivot: Vec2) {
-        let (hull, is_swept) =
-            (&self.hulls[id as usize].hull.quad, self.states[id as usize] & SWEPT != 0);
-        let is_way =
-            |motion: &Motion| is_swept || motion.travel(hull) <= 2.0 * hull.extents().max_element();
-        if let Some(motion) = Motion::between(before, now, pivot).filter(is_way) {
-            self.motions.set(id, Some(motion));
-            self.in_motion.push(id);
+    pub fn attach(&mut self, id: u32, carrier: Carrier) {
+        if self.is_present(id) {
+            self.ways.attach(id, carrier);
+            // It may have moved on its carrier and not in the world.
+            self.mark_changed(id);
         }
     }
 
@@ -173,11 +188,8 @@ impl Store {
             self.withdraw(id);
             // This cannot fail, as the id is in range.
             self.describe(id, Description::default()).ok();
+            self.states[id as usize] &= !DETAILED;
         }
-    }
-
-    pub fn forget_motion(&mut self, id: u32) {
-        self.motions.set(id, None);
     }
 
     #[cold]
@@ -186,7 +198,7 @@ impl Store {
             self.mark_changed(id);
             self.states[id as usize] &= !PRESENT;
             self.departed.push(id);
-            self.forget_motion(id);
+            self.ways.forget(id);
         }
     }
 
@@ -252,11 +264,13 @@ impl Store {
             }
             (self.changed_count, self.stirred) = (0, false);
         }
-        // A pair that met on the way must be tested again, even if both shapes now stand still.
-        while let Some(id) = self.in_motion.pop() {
-            if self.motions.set(id, None).is_some() {
-                self.mark_changed(id);
-            }
+    }
+
+    /// A pair that met on the way must be tested again, even if both shapes now stand still.
+    pub fn end_ways(&mut self) {
+        self.expects_sweeps = false;
+        while let Some(id) = self.ways.pop() {
+            self.mark_changed(id);
         }
     }
 
@@ -268,12 +282,10 @@ impl Store {
         trim(&mut self.states);
         trim(&mut self.hulls);
         let described = &self.states[..self.details.len().min(len)];
-        self.details.trim(used_len(described, |state| state & (POINTS | SWEPT) != 0));
+        self.details.trim(used_len(described, |state| state & DETAILED != 0));
         self.bodies.trim();
-        self.motions.trim();
-        [&mut self.in_motion, &mut self.lively, &mut self.woken, &mut self.departed]
-            .into_iter()
-            .for_each(trim);
+        self.ways.trim();
+        [&mut self.lively, &mut self.woken, &mut self.departed].into_iter().for_each(trim);
     }
 
     /// Whether each of the shapes is a body by itself.
@@ -310,11 +322,6 @@ impl Store {
         self.bodies.get(id).copied().unwrap_or(id)
     }
 
-    #[inline]
-    pub fn motion(&self, id: u32) -> Option<&Motion> {
-        self.motions.get(id)
-    }
-
     #[inline(always)]
     pub fn few_circles(&self, item: &Item) -> Option<FewCircles<'_>> {
         if item.flags() & POINTS != 0 { self.details.few_circles(item.id()) } else { None }
@@ -344,8 +351,7 @@ impl Source for Store {
 
     #[inline]
     fn bounds(&self, item: &Item) -> Bounds {
-        let hull = &item.hull.quad;
-        self.motion(item.id()).map_or_else(|| hull.bounds(), |motion| motion.bounds(hull))
+        self.ways.bounds(item)
     }
 
     #[inline]

@@ -9,10 +9,11 @@ use fearless_simd::Level;
 use super::motion::Motion;
 use super::store::{Store, flag};
 use super::tiers::Tiers;
+use super::ways::PairWays;
 use super::{Detector, Pair};
 use crate::Contact;
 use crate::buffers::make_room;
-use crate::index::{Item, Positions, Tree};
+use crate::index::{Item, Met, Tree};
 use crate::narrow::Choice;
 use crate::narrow::quad_quad::Batch;
 
@@ -23,6 +24,11 @@ pub(super) const BATCH: usize = 64;
 /// step also ends after this many candidates for each pair that it may find, or by default may.
 const CANDIDATES_PER_PAIR: usize = 16;
 
+/// Shapes that crowd in layers that never pair make no candidates, and only the search is work. So
+/// a step also ends after this many probes of the tree for each such pair, and for each shape.
+const PROBES_PER_PAIR: usize = 8;
+const PROBES_PER_SHAPE: usize = 64;
+
 /// What all threads of a search have in common.
 pub(super) struct Shared<'a> {
     pub store: &'a Store,
@@ -31,16 +37,21 @@ pub(super) struct Shared<'a> {
     pub limit: usize,
     pub found: AtomicUsize,
     pub seen: AtomicUsize,
+    pub probes: AtomicUsize,
 }
 
 impl Shared<'_> {
     /// Adds to the counts of all threads, and breaks once one is too high.
-    pub fn count(&self, pairs: usize, candidates: usize) -> ControlFlow<()> {
-        let most_seen =
-            self.limit.max(Detector::DEFAULT_PAIR_LIMIT).saturating_mul(CANDIDATES_PER_PAIR);
-        let found = self.found.fetch_add(pairs, Relaxed) + pairs;
-        let seen = self.seen.fetch_add(candidates, Relaxed) + candidates;
-        if found > self.limit || seen > most_seen {
+    pub fn count(&self, pairs: usize, candidates: usize, probes: usize) -> ControlFlow<()> {
+        let effort = self.limit.max(Detector::DEFAULT_PAIR_LIMIT);
+        let most_probes = (effort * PROBES_PER_PAIR)
+            .saturating_add(self.tiers.len().saturating_mul(PROBES_PER_SHAPE));
+        let exceeds =
+            |count: &AtomicUsize, more, most| count.fetch_add(more, Relaxed) + more > most;
+        if exceeds(&self.found, pairs, self.limit)
+            | exceeds(&self.seen, candidates, effort * CANDIDATES_PER_PAIR)
+            | exceeds(&self.probes, probes, most_probes)
+        {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -88,20 +99,20 @@ impl<'a> Tester<'a> {
     /// Tests what still waits.
     pub fn finish(mut self) -> ControlFlow<()> {
         self.test_waiting();
-        self.count(0)
+        self.count(0, 0)
     }
 
     pub fn add_all(
         &mut self,
         trees: [&'a Tree; 2],
-        [firsts, seconds]: Positions,
+        Met { positions: [firsts, seconds], probes }: Met,
     ) -> ControlFlow<()> {
         for (&first, &second) in firsts.iter().zip(seconds) {
             let (a, b) = (&trees[0].items()[first as usize], &trees[1].items()[second as usize]);
             // By id, so that the contact does not depend on the trees.
             self.add(core::hint::select_unpredictable(a.id() < b.id(), [a, b], [b, a]));
         }
-        self.count(firsts.len())
+        self.count(firsts.len(), probes)
     }
 
     #[inline]
@@ -116,9 +127,11 @@ impl<'a> Tester<'a> {
             {
                 return;
             }
-            if flags & flag::SWEPT != 0 && store.motion(a.id()).or(store.motion(b.id())).is_some() {
+            if flags & flag::SWEPT != 0
+                && let Some(ways) = store.ways.of_pair([a, b])
+            {
                 *self.candidates += 1;
-                return self.record([a, b], sweep(store, a, b));
+                return self.record([a, b], sweep(store, [a, b], &ways));
             }
             if flags & flag::POINTS != 0 {
                 // Hulls only rule pairs out, so the benefit of the doubt goes the other way.
@@ -197,9 +210,9 @@ impl<'a> Tester<'a> {
         });
     }
 
-    fn count(&mut self, candidates: usize) -> ControlFlow<()> {
+    fn count(&mut self, candidates: usize, probes: usize) -> ControlFlow<()> {
         let found = self.fresh.len() + self.contested.len();
-        self.shared.count(found - core::mem::replace(&mut self.counted, found), candidates)
+        self.shared.count(found - core::mem::replace(&mut self.counted, found), candidates, probes)
     }
 }
 
@@ -214,11 +227,12 @@ fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 
 /// The first touch on the way. Shapes that overlapped from the start are judged by where they end,
 /// and if they have parted by then, the contact is that at time 0.
-fn sweep(store: &Store, a: &Item, b: &Item) -> Option<Contact> {
+fn sweep(store: &Store, items: [&Item; 2], ways: &PairWays) -> Option<Contact> {
     let [path_a, path_b] =
-        [a, b].map(|item| store.motion(item.id()).map(Motion::path).unwrap_or_default());
-    let (a, b) = (store.solid(a), store.solid(b));
+        ways.motions.map(|way| way.as_ref().map(Motion::path).unwrap_or_default());
+    let [a, b] = items.map(|item| store.solid(item));
     let touch = a.first_touch(&path_a, &b, &path_b);
+    let touch = touch.map(|it| ways.carrier.map_or(it, |carrier| carrier.path().carry_contact(it)));
     match touch {
         Some(touch) if touch.time_of_impact > 0.0 => Some(touch),
         _ => a.contact(&b).or(touch),

@@ -8,7 +8,7 @@ use super::Runner;
 use super::runner::threads_for;
 use super::store::{Store, flag};
 use crate::buffers::trim;
-use crate::index::{CurveOrder, Ranked, Tree};
+use crate::index::{CurveOrder, Ranked, Source, Tree};
 
 /// How many shapes one thread can place in a tree in the time it takes to wake another.
 const SHAPES_PER_THREAD: usize = 4096;
@@ -60,7 +60,7 @@ impl Tiers {
         } else {
             fill(
                 &mut self.lively,
-                self.order.sort(level, &store.lively, center),
+                self.order.sort(level, &store.lively, center, |id| store.layers(id)),
                 store,
                 level,
                 runner,
@@ -77,7 +77,8 @@ impl Tiers {
             }
         }
         store.lively.retain(|&id| store.states[id as usize] & flag::LIVELY != 0);
-        let order = self.order.sort(level, &self.settling, |id| store.hull(id).quad.center);
+        let center = |id| store.hull(id).quad.center;
+        let order = self.order.sort(level, &self.settling, center, |id| store.layers(id));
         fill(&mut self.resting, order, store, level, runner);
 
         self.resting_places.resize(self.settling.last().map_or(0, |&id| id as usize + 1), 0);

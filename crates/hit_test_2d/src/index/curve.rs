@@ -6,9 +6,9 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::Vec2;
 
 use super::node::WIDTH;
-use crate::Bounds;
 use crate::buffers::{make_room, trim};
 use crate::radix::Sorter;
+use crate::{Bounds, Layers};
 
 /// More shapes than this in one cell are sorted again, on a grid of their own.
 const MOST_IN_CELL: usize = 16;
@@ -51,7 +51,13 @@ pub(crate) struct CurveOrder {
 }
 
 impl CurveOrder {
-    pub fn sort(&mut self, level: Level, ids: &[u32], center: impl Fn(u32) -> Vec2) -> &[Ranked] {
+    pub fn sort(
+        &mut self,
+        level: Level,
+        ids: &[u32],
+        center: impl Fn(u32) -> Vec2,
+        layers: impl Fn(u32) -> Layers,
+    ) -> &[Ranked] {
         self.ranked.clear();
         make_room(&mut self.ranked, ids.len());
         self.ranked.extend(ids.iter().map(|&id| Ranked(id.into())));
@@ -60,7 +66,7 @@ impl CurveOrder {
         } else {
             exact_bounds(&self.ranked, &center)
         };
-        sort_within(bounds, level, &mut self.ranked, &mut self.sorter, &center);
+        sort_within(bounds, level, &mut self.ranked, &mut self.sorter, &center, &layers);
         (self.sorted_spread, self.uses) = (self.spread(center), 1);
         &self.ranked
     }
@@ -94,6 +100,7 @@ fn sort_within(
     shapes: &mut [Ranked],
     sorter: &mut Sorter<Ranked>,
     center: &impl Fn(u32) -> Vec2,
+    layers: &impl Fn(u32) -> Layers,
 ) {
     // A few cells for each shape.
     let bits = (shapes.len().max(1).ilog2() / 2 + 2).min(11);
@@ -120,9 +127,15 @@ fn sort_within(
         let crowd = &mut shapes[first..end];
         let own = exact_bounds(crowd, center);
         if own.size().max_element() > 1e-20 {
-            sort_within(own, level, crowd, sorter, center);
+            sort_within(own, level, crowd, sorter, center, layers);
             // The finer cells must not be mistaken for those that follow.
             crowd.iter_mut().for_each(|shape| *shape = Ranked(cell << 32 | u64::from(shape.id())));
+        } else {
+            // A group of one kind is passed over whole by those that it does not pair with.
+            crowd.sort_unstable_by_key(|shape| {
+                let Layers { memberships, filters } = layers(shape.id());
+                (memberships, filters, shape.id())
+            });
         }
         start = end;
     }

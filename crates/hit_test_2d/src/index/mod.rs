@@ -11,6 +11,6 @@ mod search;
 mod tree;
 
 pub(crate) use curve::{CurveOrder, Ranked};
-pub(crate) use pairs::{PairSearch, Positions};
+pub(crate) use pairs::{Met, PairSearch};
 pub(crate) use search::{Area, Cast, Near, Probe};
 pub(crate) use tree::{Item, SECTION, Source, Tree};

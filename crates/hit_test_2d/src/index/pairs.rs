@@ -19,7 +19,13 @@ const BLOCK: usize = 64;
 const LIST: usize = 768;
 
 /// Two columns of equal length that pair up entries, nodes or items.
-pub(crate) type Positions<'a> = [&'a [u32]; 2];
+type Positions<'a> = [&'a [u32]; 2];
+
+/// The pairs of items that a number of probes at the lowest level have met.
+pub(crate) struct Met<'a> {
+    pub positions: Positions<'a>,
+    pub probes: usize,
+}
 
 /// With room for what one more block can meet.
 type List = [[u32; LIST + BLOCK * WIDTH]; 2];
@@ -38,7 +44,7 @@ impl PairSearch {
         level: Level,
         tree: &Tree,
         range: Range<usize>,
-        report: &mut dyn FnMut(Positions) -> ControlFlow<()>,
+        report: &mut dyn FnMut(Met) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut walk = Walk { level, entries: tree, nodes: tree, lists: self, report };
         // Any two shapes descend from exactly one pair of siblings.
@@ -57,7 +63,7 @@ impl PairSearch {
         level: Level,
         (tree, chosen): (&Tree, impl Iterator<Item = usize>),
         other: &Tree,
-        report: &mut dyn FnMut(Positions) -> ControlFlow<()>,
+        report: &mut dyn FnMut(Met) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Some(top) = other.levels.len().checked_sub(1) else { return ControlFlow::Continue(()) };
         let mut walk = Walk { level, entries: tree, nodes: other, lists: self, report };
@@ -85,7 +91,7 @@ struct Walk<'a> {
     entries: &'a Tree,
     nodes: &'a Tree,
     lists: &'a mut PairSearch,
-    report: &'a mut dyn FnMut(Positions) -> ControlFlow<()>,
+    report: &'a mut dyn FnMut(Met) -> ControlFlow<()>,
 }
 
 impl Walk<'_> {
@@ -123,7 +129,9 @@ impl Walk<'_> {
             probes = probes.map(|column| &column[used..]);
             let (met, probers) = (&list[0][..len], &list[1][..len]);
             match stage {
-                Stage::Close(0) | Stage::Sink(0) => (self.report)([probers, met]),
+                Stage::Close(0) | Stage::Sink(0) => {
+                    (self.report)(Met { positions: [probers, met], probes: used })
+                }
                 Stage::Open(height) => self.descend(Stage::Close(height), [met, probers]),
                 Stage::Close(height) => self.descend(Stage::Open(height - 1), [met, probers]),
                 Stage::Sink(height) => self.descend(Stage::Sink(height - 1), [probers, met]),

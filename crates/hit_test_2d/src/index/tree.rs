@@ -27,7 +27,7 @@ impl Item {
     pub const ID_LIMIT: u32 = 1 << 28;
 
     #[inline]
-    pub fn label(&mut self, id: u32, flags: u8) {
+    pub fn label(&mut self, id: u32, flags: u16) {
         self.tag = id << 4 | u32::from(flags & 0xF);
     }
 
@@ -37,8 +37,8 @@ impl Item {
     }
 
     #[inline]
-    pub fn flags(&self) -> u8 {
-        self.tag as u8 & 0xF
+    pub fn flags(&self) -> u16 {
+        self.tag as u16 & 0xF
     }
 }
 

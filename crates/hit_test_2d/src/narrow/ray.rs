@@ -7,6 +7,9 @@ use super::Solid;
 use super::convex::{Convex, Form, reach, side_normals};
 use crate::Part;
 
+/// The cosine of the angle below which a corner counts as sharp.
+const SHARP: f64 = 0.99;
+
 /// The stretch of a line that is inside a part, and the outward normal where it enters.
 struct Span {
     enter: f64,
@@ -69,7 +72,10 @@ fn quad_span(axes: DMat2, origin: DVec2, direction: DVec2, noise: f64) -> Option
     // opens. Where it hits is measured on the true one.
     let (mut earliest, mut latest) = (f64::NEG_INFINITY, f64::INFINITY);
     let mut leaving = false;
-    for normal in side_normals(axes) {
+    // Growing the sides of a sharp corner would push its tip far out, so that is cut off.
+    let [x, y] = side_normals(axes);
+    let tips = (x.dot(y).abs() > SHARP).then(|| (x + y * x.dot(y).signum()).normalize().perp());
+    for normal in [x, y].into_iter().chain(tips) {
         let (at, speed, reach) = (normal.dot(origin), normal.dot(direction), reach(axes, normal));
         if speed == 0.0 {
             if at.abs() > reach + noise {

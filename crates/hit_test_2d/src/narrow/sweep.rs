@@ -39,6 +39,15 @@ impl Path {
         part.moved(-self.pivot).mapped(turn).moved(self.pivot + self.velocity * elapsed)
     }
 
+    /// Takes a contact that was found on a carrier at rest to where the carrier was at that time.
+    pub fn carry_contact(&self, contact: Contact) -> Contact {
+        let time = f64::from(contact.time_of_impact);
+        let point = self.carry(&Convex::point(contact.point.as_dvec2()), time).center;
+        let (sin, cos) = libm::sincos(self.spin * (time - self.now));
+        let normal = DVec2::new(cos, sin).rotate(contact.normal.as_dvec2());
+        Contact { point: point.as_vec2(), normal: normal.as_vec2(), ..contact }
+    }
+
     /// The most that turning moves any of the part in unit time.
     #[inline]
     fn swing(&self, part: &Convex) -> f64 {

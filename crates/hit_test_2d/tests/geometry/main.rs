@@ -1,6 +1,7 @@
 //! Seeded property tests of the geometry and the detector against plain references.
 
 mod contacts;
+mod crowds;
 mod detector;
 mod extremes;
 mod queries;

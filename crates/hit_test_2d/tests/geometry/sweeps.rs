@@ -1,9 +1,9 @@
 //! Sweeps against fine sub-stepping.
 
 use fastrand::Rng;
-use hit_test_2d::contact;
-use hit_test_2d::detector::{Detector, OneThread};
+use hit_test_2d::detector::{Description, Detector, OneThread, Placement};
 use hit_test_2d::glam::{Affine2, Vec2};
+use hit_test_2d::{Quad, contact};
 
 use crate::random::{Sample, between, within};
 
@@ -95,4 +95,26 @@ fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
         passed_through += usize::from(!at_end);
     }
     assert!(passed_through > 200 && missed > 200, "{passed_through} {missed}");
+}
+
+#[test]
+fn a_shape_that_is_placed_twice_in_a_step_is_swept_from_where_the_step_found_it() {
+    let at = |x, angle| {
+        Placement::new(
+            Some(Quad::new(Vec2::ONE * 2.0)),
+            Affine2::from_angle_translation(angle, Vec2::X * x),
+        )
+    };
+    let [once, twice] = [&[(50.0, 0.6)][..], &[(20.0, -1.0), (50.0, 0.6)]].map(|places| {
+        let mut detector = Detector::default();
+        let mut swept = Description::default();
+        swept.swept = true;
+        detector.insert(0, swept, &at(-50.0, 0.0)).unwrap();
+        detector.place(1, &at(0.0, 0.0)).unwrap();
+        detector.step(&mut OneThread).unwrap();
+        places.iter().for_each(|&(x, angle)| detector.place(0, &at(x, angle)).unwrap());
+        detector.step(&mut OneThread).unwrap();
+        detector.pair(0, 1).unwrap().contact
+    });
+    assert!((once.time_of_impact - twice.time_of_impact).abs() < 1e-5, "{once:?} {twice:?}");
 }

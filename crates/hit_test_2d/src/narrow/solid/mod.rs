@@ -61,7 +61,11 @@ impl<'a> Solid<'a> {
 
     pub fn for_each_overlap(&self, other: &Self, mut visit: impl FnMut(Part, Part)) {
         let limit = -f64::from(self.tolerance(other));
-        self.search(other, limit, gap, |found| {
+        let [mine, yours] = [*self, *other].map(|mut solid| {
+            solid.points.iter_mut().for_each(|points| points.opens_heaps = true);
+            solid
+        });
+        mine.search(&yours, limit, gap, |found| {
             visit(found.mine.part, found.yours.part);
             limit
         });

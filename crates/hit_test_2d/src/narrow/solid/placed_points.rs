@@ -13,6 +13,8 @@ pub(super) struct PlacedPoints<'a> {
     /// The most that the transform lengthens anything.
     scale: f64,
     stretch: Stretch,
+    /// If not, a heap stands for its largest point.
+    pub opens_heaps: bool,
 }
 
 impl<'a> PlacedPoints<'a> {
@@ -20,13 +22,18 @@ impl<'a> PlacedPoints<'a> {
     pub fn new(points: &'a PointSet, transform: Affine2) -> Self {
         let transform = transform.as_daffine2();
         let (stretch, scale) = Stretch::of(transform.matrix2);
-        Self { set: points, transform, scale, stretch }
+        Self { set: points, transform, scale, stretch, opens_heaps: false }
     }
 
     /// One circle of the set's tree, in world space.
     #[inline]
     pub fn get(&self, index: u32) -> (Convex, Holds) {
         let Circle { center, radius, holds } = self.set.circles()[index as usize];
+        let holds = match holds {
+            Holds::Heap { second_half, .. } if self.opens_heaps => Holds::Group { second_half },
+            Holds::Heap { index, .. } => Holds::Point { index },
+            _ => holds,
+        };
         let (radius, matrix) = (f64::from(radius), self.transform.matrix2);
         let is_disc = matches!(holds, Holds::Point { .. }) && radius > 0.0;
         let form = match self.stretch {

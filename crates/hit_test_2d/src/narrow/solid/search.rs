@@ -100,7 +100,9 @@ impl Solid<'_> {
     #[inline(always)]
     fn branch(&self, index: u32) -> Option<Branch> {
         Some(match self.points.as_ref()?.get(index) {
-            (convex, Holds::Point { index }) => Branch::part(convex, Part::of_point(index)),
+            (convex, Holds::Point { index } | Holds::Heap { index, .. }) => {
+                Branch::part(convex, Part::of_point(index))
+            }
             (convex, Holds::Group { second_half }) => Branch {
                 halves: Some([index + 1, second_half]),
                 ..Branch::part(convex, Part::of_point(0))
