@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, math::Affine3A, prelude::*};
 
-use crate::{fault::Fault, pose::Pose};
+use crate::{fault::Fault, pose::Pose, unfiltered::Unfiltered};
 
 /// Bevy does not forbid a cycle of parents, so walks up the tree end here.
 const MAX_DEPTH: usize = 1024;
@@ -13,10 +13,11 @@ pub(crate) fn ancestors(parents: &Query<&ChildOf>, entity: Entity) -> impl Itera
     core::iter::successors(parent_of(&entity), parent_of).take(MAX_DEPTH)
 }
 
+/// A disabled ancestor still places what is beneath it.
 #[derive(SystemParam)]
 pub(crate) struct Hierarchy<'w, 's> {
-    transforms: Query<'w, 's, &'static mut Transform>,
-    parents: Query<'w, 's, &'static ChildOf>,
+    transforms: Unfiltered<'w, 's, Query<'static, 'static, &'static mut Transform>>,
+    parents: Unfiltered<'w, 's, Query<'static, 'static, &'static ChildOf>>,
 }
 
 impl Hierarchy<'_, '_> {

@@ -58,6 +58,7 @@ mod glide;
 mod pose;
 mod swing;
 mod throw;
+mod unfiltered;
 mod view;
 
 // Support.

@@ -50,10 +50,16 @@ impl Pose {
         (origin, x.cross(y).into())
     }
 
-    /// Moves the origin by `offset` in the world.
-    pub fn shift(&mut self, offset: DVec2) {
-        let moved = self.local.translation.xy().as_dvec2() + self.parent_from_world * offset;
+    /// The origin, in the parent's space.
+    pub fn local_origin(&self) -> Vec2 {
+        self.local.translation.xy()
+    }
+
+    /// Moves the origin by `offset` in the world, and returns what rounding has left undone.
+    pub fn shift(&mut self, offset: DVec2) -> DVec2 {
+        let moved = self.local_origin().as_dvec2() + self.parent_from_world * offset;
         self.local.translation = moved.as_vec2().extend(self.local.translation.z);
+        flatten(self.parent).matrix2 * (moved - self.local_origin().as_dvec2())
     }
 
     /// Turns the body about its origin, anticlockwise in the world even under a mirrored parent.

@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{Draggable, compat, hierarchy::ancestors};
+use crate::{Draggable, compat, hierarchy::ancestors, unfiltered::Unfiltered};
 
 /// A press that reached a draggable body.
 pub(crate) struct BodyPress {
@@ -52,7 +52,7 @@ impl Presses {
 pub(crate) fn record_press(
     press: On<compat::PressEvent>,
     draggables: Query<&Draggable>,
-    parents: Query<&ChildOf>,
+    parents: Unfiltered<Query<'static, 'static, &'static ChildOf>>,
     cameras: Query<&Camera>,
     mut presses: ResMut<Presses>,
 ) {

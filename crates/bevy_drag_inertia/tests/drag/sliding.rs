@@ -116,3 +116,42 @@ fn pushes_each_below_the_rest_speed_add_up() {
     assert_within(table.get::<Inertia>(body).velocity, Vec2::X * 10.0, 0.2);
     assert_eq!(table.seen().rests, []);
 }
+
+#[test]
+fn steps_too_small_for_the_transform_add_up() {
+    let mut table = Table::without_picking();
+    table.set_rate(5000.0);
+    let bodies = [1.0, 0.5].map(|scale| {
+        let parent = table.spawn(Transform::from_scale(Vec3::splat(scale)));
+        table.spawn((at(100_000.0 / scale, 0.0), Inertia::new(Vec2::X * 20.0), ChildOf(parent)))
+    });
+    table.steps(7600);
+    assert_eq!(table.seen().rests, bodies);
+    for body in bodies {
+        assert_near(table.position(body), vec2(100_009.5, 0.0));
+    }
+}
+
+#[test]
+fn a_body_slides_on_beneath_a_disabled_parent() {
+    #[derive(Component)]
+    struct Parked;
+    for is_custom in [false, true] {
+        let mut table = Table::with_plugins(|app: &mut App| {
+            app.world_mut().register_disabling_component::<Parked>();
+        });
+        let grandparent = table.spawn(at(600.0, 0.0));
+        let parent = table.spawn((at(400.0, 0.0), ChildOf(grandparent)));
+        let bounds = DragBounds::new(Rect::new(900.0, -100.0, 1100.0, 100.0));
+        let inertia = Inertia::new(Vec2::X * 60.0).with_damping(0.0, 0.0);
+        let body = table.spawn((inertia, bounds, ChildOf(parent)));
+        table.steps(10);
+        if is_custom {
+            table.entity(parent).insert(Parked);
+        } else {
+            table.entity(parent).insert(bevy::ecs::entity_disabling::Disabled);
+        }
+        table.steps(10);
+        assert_near(table.get::<Transform>(body).translation.xy(), vec2(20.0, 0.0));
+    }
+}

@@ -45,7 +45,7 @@ impl Table {
         Self::with_plugins(())
     }
 
-    fn with_plugins<M>(plugins: impl bevy::app::Plugins<M>) -> Self {
+    pub fn with_plugins<M>(plugins: impl bevy::app::Plugins<M>) -> Self {
         logs::start();
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin))
