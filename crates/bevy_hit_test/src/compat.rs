@@ -5,6 +5,60 @@ pub use bevy::math::Ray2d;
 pub(crate) type AnyInsert = bevy::ecs::lifecycle::Insert;
 pub(crate) type AnyRemove = bevy::ecs::lifecycle::Remove;
 
-/// Bevy 0.20 draws sprites as meshes, and places a few kinds differently from 0.19.
+/// The components that `FitSprite` can follow.
 #[cfg(feature = "sprite")]
-pub(crate) const SPRITES_ARE_MESHES: bool = false;
+pub(crate) mod sprite {
+    use std::borrow::Cow;
+
+    use bevy::ecs::change_detection::Tick;
+    use bevy::ecs::query::QueryData;
+    use bevy::prelude::*;
+    use bevy::sprite::SpriteAlphaMode;
+
+    use crate::sprite::{Look, Renderer};
+
+    #[derive(QueryData)]
+    pub(crate) struct AnySprite {
+        plain: Option<Ref<'static, Sprite>>,
+        mesh: Option<Ref<'static, SpriteMesh>>,
+    }
+
+    impl AnySpriteItem<'_, '_> {
+        pub fn last_changed(&self) -> Option<Tick> {
+            self.plain.as_ref().map(Ref::last_changed).or(self.mesh.as_ref().map(Ref::last_changed))
+        }
+
+        pub fn look(&self) -> Option<Look<'_>> {
+            if let Some(sprite) = self.plain.as_deref() {
+                let sprite = Cow::Borrowed(sprite);
+                return Some(Look { sprite, renderer: Renderer::Batches, is_opaque: false });
+            }
+            let SpriteMesh {
+                image,
+                texture_atlas,
+                color,
+                flip_x,
+                flip_y,
+                custom_size,
+                rect,
+                image_mode,
+                alpha_mode,
+            } = self.mesh.as_deref()?.clone();
+            let sprite = Sprite {
+                image,
+                texture_atlas,
+                color,
+                flip_x,
+                flip_y,
+                custom_size,
+                rect,
+                image_mode,
+            };
+            Some(Look {
+                sprite: Cow::Owned(sprite),
+                renderer: Renderer::Meshes { fit_starts_at_bottom: true },
+                is_opaque: alpha_mode == SpriteAlphaMode::Opaque,
+            })
+        }
+    }
+}

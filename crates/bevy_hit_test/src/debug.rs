@@ -7,6 +7,7 @@ use bevy::math::Affine2;
 use bevy::prelude::*;
 use hit_test_2d::{Corner, Quad, Shape};
 
+use crate::hierarchy::{Heredity, LatestPoses, Memo};
 use crate::{Collisions, Contact, HitPoints, HitTestSystems, OrientedRect, affine_2d};
 
 /// Draws shapes and contacts with gizmos. [`HitTestDebug`] chooses what is drawn.
@@ -86,7 +87,9 @@ impl Default for HitTestDebug {
 
 fn draw_shapes(
     debug: Res<HitTestDebug>,
-    shapes: Query<(Entity, &GlobalTransform, AnyOf<(&OrientedRect, &HitPoints)>)>,
+    shapes: Query<(Entity, AnyOf<(&OrientedRect, &HitPoints)>)>,
+    heredity: Heredity,
+    poses: LatestPoses,
     collisions: Collisions,
     mut gizmos: Gizmos,
 ) {
@@ -99,8 +102,10 @@ fn draw_shapes(
         .flat_map(|contact| contact.part.corners().iter().map(|corner| (contact.shape, corner)))
         .collect();
 
-    for (entity, transform, (rect, points)) in &shapes {
-        let transform = affine_2d(transform);
+    let mut memo = Memo::default();
+    for (entity, (rect, points)) in &shapes {
+        let global = poses.global(entity).filter(|_| heredity.of(entity, &mut memo).is_enabled);
+        let Some(transform) = global.as_ref().map(affine_2d) else { continue };
         let color = if hit.contains(&entity) { debug.hit_color } else { debug.free_color };
         if let Some(quad) = rect.map(|rect| rect.quad().transformed(transform)) {
             if debug.shapes {

@@ -84,7 +84,8 @@ pub struct Contact {
     /// The moment that this contact describes, as a fraction of the step.
     ///
     /// It is 1, the end of the step, unless a [`Swept`](crate::Swept) shape met the other on its
-    /// way. Then the contact is that of the first touch, and its depth is 0.
+    /// way. Then the contact is that of the first touch, and its depth is 0. Only a new pair
+    /// that began its way inside and ended outside has time 0, with the depth that it had then.
     pub time_of_impact: f32,
     /// Which of `entity`'s corners are inside the other shape, or which of its points hit.
     pub part: Part,
@@ -132,6 +133,35 @@ pub struct HitTestOverload {
     pub limit: usize,
     /// Where in the world the crowd is thickest.
     pub place: Vec2,
+}
+
+/// The plugin has dropped messages that some readers may not have heard, to bound its memory.
+///
+/// A message. It is written once in a pause during which steps go on, and whenever more messages of
+/// a kind wait than [`HitTestSettings::pair_limit`](crate::HitTestSettings::pair_limit) allows.
+/// Observers and readers that run once for each step never lose any. Others can catch up from
+/// [`Collisions`](crate::Collisions).
+#[derive(Message, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MessagesDropped {
+    /// Which messages.
+    pub kind: DroppedKind,
+}
+
+/// The kind of message that a [`MessagesDropped`] is about.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[reflect(Clone, Debug, PartialEq, Hash)]
+#[non_exhaustive]
+pub enum DroppedKind {
+    /// [`CollisionStart`].
+    CollisionStart,
+    /// [`Collision`].
+    Collision,
+    /// [`CollisionEnd`].
+    CollisionEnd,
+    /// [`HitTestOverload`].
+    HitTestOverload,
 }
 
 impl Collision {

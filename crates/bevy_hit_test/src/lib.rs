@@ -57,6 +57,7 @@ mod components;
 mod debug;
 mod diagnostics;
 mod events;
+mod hierarchy;
 #[cfg(feature = "picking")]
 mod picking;
 mod plugin;
@@ -77,7 +78,11 @@ pub use components::{HitBody, HitLayer, HitLayers, HitPoint, HitPoints, Oriented
 #[cfg(feature = "debug")]
 pub use debug::{HitTestDebug, HitTestDebugPlugin};
 pub use diagnostics::HitTestDiagnosticsPlugin;
-pub use events::{Collision, CollisionEnd, CollisionStart, Contact, EndCause, HitTestOverload};
+pub use events::{
+    Collision, CollisionEnd, CollisionStart, Contact, DroppedKind, EndCause, HitTestOverload,
+    MessagesDropped,
+};
+pub use hierarchy::affine_2d;
 #[cfg(feature = "picking")]
 pub use picking::HitPickingSettings;
 pub use plugin::{HitTestPlugin, HitTestSettings, HitTestSystems};
@@ -85,7 +90,6 @@ pub use query::{CastHit, HitFilter, HitQuery, HitShape, NearestHit, OverlapHit, 
 pub use side::Side;
 #[cfg(feature = "sprite")]
 pub use sprite::{FitError, FitMode, FitSprite, SpriteFit};
-pub use step::affine_2d;
 
 /// What most apps need.
 pub mod prelude {

@@ -51,7 +51,7 @@ pub enum HitTestSystems {
 pub struct HitTestSettings {
     /// With more overlapping pairs of shapes than this, a step is given up before it can exhaust
     /// the memory, and [`HitTestOverload`](crate::HitTestOverload) is written. 2,000,000 by
-    /// default, and at most 2²⁶.
+    /// default, and at most 2²⁶. Raising it also lets more messages wait for their readers.
     pub pair_limit: usize,
 }
 

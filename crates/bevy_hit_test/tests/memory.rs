@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_hit_test::HitTestOverload;
 use bevy_hit_test::prelude::*;
+use bevy_hit_test::{HitTestOverload, MessagesDropped};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -61,6 +61,7 @@ fn memory() {
         }
     }
     a_parked_pool_is_refused_and_its_memory_comes_back();
+    catch_up_steps_do_not_multiply_a_crowd();
 }
 
 fn a_steady_frame_reuses_its_buffers() {
@@ -123,4 +124,22 @@ fn a_parked_pool_is_refused_and_its_memory_comes_back() {
         live_bytes() - before
     });
     assert!(ours - bare < MB, "{} bytes are still held", ours - bare);
+}
+
+fn catch_up_steps_do_not_multiply_a_crowd() {
+    let before = live_bytes();
+    let mut app = app(Some(HitTestPlugin::new(FixedPostUpdate)));
+    spawn(&mut app, 1900, |_| Transform::default());
+    let mut steps = 0;
+    // Checked after every step, so that a fault cannot exhaust the machine.
+    let check = move |mut hits: MessageReader<Collision>| {
+        assert!(live_bytes() - before < 1000 * 1000 * 1000, "{} bytes", live_bytes() - before);
+        assert_eq!(hits.read().count(), if steps == 0 { 0 } else { 1900 * 1899 / 2 });
+        steps += 1;
+    };
+    app.add_systems(FixedUpdate, check);
+    for steps in [16, 3] {
+        app.insert_resource(TimeUpdateStrategy::FixedTimesteps(steps)).update();
+        assert!(!app.world().resource::<Messages<MessagesDropped>>().is_empty());
+    }
 }

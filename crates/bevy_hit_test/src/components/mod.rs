@@ -10,9 +10,14 @@ mod points;
 mod rect;
 mod swept;
 
+use bevy::prelude::*;
+
 pub use body::HitBody;
 pub use layers::{HitLayer, HitLayers};
 pub use points::{HitPoint, HitPoints};
 pub use rect::OrientedRect;
 pub(crate) use swept::Restart;
 pub use swept::Swept;
+
+/// The entities that have a shape of their own.
+pub(crate) type HasShape = Or<(With<OrientedRect>, With<HitPoints>)>;

@@ -3,8 +3,9 @@ use bevy::prelude::*;
 /// Tests an entity along its whole way since the last step, so that it never passes through.
 ///
 /// The way is a line, with a turn by the shorter arc about the entity's origin. It is taken from
-/// the transforms alone, the ancestors' too. A child whose own `Transform` has not changed turns
-/// about the nearest ancestor whose has.
+/// the transforms alone, the ancestors' too. A child whose own `Transform` has kept its value
+/// turns about the nearest ancestor that has moved. Shapes that one ancestor carries are swept as
+/// seen from it, so its move never makes them hit each other.
 ///
 /// A pair that begins on the way carries the contact of its first touch,
 /// with a [`time_of_impact`](crate::Contact::time_of_impact). A new or newly enabled entity starts
@@ -56,8 +57,8 @@ impl Swept {
         self.restart = Some(Restart::AtDestination);
     }
 
-    /// The next way begins at this `Transform`, in the parent's space, and not where the last step
-    /// saw the entity.
+    /// The next way begins at this `Transform`, in the parent's space as of the last step, and not
+    /// where that step saw the entity.
     ///
     /// Call it when you put a bouncing ball back to where it touched, or it is swept back through
     /// the wall from the other side.

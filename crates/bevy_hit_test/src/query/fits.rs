@@ -1,51 +1,67 @@
 //! "Would this entity fit there?"
 
-use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::system::SystemParam;
-use bevy::math::Affine2;
+use bevy::math::{Affine2, DAffine2};
 use bevy::prelude::*;
 use hit_test_2d::ROUNDING;
 use hit_test_2d::detector::Filter;
 
 use super::{HitFilter, HitQuery, HitShape};
-use crate::step::{carry, self_and_ancestors};
-use crate::{HitBody, HitLayers, HitPoints, OrientedRect, affine_2d};
+use crate::hierarchy::{Heredity, LatestPoses, Memo, Unfiltered, Visited};
+use crate::{HitPoints, OrientedRect, affine_2d};
+
+/// Children's places are rounded where they are now. A move that enlarges them more than this many
+/// times would enlarge that error too much.
+const MOST_GROWTH: f64 = 4.0;
 
 /// It has no access to `Transform`, which the caller is about to write.
 #[derive(SystemParam)]
 pub(super) struct Members<'w, 's> {
-    poses: Query<'w, 's, &'static GlobalTransform, Allow<Disabled>>,
-    shapes: Query<'w, 's, (AnyOf<(&'static OrientedRect, &'static HitPoints)>, Has<Disabled>)>,
-    layers: Query<'w, 's, &'static HitLayers, Allow<Disabled>>,
-    bodies: Query<'w, 's, (), (With<HitBody>, Allow<Disabled>)>,
-    parents: Query<'w, 's, &'static ChildOf, Allow<Disabled>>,
-    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
+    shapes: Unfiltered<
+        'w,
+        's,
+        Query<'static, 'static, AnyOf<(&'static OrientedRect, &'static HitPoints)>>,
+    >,
+    heredity: Heredity<'w, 's>,
+    poses: LatestPoses<'w, 's>,
 }
 
 impl Members<'_, '_> {
-    /// The entity and all beneath it, sorted.
-    fn tree(&self, root: Entity) -> Vec<Entity> {
-        let mut tree = vec![root];
-        let mut next = 0;
-        while let Some(&entity) = tree.get(next) {
-            tree.extend(
-                self.children.get(entity).into_iter().flatten().filter(|&&child| child != root),
-            );
-            next += 1;
-        }
-        tree.sort_unstable();
-        tree
-    }
-
-    fn body(&self, entity: Entity) -> Entity {
-        self_and_ancestors(entity, &self.parents)
-            .find(|&entity| self.bodies.contains(entity))
-            .unwrap_or(entity)
-    }
-
     fn pose(&self, entity: Entity) -> Affine2 {
-        self.poses.get(entity).map_or(Affine2::IDENTITY, affine_2d)
+        self.poses.global(entity).as_ref().map_or(Affine2::IDENTITY, affine_2d)
     }
+
+    /// An entity and all beneath it, each where it would be if the entity were `there`.
+    fn moved(&self, root: Entity, there: GlobalTransform) -> Vec<(Entity, Affine2)> {
+        let (tree, carry) = (&self.heredity.tree, carry(self.pose(root), affine_2d(&there)));
+        let is_precise = carry.is_some_and(|carry| {
+            carry.matrix2.x_axis.abs().max(carry.matrix2.y_axis.abs()).max_element() <= MOST_GROWTH
+        });
+        let mut memo = Memo::from_iter([(root, Some(Some(there)))]);
+        let mut moved = vec![(root, affine_2d(&there))];
+        tree.descend(root, &mut Visited::default(), |member| {
+            if member == root {
+                return;
+            }
+            let composed = (!is_precise).then(|| {
+                tree.inherit(member, &mut memo, |parent, entity| {
+                    Some(parent??.mul_transform(self.poses.last_local(entity)?))
+                })
+            });
+            let carried = carry.map(|carry| (carry * self.pose(member).as_daffine2()).as_affine2());
+            let pose = composed.flatten().as_ref().map(affine_2d).or(carried);
+            moved.push((member, pose.unwrap_or(affine_2d(&there))));
+        });
+        moved
+    }
+}
+
+/// What takes things from one placing to another, unless the first is flat. `f64` keeps flush
+/// things flush.
+fn carry(from: Affine2, to: Affine2) -> Option<DAffine2> {
+    let from = from.as_daffine2();
+    from.matrix2.determinant().is_normal().then(|| to.as_daffine2() * from.inverse())
 }
 
 impl HitQuery<'_, '_> {
@@ -55,8 +71,8 @@ impl HitQuery<'_, '_> {
     /// entity itself and its own [`HitBody`]. Touching fits. A transform that is not finite does not,
     /// and an entity with no shape always does. A disabled entity can be asked about too.
     ///
-    /// The entity's parent and children are taken to be where their `GlobalTransform`s say, so an
-    /// entity with children must have been through transform propagation once.
+    /// The entity's parent and children are taken to be where the last step or transform propagation
+    /// saw them, so an entity with children must have been through one of those.
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -72,50 +88,32 @@ impl HitQuery<'_, '_> {
     /// ```
     pub fn fits(&self, entity: Entity, transform: Transform, filter: HitFilter) -> bool {
         let members = &self.members;
-        let parent = members
-            .parents
-            .get(entity)
-            .ok()
-            .and_then(|child_of| members.poses.get(child_of.parent()).ok());
-        let there =
-            affine_2d(&parent.map_or(transform.into(), |parent| parent.mul_transform(transform)));
-        let here = members.pose(entity);
-        let carry = carry(here, there);
+        let parent = members.heredity.tree.parent(entity).and_then(|it| members.poses.global(it));
+        let there = parent.map_or(transform.into(), |parent| parent.mul_transform(transform));
         // The children's places bring along the rounding of where they are now.
-        let origins =
-            [parent.map_or(Vec2::ZERO, |parent| parent.translation().xy()), here.translation];
+        let origins = [
+            parent.map_or(Vec2::ZERO, |parent| parent.translation().xy()),
+            members.pose(entity).translation,
+        ];
         let noise = origins.map(|origin| 2.0 * ROUNDING * origin.abs().max_element());
 
-        let tree = members.tree(entity);
-        there.is_finite()
-            && tree.iter().all(|&member| {
-                let Ok(((rect, points), disabled)) = members.shapes.get(member) else {
-                    return true;
-                };
-                if disabled && member != entity {
+        let moved = members.moved(entity, there);
+        let tree: EntityHashSet = moved.iter().map(|&(member, _)| member).collect();
+        let is_excused = |other| other == entity || !tree.contains(&other);
+        let mut memo = Memo::default();
+        affine_2d(&there).is_finite()
+            && moved.into_iter().all(|(member, pose)| {
+                let Ok((rect, points)) = members.shapes.get(member) else { return true };
+                let inherited = members.heredity.supposing_enabled(member, &mut memo, is_excused);
+                if !inherited.is_enabled {
                     return true;
                 }
-                let (pose, noise) = if member == entity {
-                    (there, noise[0])
-                } else {
-                    (
-                        (carry * members.pose(member).as_daffine2()).as_affine2(),
-                        noise[0].max(noise[1]),
-                    )
-                };
-                let body = members.body(member);
-                let layers = members
-                    .layers
-                    .get(member)
-                    .or(members.layers.get(body))
-                    .copied()
-                    .unwrap_or_default()
-                    .plain();
+                let noise = if member == entity { noise[0] } else { noise[0].max(noise[1]) };
                 let accept = |id| {
                     let [other_body, other] = self.hits.slots.body_and_shape(id);
-                    other_body != body
-                        && tree.binary_search(&other).is_err()
-                        && layers.pairs_with(self.hits.detector.layers(id))
+                    other_body != inherited.body
+                        && !tree.contains(&other)
+                        && inherited.layers.plain().pairs_with(self.hits.detector.layers(id))
                         && filter.accepts(|| [other_body, other])
                 };
                 let mut fits = pose.is_finite();

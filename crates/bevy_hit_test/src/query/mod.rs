@@ -92,7 +92,8 @@ impl HitQuery<'_, '_> {
         Some(self.cast_hit(hit))
     }
 
-    /// Everything that a ray meets within `max_distance`, the nearest first.
+    /// Everything that a ray meets within `max_distance`, the nearest first. The first is what
+    /// [`cast_ray`](Self::cast_ray) finds.
     pub fn cast_ray_all(&self, ray: Ray2d, max_distance: f32, filter: HitFilter) -> Vec<CastHit> {
         let mut found = Vec::new();
         self.hits.detector.cast_ray_all(
@@ -100,15 +101,15 @@ impl HitQuery<'_, '_> {
             *ray.direction,
             max_distance,
             self.by_id(&filter),
-            |hit| {
-                found.push(self.cast_hit(hit));
-            },
+            |hit| found.push((self.cast_hit(hit), hit.id)),
         );
-        best_of_each_body(
+        let found = best_of_each_body(
             found,
-            |hit| [hit.entity, hit.shape],
-            |a, b| a.distance.total_cmp(&b.distance),
-        )
+            |(hit, _)| [hit.entity, hit.shape],
+            // Ties go by id, as they do for the first hit.
+            |(a, a_id), (b, b_id)| a.distance.total_cmp(&b.distance).then(a_id.cmp(b_id)),
+        );
+        found.into_iter().map(|(hit, _)| hit).collect()
     }
 
     /// The first thing that `shape` would run into if it moved from `transform` along a line.

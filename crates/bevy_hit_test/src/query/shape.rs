@@ -7,13 +7,13 @@ use crate::{HitPoints, OrientedRect};
 /// `&`[`HitPoints`].
 #[derive(Clone, Copy, Debug)]
 pub struct HitShape<'a> {
-    pub(super) rect: Option<&'a OrientedRect>,
-    pub(super) points: Option<&'a HitPoints>,
+    pub(crate) rect: Option<&'a OrientedRect>,
+    pub(crate) points: Option<&'a HitPoints>,
 }
 
 impl HitShape<'_> {
     /// Lends out the plain geometry, unless the points are invalid.
-    pub(super) fn with_geometry<R>(
+    pub(crate) fn with_geometry<R>(
         self,
         transform: Affine2,
         ask: impl FnOnce(&Shape) -> R,

@@ -2,6 +2,10 @@
 
 use bevy::prelude::*;
 use hit_test_2d::fit::{AlphaMask, MaskError};
+use wgpu_types::TextureFormat::{
+    Bgra8Unorm, Bgra8UnormSrgb, Rg16Uint, Rgba8Uint, Rgba8Unorm, Rgba8UnormSrgb, Rgba16Uint,
+    Rgba16Unorm,
+};
 
 use super::FitError;
 
@@ -18,12 +22,11 @@ pub(super) fn read(image: &Image, region: URect, min_alpha: u8) -> Result<AlphaM
 
     let UVec2 { x: width, y: height } = region.size();
     let first = region.min.y as usize * row + region.min.x as usize * pixel;
-    // Bevy exports `TextureFormat` only with its renderer, so formats are told apart by name.
-    let mask = match format!("{format:?}").as_str() {
+    let mask = match format {
         // The last byte is the alpha, or its high half. Bevy loads 16-bit grey with alpha as
         // `Rg16Uint`.
-        "Rgba8Unorm" | "Rgba8UnormSrgb" | "Rgba8Uint" | "Bgra8Unorm" | "Bgra8UnormSrgb"
-        | "Rgba16Unorm" | "Rgba16Uint" | "Rg16Uint" => {
+        Rgba8Unorm | Rgba8UnormSrgb | Rgba8Uint | Bgra8Unorm | Bgra8UnormSrgb | Rgba16Unorm
+        | Rgba16Uint | Rg16Uint => {
             let alpha = data.get(first + pixel - 1..).unwrap_or_default();
             AlphaMask::from_alpha_bytes(width, height, alpha, pixel, row, min_alpha)
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bevy::asset::UntypedAssetId;
+use bevy::asset::{UntypedAssetId, UntypedAssetLoadFailedEvent};
 use bevy::ecs::message::MessageCursor;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -36,15 +36,23 @@ impl AssetWatches {
     }
 }
 
+#[derive(Default)]
+pub(super) struct Cursors {
+    images: MessageCursor<AssetEvent<Image>>,
+    layouts: MessageCursor<AssetEvent<TextureAtlasLayout>>,
+    failures: MessageCursor<UntypedAssetLoadFailedEvent>,
+}
+
 pub(super) fn follow_asset_events(
     image_events: Option<Res<Messages<AssetEvent<Image>>>>,
     layout_events: Option<Res<Messages<AssetEvent<TextureAtlasLayout>>>>,
-    mut image_cursor: Local<MessageCursor<AssetEvent<Image>>>,
-    mut layout_cursor: Local<MessageCursor<AssetEvent<TextureAtlasLayout>>>,
+    failures: Option<Res<Messages<UntypedAssetLoadFailedEvent>>>,
+    mut cursors: Local<Cursors>,
     mut watches: ResMut<AssetWatches>,
     mut cache: ResMut<FitCache>,
 ) {
-    for event in image_events.as_ref().map(|events| image_cursor.read(events)).into_iter().flatten()
+    for event in
+        image_events.as_ref().map(|events| cursors.images.read(events)).into_iter().flatten()
     {
         match *event {
             AssetEvent::Modified { id } => cache.forget_fits(id),
@@ -55,7 +63,10 @@ pub(super) fn follow_asset_events(
         watches.raise(asset_of(event));
     }
     if let Some(events) = layout_events {
-        layout_cursor.read(&events).for_each(|event| watches.raise(asset_of(event)));
+        cursors.layouts.read(&events).for_each(|event| watches.raise(asset_of(event)));
+    }
+    if let Some(events) = failures {
+        cursors.failures.read(&events).for_each(|failure| watches.raise(failure.id));
     }
 }
 

@@ -4,6 +4,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use hit_test_2d::fit::{FittedRect, Hull, PointFit, fit_points};
+use wgpu_types::TextureUsages;
 
 use super::canvas::Canvas;
 use super::{FitError, FitMode, FitSprite};
@@ -11,6 +12,10 @@ use super::{FitError, FitMode, FitSprite};
 /// With more fits than this, an image starts afresh. It is more than any atlas has cells, and
 /// bounds the memory of a sprite whose `rect` never stops moving.
 const MAX_FITS_AN_IMAGE: usize = 16_384;
+
+/// What is drawn into such an image never reaches the pixels that a fit reads.
+const DRAWN_ON_GPU: TextureUsages =
+    TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::STORAGE_BINDING);
 
 /// A fit in the pixels of its [`Canvas`].
 pub(super) enum Fit {
@@ -59,6 +64,9 @@ impl FitCache {
         // Such pixels last until their upload. Reading them would make the shape depend on timing.
         if !image.asset_usage.contains(RenderAssetUsages::MAIN_WORLD) {
             return Err(FitError::GpuOnly);
+        }
+        if image.texture_descriptor.usage.intersects(DRAWN_ON_GPU) {
+            return Err(FitError::DrawnOnGpu);
         }
         let points = (settings.mode == FitMode::Points)
             .then_some((settings.max_points, settings.tolerance.to_bits()));

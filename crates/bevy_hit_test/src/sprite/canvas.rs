@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use hit_test_2d::fit::AlphaMask;
 
 use super::slicing::Bands;
-use super::{FitError, FitMode, alpha};
+use super::{FitError, FitMode, Look, alpha};
 
 /// A redrawn picture's longer side is kept within these, in pixels.
 const REDRAWN_SIDE: (f32, f32) = (256.0, 1024.0);
@@ -25,11 +25,12 @@ pub(super) struct Canvas {
     /// The image's pixels that it shows. Beyond the image, the edge pixels carry on.
     region: IRect,
     bands: [Bands; 2],
+    is_opaque: bool,
 }
 
 impl Canvas {
     /// The canvas for `sprite` when it draws `source` at `drawn_size`.
-    pub fn new(sprite: &Sprite, source: Rect, drawn_size: Vec2, mode: FitMode) -> Self {
+    pub fn new(sprite: &Look, source: Rect, drawn_size: Vec2, mode: FitMode) -> Self {
         let pixel = |at: Vec2| {
             at.round().clamp(Vec2::splat(-FARTHEST_PIXEL), Vec2::splat(FARTHEST_PIXEL)).as_ivec2()
         };
@@ -52,10 +53,14 @@ impl Canvas {
         } else {
             pixels.as_uvec2()
         };
-        Self { size, region, bands }
+        Self { size, region, bands, is_opaque: sprite.is_opaque }
     }
 
     pub fn draw(&self, image: &Image, min_alpha: u8) -> Result<AlphaMask, FitError> {
+        if self.is_opaque {
+            return AlphaMask::from_fn(self.size.x, self.size.y, |_, _| true)
+                .map_err(FitError::Mask);
+        }
         let image_size = image.size().min(UVec2::splat(FARTHEST_PIXEL as u32)).as_ivec2();
         let min = self.region.min.min(image_size - 1).max(IVec2::ZERO);
         let inside = IRect { min, max: self.region.max.max(min + 1).min(image_size) };

@@ -7,8 +7,8 @@ use bevy::sprite::SpriteScalingMode::{
     FillCenter, FillEnd, FillStart, FitCenter, FitEnd, FitStart,
 };
 
+use super::{Look, Renderer};
 use crate::OrientedRect;
-use crate::compat::SPRITES_ARE_MESHES;
 
 /// A sprite's quad and what it shows.
 #[derive(Clone, Copy, Debug)]
@@ -24,13 +24,13 @@ pub(super) struct Drawn {
 impl Drawn {
     /// Gives `None` while the quad depends on an asset that is not there.
     pub fn new(
-        sprite: &Sprite,
+        sprite: &Look,
         anchor: Vec2,
         image_size: Option<Vec2>,
         layout: Option<&TextureAtlasLayout>,
     ) -> Option<Self> {
         let source = source_rect(sprite, image_size, layout);
-        if sprite.image_mode.uses_slices() && !SPRITES_ARE_MESHES {
+        if sprite.image_mode.uses_slices() && !sprite.is_mesh() {
             return Self::from_slices(sprite, anchor, source, image_size, layout);
         }
         let size = sprite.custom_size.or(sprite.rect.or(source).map(|rect| rect.size()))?;
@@ -40,16 +40,16 @@ impl Drawn {
             Some(FillStart) => plain.cropped(sprite, 0.0),
             Some(FillCenter) => plain.cropped(sprite, 0.5),
             Some(FillEnd) => plain.cropped(sprite, 1.0),
-            Some(FitStart) => plain.shrunk(anchor, -1.0)?,
-            Some(FitCenter) => plain.shrunk(anchor, 0.0)?,
-            Some(FitEnd) => plain.shrunk(anchor, 1.0)?,
+            Some(FitStart) => plain.shrunk(sprite.renderer, anchor, -1.0)?,
+            Some(FitCenter) => plain.shrunk(sprite.renderer, anchor, 0.0)?,
+            Some(FitEnd) => plain.shrunk(sprite.renderer, anchor, 1.0)?,
         })
     }
 
-    /// Bevy 0.19 has rules of its own for sliced and tiled sprites: an atlas cell overrides `rect`,
+    /// Batches have rules of their own for sliced and tiled sprites: an atlas cell overrides `rect`,
     /// tiles fill the whole sheet's size, and the anchor needs `custom_size` or `rect`.
     fn from_slices(
-        sprite: &Sprite,
+        sprite: &Look,
         anchor: Vec2,
         source: Option<Rect>,
         image_size: Option<Vec2>,
@@ -72,9 +72,9 @@ impl Drawn {
 
     /// Shows only as much of the source as has the quad's proportions. `align` is 0 for the top or
     /// left part and 1 for the other end.
-    fn cropped(self, sprite: &Sprite, align: f32) -> Self {
-        // Bevy 0.19 flips and then crops, and 0.20 crops and then flips.
-        let flips = BVec2::new(sprite.flip_x, sprite.flip_y) & BVec2::splat(!SPRITES_ARE_MESHES);
+    fn cropped(self, sprite: &Look, align: f32) -> Self {
+        // A batch is flipped and then cropped, and a mesh the other way round.
+        let flips = BVec2::new(sprite.flip_x, sprite.flip_y) & BVec2::splat(!sprite.is_mesh());
         let align = Vec2::select(flips, Vec2::splat(1.0 - align), Vec2::splat(align));
         let source = self.source.map(|source| {
             let shown = shrink_to_proportions(source.size(), self.size);
@@ -86,11 +86,15 @@ impl Drawn {
 
     /// Shrinks the quad to the source's proportions. `side` is -1 for the top or left, and 1 for
     /// the bottom or right.
-    fn shrunk(self, anchor: Vec2, side: f32) -> Option<Self> {
+    fn shrunk(self, renderer: Renderer, anchor: Vec2, side: f32) -> Option<Self> {
         let size = shrink_to_proportions(self.size, self.source?.size());
         let slack = (self.size - size) * Vec2::new(side, -side);
-        // Bevy 0.19 lets the anchor scale this shift too.
-        let shift = if SPRITES_ARE_MESHES { slack * 0.5 } else { slack * (anchor + 0.5) };
+        let shift = match renderer {
+            // The anchor scales this shift too.
+            Renderer::Batches => slack * (anchor + 0.5),
+            Renderer::Meshes { fit_starts_at_bottom: true } => slack * Vec2::new(0.5, -0.5),
+            Renderer::Meshes { fit_starts_at_bottom: false } => slack * 0.5,
+        };
         Some(Self { center: shift - anchor * size, size, ..self })
     }
 
@@ -106,15 +110,15 @@ impl Drawn {
 
 /// `rect` within the atlas cell, else the cell, else the image.
 fn source_rect(
-    sprite: &Sprite,
+    sprite: &Look,
     image_size: Option<Vec2>,
     layout: Option<&TextureAtlasLayout>,
 ) -> Option<Rect> {
     let cell = match &sprite.texture_atlas {
         Some(atlas) => {
             let cells = &layout?.textures;
-            // For an index past the end, Bevy 0.19 draws the whole image and 0.20 the last cell.
-            cells.get(atlas.index).or(cells.last().filter(|_| SPRITES_ARE_MESHES))
+            // For an index past the end, a batch shows the whole image and a mesh the last cell.
+            cells.get(atlas.index).or(cells.last().filter(|_| sprite.is_mesh()))
         }
         None => None,
     };

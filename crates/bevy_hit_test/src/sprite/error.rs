@@ -6,8 +6,7 @@ use hit_test_2d::fit::MaskError;
 
 /// Why a [`FitSprite`](super::FitSprite) could not do as asked. Its text gives the remedy.
 ///
-/// With an `Invalid…` cause the entity hits nothing. With any other, the pixels cannot be read
-/// and the sprite's quad stands in.
+/// If only the pixels cannot be read, the sprite's quad stands in. Otherwise the entity hits nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FitError {
@@ -27,6 +26,14 @@ pub enum FitError {
     NoImageAssets,
     /// The image is too large, or its data too short.
     Mask(MaskError),
+    /// The image is a render target or a storage texture, so what it shows is only on the GPU.
+    DrawnOnGpu,
+    /// The entity has no sprite.
+    NoSprite,
+    /// The sprite has an atlas, and the app no `Assets<TextureAtlasLayout>`.
+    NoAtlasAssets,
+    /// The image or the atlas layout has failed to load.
+    LoadFailed,
 }
 
 impl fmt::Display for FitError {
@@ -44,6 +51,13 @@ impl fmt::Display for FitError {
                 "the pixels are compressed or packed; use an uncompressed image, such as a PNG"
             }
             Self::NoImageAssets => "the app keeps no images; add `AssetPlugin` and `ImagePlugin`",
+            Self::DrawnOnGpu => {
+                "it is a render target or a storage texture, drawn on the GPU; use \
+                 `FitSprite::quad()` or a shape of your own"
+            }
+            Self::NoSprite => "it has no `Sprite`; put `FitSprite` on the entity that has",
+            Self::NoAtlasAssets => "the app keeps no atlas layouts; add `TextureAtlasPlugin`",
+            Self::LoadFailed => "its image or atlas layout failed to load; check the path",
             Self::Mask(error) => return write!(f, "{error}; check the image's size"),
         })
     }

@@ -6,6 +6,7 @@ mod cache;
 mod canvas;
 mod drawn;
 mod error;
+mod look;
 mod outcome;
 mod settings;
 mod shape;
@@ -17,6 +18,7 @@ use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 pub use error::FitError;
+pub(crate) use look::{Look, Renderer};
 pub use outcome::SpriteFit;
 pub use settings::{FitMode, FitSprite};
 

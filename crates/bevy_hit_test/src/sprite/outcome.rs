@@ -15,7 +15,7 @@ use super::assets::Watch;
 #[type_path = "bevy_hit_test"]
 pub struct SpriteFit {
     pub(super) outcome: Outcome,
-    /// When `FitSprite`, `Sprite` and `Anchor` had last changed, as of the last fit. Unlike a
+    /// When `FitSprite`, the sprite and `Anchor` had last changed, as of the last fit. Unlike a
     /// `Changed` filter, this also catches what changed while the entity was disabled.
     pub(super) ticks: [Option<Tick>; 3],
     /// The image and the atlas layout.
@@ -33,8 +33,8 @@ pub(super) struct Outcome {
 }
 
 impl SpriteFit {
-    /// Whether the shape is settled. It is not while the sprite, its image or its atlas layout is
-    /// awaited, or while a value is invalid.
+    /// Whether the shape is settled. It is not while the image or the atlas layout is awaited, or
+    /// while an [`error`](Self::error) leaves the entity without a shape.
     pub fn is_ready(&self) -> bool {
         self.outcome.is_ready
     }

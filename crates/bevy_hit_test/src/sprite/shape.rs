@@ -6,17 +6,11 @@ use hit_test_2d::fit::FitQuality;
 use super::cache::{Fit, FitCache};
 use super::canvas::Canvas;
 use super::drawn::Drawn;
-use super::{FitError, FitMode, FitSprite};
+use super::{FitError, FitMode, FitSprite, Look};
 use crate::{HitPoints, OrientedRect};
 
-/// A sprite's image, as far as it is there.
-#[derive(Clone, Copy)]
-pub(super) enum Picture<'a> {
-    Loaded(&'a Image),
-    Awaited,
-    /// The app keeps no images, so there is nothing to wait for.
-    Unavailable,
-}
+/// A sprite's image or atlas layout, or why it is not there: `None` while it may yet come.
+pub(super) type Loaded<'a, A> = Result<&'a A, Option<FitError>>;
 
 /// What a fit comes to.
 pub(super) enum Shape {
@@ -31,30 +25,31 @@ pub(super) enum Shape {
 
 pub(super) fn fit_shape(
     settings: &FitSprite,
-    sprite: &Sprite,
+    sprite: &Look,
     anchor: Vec2,
-    picture: Picture,
-    layout: Option<&TextureAtlasLayout>,
+    image: Loaded<Image>,
+    layout: Option<Loaded<TextureAtlasLayout>>,
     cache: &mut FitCache,
 ) -> Shape {
     if let Err(error) = settings.check() {
         return Shape::Invalid(error);
     }
-    let image_size = match picture {
-        Picture::Loaded(image) => Some(image.size_f32()),
-        Picture::Awaited | Picture::Unavailable => None,
+    let missing = || {
+        let errors = [image.err().flatten(), layout.and_then(Result::err).flatten()];
+        errors.into_iter().flatten().next().map_or(Shape::Awaited, Shape::Invalid)
     };
-    let Some(drawn) = Drawn::new(sprite, anchor, image_size, layout) else {
-        return Shape::Awaited;
+    let image_size = image.ok().map(Image::size_f32);
+    let Some(drawn) = Drawn::new(sprite, anchor, image_size, layout.and_then(Result::ok)) else {
+        return missing();
     };
     if !drawn.is_finite() {
         return Shape::Invalid(FitError::InvalidSprite);
     }
-    match (settings.mode, picture, drawn.source) {
+    match (settings.mode, image, drawn.source) {
         (FitMode::Quad, ..) => Shape::Rect(Some(drawn.quad())),
-        (_, Picture::Unavailable, _) => Shape::Fallback(drawn.quad(), FitError::NoImageAssets),
-        (_, Picture::Awaited, _) | (_, _, None) => Shape::Awaited,
-        (mode, Picture::Loaded(image), Some(source)) => {
+        (_, Err(Some(error @ FitError::NoImageAssets)), _) => Shape::Fallback(drawn.quad(), error),
+        (_, Err(_), _) | (_, _, None) => missing(),
+        (mode, Ok(image), Some(source)) => {
             let canvas = Canvas::new(sprite, source, drawn.size, mode);
             let flips = BVec2::new(sprite.flip_x, sprite.flip_y);
             let mirror = Vec2::select(flips, Vec2::NEG_ONE, Vec2::ONE) * source.size().signum();

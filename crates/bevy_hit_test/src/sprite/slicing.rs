@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::compat::SPRITES_ARE_MESHES;
+use super::Look;
 
 /// A sprite's layout along one axis: a border at each end, and a middle that may repeat.
 /// Lengths are shares of the whole.
@@ -27,23 +27,32 @@ impl Bands {
         Self { source_borders: [0.0; 2], drawn_borders: [0.0; 2], repeats: [1.0; 2] };
 
     /// The bands along x and y, when a `source` of that size is drawn `size` large.
-    pub fn of(sprite: &Sprite, source: Vec2, size: Vec2) -> [Self; 2] {
+    pub fn of(sprite: &Look, source: Vec2, size: Vec2) -> [Self; 2] {
         match sprite.image_mode {
-            _ if SPRITES_ARE_MESHES && sprite.custom_size.is_none() => [Self::STRETCHED; 2],
+            _ if sprite.is_mesh() && sprite.custom_size.is_none() => [Self::STRETCHED; 2],
             SpriteImageMode::Tiled { tile_x, tile_y, stretch_value } => [0, 1].map(|axis| {
                 let stretch = [tile_x, tile_y][axis].then_some(stretch_value);
-                Self { repeats: [repeats(source[axis], size[axis], stretch); 2], ..Self::STRETCHED }
+                Self {
+                    repeats: [repeats(sprite, source[axis], size[axis], stretch); 2],
+                    ..Self::STRETCHED
+                }
             }),
             SpriteImageMode::Sliced(ref slicer)
                 if (slicer.border.min_inset + slicer.border.max_inset).cmplt(source).all() =>
             {
-                [0, 1].map(|axis| Self::sliced(slicer, source, size, axis))
+                [0, 1].map(|axis| Self::sliced(sprite, slicer, source, size, axis))
             }
             _ => [Self::STRETCHED; 2],
         }
     }
 
-    fn sliced(slicer: &TextureSlicer, source: Vec2, size: Vec2, axis: usize) -> Self {
+    fn sliced(
+        sprite: &Look,
+        slicer: &TextureSlicer,
+        source: Vec2,
+        size: Vec2,
+        axis: usize,
+    ) -> Self {
         let corner_scale = (size / source).min_element().min(slicer.max_corner_scale);
         let borders = [slicer.border.min_inset[axis], slicer.border.max_inset[axis]];
         let (source, size, both) = (source[axis], size[axis], borders[0] + borders[1]);
@@ -55,7 +64,7 @@ impl Bands {
                     SliceScaleMode::Stretch => None,
                     SliceScaleMode::Tile { stretch_value } => Some(stretch_value),
                 };
-                repeats(source - both, size - both * corner_scale, stretch)
+                repeats(sprite, source - both, size - both * corner_scale, stretch)
             }),
         }
     }
@@ -97,11 +106,11 @@ impl std::hash::Hash for Bands {
 }
 
 /// How many tiles of length `source * stretch` fill `size`.
-fn repeats(source: f32, size: f32, stretch: Option<f32>) -> f32 {
+fn repeats(sprite: &Look, source: f32, size: f32, stretch: Option<f32>) -> f32 {
     match stretch {
         None => 1.0,
-        Some(stretch) if SPRITES_ARE_MESHES => size / (source * stretch),
-        // Bevy 0.19 keeps a tile at least one unit long, and squeezes in one that is too long.
+        Some(stretch) if sprite.is_mesh() => size / (source * stretch),
+        // A batch keeps a tile at least one unit long, and squeezes in one that is too long.
         Some(stretch) => (size / (source * stretch).max(1.0)).max(1.0),
     }
 }

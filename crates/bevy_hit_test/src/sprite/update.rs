@@ -2,14 +2,16 @@
 
 use bevy::ecs::component::Mutable;
 use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
 
 use super::assets::{AssetWatches, Watch};
 use super::cache::FitCache;
 use super::outcome::Outcome;
-use super::shape::{Picture, Shape, fit_shape};
-use super::{FitMode, FitSprite, SpriteFit};
+use super::shape::{Loaded, Shape, fit_shape};
+use super::{FitError, FitMode, FitSprite, SpriteFit};
+use crate::compat::sprite::AnySprite;
 use crate::step::label;
 use crate::{HitPoints, OrientedRect};
 
@@ -18,26 +20,53 @@ use crate::{HitPoints, OrientedRect};
 pub(super) struct Fitted {
     name: NameOrEntity,
     settings: Ref<'static, FitSprite>,
-    sprite: Option<Ref<'static, Sprite>>,
+    sprite: AnySprite,
     anchor: Option<Ref<'static, Anchor>>,
     fit: &'static mut SpriteFit,
     rect: Option<&'static mut OrientedRect>,
     points: Option<&'static mut HitPoints>,
 }
 
+#[derive(SystemParam)]
+pub(super) struct Library<'w, 's> {
+    images: Option<Res<'w, Assets<Image>>>,
+    layouts: Option<Res<'w, Assets<TextureAtlasLayout>>>,
+    server: Option<Res<'w, AssetServer>>,
+    default_image: Local<'s, Image>,
+}
+
+impl Library<'_, '_> {
+    fn image(&self, id: AssetId<Image>) -> Loaded<'_, Image> {
+        let image = self.get(self.images.as_deref().ok_or(FitError::NoImageAssets), id);
+        // A plain coloured sprite needs no assets.
+        if id == AssetId::default() { image.or(Ok(&self.default_image)) } else { image }
+    }
+
+    fn layout(&self, id: AssetId<TextureAtlasLayout>) -> Loaded<'_, TextureAtlasLayout> {
+        self.get(self.layouts.as_deref().ok_or(FitError::NoAtlasAssets), id)
+    }
+
+    fn get<'a, A: Asset>(
+        &self,
+        assets: Result<&'a Assets<A>, FitError>,
+        id: AssetId<A>,
+    ) -> Loaded<'a, A> {
+        let has_failed = || self.server.as_ref().is_some_and(|it| it.load_state(id).is_failed());
+        assets?.get(id).ok_or_else(|| has_failed().then_some(FitError::LoadFailed))
+    }
+}
+
 pub(super) fn fit_sprites(
     mut commands: Commands,
     mut entities: Query<Fitted>,
-    images: Option<Res<Assets<Image>>>,
-    layouts: Option<Res<Assets<TextureAtlasLayout>>>,
-    default_image: Local<Image>,
+    library: Library,
     mut watches: ResMut<AssetWatches>,
     mut cache: ResMut<FitCache>,
 ) {
     for mut entity in &mut entities {
         let ticks = [
             Some(entity.settings.last_changed()),
-            entity.sprite.as_ref().map(Ref::last_changed),
+            entity.sprite.last_changed(),
             entity.anchor.as_ref().map(Ref::last_changed),
         ];
         let fit = entity.fit.bypass_change_detection();
@@ -45,24 +74,18 @@ pub(super) fn fit_sprites(
             continue;
         }
         fit.ticks = ticks;
-        let Some(sprite) = entity.sprite.as_deref() else {
+        let Some(sprite) = entity.sprite.look() else {
             fit.watches = [None, None];
-            apply(&mut commands, entity, Shape::Awaited);
+            apply(&mut commands, entity, Shape::Invalid(FitError::NoSprite));
             continue;
         };
 
         let layout = sprite.texture_atlas.as_ref().map(|atlas| atlas.layout.id());
         fit.watches = [Some(watches.watch(sprite.image.id())), layout.map(|id| watches.watch(id))];
-        let layout = layout.and_then(|id| layouts.as_ref()?.get(id));
-        let picture = match images.as_ref().map(|images| images.get(&sprite.image)) {
-            Some(Some(image)) => Picture::Loaded(image),
-            // A plain coloured sprite needs no assets.
-            _ if sprite.image.id() == AssetId::default() => Picture::Loaded(&default_image),
-            Some(None) => Picture::Awaited,
-            None => Picture::Unavailable,
-        };
+        let (image, layout) =
+            (library.image(sprite.image.id()), layout.map(|id| library.layout(id)));
         let anchor = entity.anchor.as_ref().map_or(Vec2::ZERO, |anchor| anchor.as_vec());
-        let shape = fit_shape(&entity.settings, sprite, anchor, picture, layout, &mut cache);
+        let shape = fit_shape(&entity.settings, &sprite, anchor, image, layout, &mut cache);
         if let Shape::Fallback(_, error) = shape {
             cache.warn_unreadable(&sprite.image, error);
         }
@@ -77,7 +100,7 @@ fn apply(commands: &mut Commands, mut entity: FittedItem, shape: Shape) {
         Shape::Invalid(error) => {
             if entity.fit.error() != Some(error) {
                 let label = label(entity.name.entity, entity.name.name);
-                warn!("{label} gets no fitted shape until it is valid: {error}.");
+                warn!("{label} gets no fitted shape: {error}.");
             }
             (None, None, Outcome { error: Some(error), ..default() })
         }

@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
+use bevy::ecs::change_detection::CHECK_TICK_THRESHOLD;
 use bevy::ecs::system::SystemState;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::HitWorld;
 use super::gather::Gather;
-use super::pose::Pose;
 use super::review::Review;
 use super::runner::TaskPoolRunner;
+use super::watch::Watchers;
+use crate::hierarchy::{PoseSource, Poses};
 use crate::{HitTestOverload, HitTestSettings};
 
 /// How long the stages of the last step took.
@@ -45,12 +47,22 @@ type Inputs<P> = (
 
 /// Exclusive, like the report that follows, so that a small world waits for no thread to wake and
 /// a large one has them all.
-pub(super) fn detect<P: Pose>(world: &mut World, inputs: &mut SystemState<Inputs<P>>) {
+pub(super) fn detect<P: PoseSource>(
+    world: &mut World,
+    mut inputs: Local<Option<SystemState<Inputs<P>>>>,
+    mut watchers: Local<Watchers>,
+) {
     // A step's starts and ends must be told before the next replaces them. This comes first, as
     // taking the inputs marks all changes as seen.
     if world.get_resource::<HitWorld>().is_none_or(|hits| hits.unreported) {
         return;
     }
+    let from_scratch = !watchers.saw_everything(world) || last_step_is_long_ago(world);
+    if from_scratch {
+        watchers.renew(world);
+        *inputs = None;
+    }
+    let inputs = inputs.get_or_insert_with(|| SystemState::new(world));
     let Ok((hits, settings, mut gather, review)) = inputs.get_mut(world) else { return };
     let hits = hits.into_inner();
     hits.unreported = true;
@@ -59,7 +71,7 @@ pub(super) fn detect<P: Pose>(world: &mut World, inputs: &mut SystemState<Inputs
     }
     hits.timings = Timings { enabled: hits.timings.enabled, ..default() };
     hits.timings.lap();
-    gather.gather(hits, &review);
+    gather.gather(hits, &review, from_scratch);
     hits.timings.gather = hits.timings.lap();
 
     hits.detector.set_pair_limit(settings.pair_limit);
@@ -75,4 +87,11 @@ pub(super) fn detect<P: Pose>(world: &mut World, inputs: &mut SystemState<Inputs
     if hits.detector.started().next().is_some() || hits.detector.ended().next().is_some() {
         hits.neighbours.take();
     }
+}
+
+/// Change ticks wrap, and Bevy clamps those of resources but not that of a `SystemState`.
+fn last_step_is_long_ago(world: &World) -> bool {
+    let last_step = world.get_resource_change_ticks::<Poses>().map(|ticks| ticks.changed.get());
+    let now = world.read_change_tick().get();
+    last_step.is_none_or(|then| now.wrapping_sub(then) >= CHECK_TICK_THRESHOLD)
 }

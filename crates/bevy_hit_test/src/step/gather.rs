@@ -2,91 +2,112 @@
 //! anything else is queued for [`review`](super::review).
 
 use bevy::ecs::change_detection::ContiguousRef;
-use bevy::ecs::entity::EntityHashSet;
-use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::QueryItem;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
 use hit_test_2d::detector::Placement;
 
 use super::HitWorld;
-use super::pose::{Hierarchy, Pose, affine_2d};
 use super::review::Review;
 use super::runner::TaskPoolRunner;
 use super::scan::ChangedRows;
-use crate::components::Restart;
+use crate::components::{HasShape, Restart};
+use crate::hierarchy::{Memo, PoseSource, Poser, Tree, Unfiltered, Visited, affine_2d};
 use crate::{HitBody, HitLayers, HitPoints, OrientedRect, Swept};
 
-type HasShape = Or<(With<OrientedRect>, With<HitPoints>)>;
-type Moved<P> = (HasShape, Or<(Changed<P>, Changed<OrientedRect>)>);
+/// A child that runs against its parent's move changes only its `Transform`.
+type Moved<P> = Or<(Changed<P>, Changed<Transform>)>;
+type Root<P> = (Entity, Ref<'static, P>, Option<Ref<'static, OrientedRect>>);
 
 #[derive(SystemParam)]
-pub(super) struct Gather<'w, 's, P: Pose> {
+pub(super) struct Gather<'w, 's, P: PoseSource> {
+    shapes: Query<'w, 's, (Entity, Option<&'static OrientedRect>), HasShape>,
     redescribed:
         Query<'w, 's, (Entity, Has<HitBody>), Or<(Changed<HitPoints>, Changed<HitLayers>)>>,
-    swept: Query<'w, 's, (Entity, &'static mut Swept), Changed<Swept>>,
+    sweeps: Query<'w, 's, (Entity, &'static mut Swept)>,
     roots: Query<'w, 's, Root<P>, (HasShape, Without<ChildOf>)>,
+    moved_children: Query<
+        'w,
+        's,
+        (Entity, Option<&'static OrientedRect>),
+        (HasShape, With<ChildOf>, Or<(Moved<P>, Changed<OrientedRect>)>),
+    >,
+    moved_parents: Unfiltered<'w, 's, Query<'static, 'static, Entity, (With<Children>, Moved<P>)>>,
     ticks: SystemChangeTick,
     refused: Local<'s, Vec<Entity>>,
-    moved_children: Query<'w, 's, Child<P>, Moved<P>>,
-    moved_parents: Query<'w, 's, Entity, (Changed<P>, With<Children>, Allow<Disabled>)>,
-    shaped_children: Query<'w, 's, Child<P>, HasShape>,
-    shapes: Query<'w, 's, (), HasShape>,
-    descent: Descent<'w, 's>,
-    hierarchy: Hierarchy<'w, 's>,
-    restarts: Local<'s, Vec<(Entity, Restart)>>,
+    visited: Local<'s, Visited>,
+    tree: Tree<'w, 's>,
+    poser: Poser<'w, 's>,
 }
 
-type Root<P> = (Entity, Ref<'static, P>, Option<Ref<'static, OrientedRect>>);
-type Child<P> =
-    (Entity, &'static P, Ref<'static, Transform>, Option<&'static OrientedRect>, &'static ChildOf);
+impl<P: PoseSource> Gather<'_, '_, P> {
+    /// `from_scratch` looks at everything, for when changes may have gone unnoticed.
+    pub fn gather(&mut self, hits: &mut HitWorld, review: &Review, from_scratch: bool) {
+        self.poser.begin_step();
+        if !self.sweeps.is_empty() {
+            hits.detector.expect_sweeps();
+        }
+        if from_scratch {
+            hits.slots.queue_all();
+            hits.notes.rearranged.extend(self.poser.poses.entities());
+        }
+        self.queue_changes(hits, from_scratch);
+        self.place_roots(hits);
+        self.place_families(hits);
+        if from_scratch {
+            self.shapes.iter().for_each(|(entity, _)| queue(hits, entity));
+        }
 
-impl<P: Pose> Gather<'_, '_, P> {
-    pub fn gather(&mut self, hits: &mut HitWorld, review: &Review) {
-        self.queue_changes(hits);
-        // Before any move, since shapes are followed along their way only while one is swept.
-        self.restart_sweeps(hits, review);
-        self.place_moved(hits);
+        let mut memo = Memo::default();
         while let Some(id) = hits.slots.next_queued() {
-            review.review(hits, id, self.hierarchy.standing::<P>(hits.slots.entity(id)), None);
+            let entity = hits.slots.entity(id);
+            let pose = self.poser.pose::<P>(entity, &mut hits.detector);
+            review.review(hits, id, pose, self.poser.start(entity), &mut memo);
+            if !self.shapes.contains(entity) {
+                self.poser.forget_if_childless(entity);
+            }
+        }
+        for (entity, carrier) in self.poser.take_carried() {
+            hits.slots.id(entity).into_iter().for_each(|id| hits.detector.attach(id, carrier));
         }
     }
 
     /// Finds the changes that are more than a move.
-    fn queue_changes(&mut self, hits: &mut HitWorld) {
-        self.hierarchy.forget();
-        let mut queue = |entity| {
-            if self.shapes.contains(entity) {
-                queue(hits, entity);
-            }
+    fn queue_changes(&mut self, hits: &mut HitWorld, from_scratch: bool) {
+        let notes = std::mem::take(&mut hits.notes);
+        let mut visited = Visited::default();
+        let mut queue_shapes = |root: Entity, and_beneath: bool| {
+            let mut visit = |entity| {
+                if self.shapes.contains(entity) || hits.slots.id(entity).is_some() {
+                    queue(hits, entity);
+                }
+            };
+            if and_beneath { self.tree.descend(root, &mut visited, visit) } else { visit(root) }
         };
-        self.descent.restart();
+
         for (entity, is_body) in &self.redescribed {
-            if is_body { self.descent.visit(entity, &mut queue) } else { queue(entity) }
+            queue_shapes(entity, is_body);
         }
-        for (entity, mut swept) in &mut self.swept {
-            self.descent.visit(entity, &mut queue);
-            self.restarts.extend(
-                swept.bypass_change_detection().restart.take().map(|restart| (entity, restart)),
-            );
+        // What comes out of a pool has not come from where it went in, even with no step between.
+        for &entity in &notes.enabled {
+            self.poser.restart(entity, Restart::AtDestination);
         }
-    }
+        for (entity, mut swept) in &mut self.sweeps {
+            if swept.is_changed() || from_scratch || notes.enabled.contains(&entity) {
+                queue_shapes(entity, true);
+                if let Some(restart) = swept.bypass_change_detection().restart.take() {
+                    self.poser.restart(entity, restart);
+                }
+            }
+        }
+        for &entity in notes.enabled.iter().chain(&notes.rearranged) {
+            queue_shapes(entity, true);
+        }
 
-    fn place_moved(&mut self, hits: &mut HitWorld) {
-        self.place_roots(hits);
-
-        let mut place_child = |(entity, pose, local, rect, child_of): QueryItem<Child<P>>| {
-            let parent = self.hierarchy.of_parent::<P>(child_of.parent());
-            let standing = parent.child(pose.global(Some(&parent.global)), local.is_changed());
-            place(hits, entity, &standing.placement(rect));
-        };
-        self.moved_children.iter().for_each(&mut place_child);
-        if !P::IS_GLOBAL {
-            self.descent.restart();
-            for parent in &self.moved_parents {
-                self.descent.visit(parent, |entity| {
-                    self.shaped_children.get(entity).into_iter().for_each(&mut place_child)
-                });
+        // Only now, as restarts need the poses of the last step.
+        for &entity in &notes.rearranged {
+            self.poser.pose::<P>(entity, &mut hits.detector);
+            if !self.shapes.contains(entity) {
+                self.poser.forget_if_childless(entity);
             }
         }
     }
@@ -121,21 +142,31 @@ impl<P: Pose> Gather<'_, '_, P> {
         self.refused.shrink_to(4 * count + 1024);
     }
 
-    /// A way that is to begin elsewhere is given that place as its last one.
-    fn restart_sweeps(&mut self, hits: &mut HitWorld, review: &Review) {
-        self.descent.restart();
-        for (root, restart) in self.restarts.drain(..) {
-            let carry = match restart {
-                Restart::At(transform) => self.hierarchy.carry::<P>(root, transform),
-                Restart::AtDestination => None,
-            };
-            self.descent.visit(root, |entity| {
-                if let Some(id) = hits.slots.id(entity).filter(|_| self.shapes.contains(entity)) {
-                    review.review(hits, id, self.hierarchy.standing::<P>(entity), carry);
-                    hits.detector.teleport(id);
-                }
-            });
+    /// Places the shapes that have a parent, and keeps their ancestors' poses up to date.
+    fn place_families(&mut self, hits: &mut HitWorld) {
+        for (entity, rect) in &self.moved_children {
+            place_child::<P>(hits, &mut self.poser, entity, rect);
         }
+        for parent in self.moved_parents.iter() {
+            if !self.poser.poses.keeps(parent) {
+                continue;
+            }
+            self.poser.pose::<P>(parent, &mut hits.detector);
+            if !P::IS_GLOBAL {
+                self.tree.descend(parent, &mut self.visited, |entity| {
+                    if entity != parent
+                        && let Ok((_, rect)) = self.shapes.get(entity)
+                    {
+                        place_child::<P>(hits, &mut self.poser, entity, rect);
+                    } else if self.poser.poses.keeps(entity) {
+                        self.poser.pose::<P>(entity, &mut hits.detector);
+                    }
+                });
+            }
+        }
+        let count = self.visited.len();
+        self.visited.clear();
+        self.visited.shrink_to(4 * count + 1024);
     }
 }
 
@@ -152,32 +183,18 @@ fn place(hits: &mut HitWorld, entity: Entity, placement: &Placement) {
 }
 
 #[inline(always)]
-fn root_placement(pose: &impl Pose, rect: Option<&OrientedRect>) -> Placement {
-    Placement::new(rect.map(OrientedRect::quad), affine_2d(&pose.global(None)))
+fn place_child<P: PoseSource>(
+    hits: &mut HitWorld,
+    poser: &mut Poser,
+    entity: Entity,
+    rect: Option<&OrientedRect>,
+) {
+    if let Some(pose) = poser.pose::<P>(entity, &mut hits.detector) {
+        place(hits, entity, &pose.placement(rect));
+    }
 }
 
-/// Visits trees of entities, and no branch twice between two restarts.
-#[derive(SystemParam)]
-struct Descent<'w, 's> {
-    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
-    opened: Local<'s, EntityHashSet>,
-    waiting: Local<'s, Vec<Entity>>,
-}
-
-impl Descent<'_, '_> {
-    fn restart(&mut self) {
-        self.opened.clear();
-    }
-
-    fn visit(&mut self, root: Entity, mut visit: impl FnMut(Entity)) {
-        self.waiting.push(root);
-        while let Some(entity) = self.waiting.pop() {
-            visit(entity);
-            if let Ok(children) = self.children.get(entity)
-                && self.opened.insert(entity)
-            {
-                self.waiting.extend(children);
-            }
-        }
-    }
+#[inline(always)]
+fn root_placement(pose: &impl PoseSource, rect: Option<&OrientedRect>) -> Placement {
+    Placement::new(rect.map(OrientedRect::quad), affine_2d(&(*pose).into()))
 }

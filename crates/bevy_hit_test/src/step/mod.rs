@@ -2,10 +2,10 @@
 //!
 //! Data flows through [`watch`] and [`gather`], [`review`], [`detect`] and [`report`], in that order.
 
-mod backlog;
+mod buffer;
+mod delivery;
 mod detect;
 mod gather;
-mod pose;
 mod report;
 mod review;
 mod runner;
@@ -21,12 +21,11 @@ use bevy::prelude::*;
 use hit_test_2d::detector::{Detector, Pair};
 
 pub(crate) use detect::Timings;
-pub use pose::affine_2d;
-pub(crate) use pose::{carry, self_and_ancestors};
 #[cfg(feature = "sprite")]
 pub(crate) use review::label;
 
 use crate::collisions::Neighbours;
+use crate::hierarchy::Poses;
 use crate::{Collision, Contact, HitTestOverload, HitTestSystems};
 use slots::Slots;
 
@@ -38,6 +37,7 @@ pub(crate) struct HitWorld {
     /// Built when first asked for, so that apps that never ask do not pay.
     pub neighbours: OnceLock<Neighbours>,
     pub timings: Timings,
+    notes: watch::Notes,
     /// Whether shapes have done nothing but move since the last complete step.
     only_moves: bool,
     /// Set if the last step was given up.
@@ -60,9 +60,8 @@ impl HitWorld {
 }
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
-    app.init_resource::<HitWorld>();
-    watch::build(app);
-    backlog::build(app);
+    app.init_resource::<HitWorld>().init_resource::<Poses>();
+    delivery::build(app);
     let detect = if schedule == PostUpdate.intern() {
         detect::detect::<GlobalTransform>.in_set(HitTestSystems::Detect)
     } else {

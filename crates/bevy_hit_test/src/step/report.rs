@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use hit_test_2d::detector::Ended;
 
 use super::HitWorld;
-use super::backlog::Shrinker;
+use super::delivery::Delivery;
 use crate::{Collision, CollisionEnd, CollisionStart, EndCause};
 
 /// The events that have observers. Those may use and change anything, so they run from copies.
@@ -14,59 +14,68 @@ pub(super) struct Outbox {
     ends: Vec<CollisionEnd>,
 }
 
-pub(super) fn report(world: &mut World, mut outbox: Local<Outbox>, mut shrinker: Local<Shrinker>) {
-    let Outbox { starts, ends } = &mut *outbox;
+pub(super) fn report(world: &mut World, mut outbox: Local<Outbox>) {
     world.try_resource_scope(|world, hits: Mut<HitWorld>| {
         let hits = hits.into_inner();
-        if !std::mem::take(&mut hits.unreported) {
-            return;
+        if std::mem::take(&mut hits.unreported) {
+            hits.timings.lap();
+            world.try_resource_scope(|world, mut delivery: Mut<Delivery>| {
+                write_messages(world, hits, &mut delivery, &mut outbox);
+            });
+            hits.slots.release();
+            hits.timings.report = hits.timings.lap();
         }
-        hits.timings.lap();
-        hits.slots.warm(hits.detector.counts().pairs);
-        write(world, ends, hits.detector.ended(), |world, ended| end(world, hits, ended));
-        write(world, starts, hits.detector.started(), |_, pair| {
-            let Collision { entity, other, contact } = hits.collision(pair);
-            CollisionStart { entity, other, contact }
-        });
-        if let Some(overload) = hits.overload {
-            world.write_message(overload);
-        } else if let Some(mut messages) = world.get_resource_mut::<Messages<Collision>>() {
-            for batch in hits.detector.pairs() {
-                messages.write_batch(batch.map(|pair| hits.collision(pair)));
-            }
-        }
-        hits.slots.release();
-        hits.timings.report = hits.timings.lap();
     });
-    shrinker.after_step(world);
-    trigger(world, ends, CollisionEnd::flipped);
-    trigger(world, starts, CollisionStart::flipped);
+    trigger(world, &mut outbox.ends, CollisionEnd::flipped);
+    trigger(world, &mut outbox.starts, CollisionStart::flipped);
 }
 
-/// Writes a message for each change, and a copy if anything observes that kind of event.
-fn write<C, E: Message + Event + Copy>(
+fn write_messages(
     world: &mut World,
-    copies: &mut Vec<E>,
-    changes: impl Iterator<Item = C>,
-    event: impl Fn(&World, C) -> E,
+    hits: &HitWorld,
+    delivery: &mut Delivery,
+    outbox: &mut Outbox,
 ) {
-    let mut changes = changes.peekable();
-    if changes.peek().is_none() {
-        return;
+    let detector = &hits.detector;
+    hits.slots.warm(detector.counts().pairs);
+    outbox.ends.extend(detector.ended().map(|ended| end(world, hits, ended)));
+    delivery
+        .ends
+        .send(world, outbox.ends.len(), |messages| messages.extend(outbox.ends.iter().copied()));
+
+    let starts = || {
+        let collisions = detector.started().map(|pair| hits.collision(pair));
+        collisions.map(|Collision { entity, other, contact }| CollisionStart {
+            entity,
+            other,
+            contact,
+        })
+    };
+    delivery.starts.send(world, detector.started().count(), |messages| {
+        starts().for_each(|start| _ = messages.write(start));
+    });
+    if is_observed::<CollisionStart>(world) {
+        outbox.starts.extend(starts());
     }
+    if !is_observed::<CollisionEnd>(world) {
+        outbox.ends.clear();
+    }
+
+    let pairs = if hits.overload.is_some() { 0 } else { detector.counts().pairs };
+    delivery.collisions.send(world, pairs, |messages| {
+        for batch in detector.pairs() {
+            messages.write_batch(batch.map(|pair| hits.collision(pair)));
+        }
+    });
+    delivery
+        .overloads
+        .send(world, hits.overload.iter().len(), |messages| messages.extend(hits.overload));
+}
+
+fn is_observed<E: Event>(world: &World) -> bool {
     let observers = world.event_key::<E>().and_then(|key| world.observers().try_get_observers(key));
-    let observed = observers.is_some_and(|all| {
-        !all.global_observers().is_empty() || !all.entity_observers().is_empty()
-    });
-    world.try_resource_scope(|world, messages: Mut<Messages<E>>| {
-        let messages = messages.into_inner();
-        changes.map(|change| event(world, change)).for_each(|event| {
-            messages.write(event);
-            if observed {
-                copies.push(event);
-            }
-        });
-    });
+    observers
+        .is_some_and(|all| !all.global_observers().is_empty() || !all.entity_observers().is_empty())
 }
 
 fn trigger<E>(world: &mut World, events: &mut Vec<E>, flipped: fn(&E) -> E)

@@ -2,28 +2,18 @@
 
 use bevy::ecs::entity::Entities;
 use bevy::ecs::system::SystemParam;
-use bevy::math::DAffine2;
 use bevy::prelude::*;
 use hit_test_2d::Invalid;
 use hit_test_2d::detector::Description;
 
 use super::HitWorld;
-use super::pose::Standing;
-use crate::{EndCause, HitLayers, HitPoints, OrientedRect, Swept};
+use crate::hierarchy::{Heredity, Inherited, Memo, Pose};
+use crate::{EndCause, HitPoints, OrientedRect};
 
 #[derive(SystemParam)]
 pub(super) struct Review<'w, 's> {
-    /// Matches every entity that is not disabled.
-    enabled: Query<
-        'w,
-        's,
-        (
-            Option<&'static OrientedRect>,
-            Option<&'static HitPoints>,
-            Option<&'static HitLayers>,
-            Has<Swept>,
-        ),
-    >,
+    shapes: Query<'w, 's, AnyOf<(&'static OrientedRect, &'static HitPoints)>>,
+    heredity: Heredity<'w, 's>,
     names: Query<'w, 's, NameOrEntity>,
     entities: &'w Entities,
 }
@@ -42,18 +32,19 @@ enum Absence {
 }
 
 impl Review<'_, '_> {
-    /// With `carry`, the shape is put there and not where it stands.
+    /// With a `start`, its way begins there and not where the last step saw it.
     pub fn review(
         &self,
         hits: &mut HitWorld,
         id: u32,
-        standing: Option<Standing>,
-        carry: Option<DAffine2>,
+        pose: Option<Pose>,
+        start: Option<GlobalTransform>,
+        memo: &mut Memo<Inherited>,
     ) {
         let entity = hits.slots.entity(id);
         hits.only_moves = false;
         let former = hits.slots.get(id).absence;
-        match self.insert(hits, id, standing, carry) {
+        match self.insert(hits, id, pose, start, memo) {
             Ok(()) => hits.slots.set_valid(id, true),
             Err(Absence::Gone(cause)) => {
                 hits.detector.remove(id);
@@ -75,24 +66,22 @@ impl Review<'_, '_> {
         &self,
         hits: &mut HitWorld,
         id: u32,
-        standing: Option<Standing>,
-        carry: Option<DAffine2>,
+        pose: Option<Pose>,
+        start: Option<GlobalTransform>,
+        memo: &mut Memo<Inherited>,
     ) -> Result<(), Absence> {
         let entity = hits.slots.entity(id);
         if !self.entities.contains_spawned(entity) {
             return Err(Absence::Gone(EndCause::Despawned));
         }
-        let components =
-            |entity| self.enabled.get(entity).map_err(|_| Absence::Gone(EndCause::Disabled));
-        let (rect, points, layers, swept) = components(entity)?;
-        let standing = standing
-            .filter(|_| rect.is_some() || points.is_some())
-            .ok_or(Absence::Gone(EndCause::ShapeRemoved))?;
-        let body = standing.body.unwrap_or(entity);
-        let (.., body_layers, body_swept) =
-            if body == entity { (None, None, None, false) } else { components(body)? };
+        let inherited = self.heredity.of(entity, memo);
+        if !inherited.is_enabled {
+            return Err(Absence::Gone(EndCause::Disabled));
+        }
+        let (pose, (rect, points)) =
+            pose.zip(self.shapes.get(entity).ok()).ok_or(Absence::Gone(EndCause::ShapeRemoved))?;
 
-        let body = hits.slots.id_or_new(body);
+        let body = hits.slots.id_or_new(inherited.body);
         hits.slots.set_body(id, body);
 
         let mut description = Description::default();
@@ -101,13 +90,17 @@ impl Review<'_, '_> {
             .transpose()
             .map_err(Absence::Invalid)?
             .unwrap_or_default();
-        description.layers = layers.or(body_layers).copied().unwrap_or_default().plain();
+        description.layers = inherited.layers.plain();
         description.body = Some(body);
-        description.swept = swept || body_swept;
-        let mut placement = standing.placement(rect);
-        if let Some(carry) = carry {
-            placement.transform = (carry * placement.transform.as_daffine2()).as_affine2();
-        }
-        hits.detector.insert(id, description, &placement).map_err(Absence::Invalid)
+        description.swept = inherited.is_swept;
+
+        let (detector, placement) = (&mut hits.detector, pose.placement(rect));
+        let Some(start) = start else {
+            return detector.insert(id, description, &placement).map_err(Absence::Invalid);
+        };
+        // From an invalid start, the way begins where it ends.
+        _ = detector.insert(id, description, &pose.at(start).placement(rect));
+        detector.teleport(id);
+        detector.place(id, &placement).map_err(Absence::Invalid)
     }
 }

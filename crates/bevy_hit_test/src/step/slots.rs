@@ -142,6 +142,14 @@ impl Slots {
         }
     }
 
+    pub fn queue_all(&mut self) {
+        for id in 0..self.slots.len() as u32 {
+            if self.entity(id) != Entity::PLACEHOLDER {
+                self.queue(id);
+            }
+        }
+    }
+
     pub fn next_queued(&mut self) -> Option<u32> {
         let id = self.queued.pop()?;
         self.get_mut(id).queued = false;

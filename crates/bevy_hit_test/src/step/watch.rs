@@ -1,114 +1,121 @@
 //! Notices what change detection cannot: removals, disabling and reparenting.
 //!
-//! These are observers because `RemovedComponents` forgets between two fixed steps.
+//! These are observers because `RemovedComponents` forgets between two fixed steps, and Bevy's own
+//! components take no hooks from others. They only take note, and the next step does the work once.
 
 use bevy::ecs::component::ComponentId;
+use bevy::ecs::entity::EntityIndexSet;
 use bevy::ecs::entity_disabling::DefaultQueryFilters;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 
 use super::HitWorld;
 use crate::compat::{AnyInsert, AnyRemove};
-use crate::components::Restart;
-use crate::{HitBody, HitLayers, HitPoints, OrientedRect, Swept};
+use crate::hierarchy::{Heredity, Poses};
+use crate::{HitPoints, OrientedRect};
+
+/// Despawned entities are taken out, so these stay bounded while no steps run.
+#[derive(Default)]
+pub(super) struct Notes {
+    /// What they hand down may have changed.
+    pub rearranged: EntityIndexSet,
+    /// They have lost a disabling component.
+    pub enabled: EntityIndexSet,
+}
+
+#[derive(Default)]
+pub(super) struct Watchers {
+    observers: Vec<Entity>,
+    disabling_components: usize,
+}
+
+impl Watchers {
+    /// Not before the first step, after a level's teardown has despawned the observers, or once the
+    /// app has registered another way to disable an entity.
+    pub fn saw_everything(&self, world: &World) -> bool {
+        !self.observers.is_empty()
+            && self.observers.iter().all(|&observer| world.get::<Observer>(observer).is_some())
+            && disabling_components(world).count() == self.disabling_components
+    }
+
+    pub fn renew(&mut self, world: &mut World) {
+        self.observers.drain(..).for_each(|observer| _ = world.try_despawn(observer));
+        let shapes =
+            [world.register_component::<OrientedRect>(), world.register_component::<HitPoints>()];
+        let frame = [
+            world.register_component::<Transform>(),
+            world.register_component::<GlobalTransform>(),
+            world.register_component::<Children>(),
+        ];
+        let mut inherited = Heredity::components(world).to_vec();
+        inherited.push(world.register_component::<ChildOf>());
+        let disabling: Vec<_> = disabling_components(world).collect();
+        self.disabling_components = disabling.len();
+
+        let observers = [
+            (on_insert(rearrange), [&inherited[..], &disabling].concat()),
+            (on_remove(rearrange), [&inherited[..], &frame].concat()),
+            (on_remove(reshape), shapes.to_vec()),
+            (on_remove(enable), disabling),
+        ];
+        // An observer of no component in particular would observe all.
+        for (observer, components) in observers.into_iter().filter(|(_, of)| !of.is_empty()) {
+            self.observers.push(world.spawn(observer.with_components(components)).id());
+        }
+    }
+}
+
+fn disabling_components(world: &World) -> impl Iterator<Item = ComponentId> {
+    world.get_resource::<DefaultQueryFilters>().into_iter().flat_map(|it| it.disabling_ids())
+}
 
 type Reaction = fn(&mut DeferredWorld, Entity);
 
-pub(super) fn build(app: &mut App) {
-    let world = app.world_mut();
-    let shapes =
-        [world.register_component::<OrientedRect>(), world.register_component::<HitPoints>()];
-    let inherited = [world.register_component::<HitLayers>(), world.register_component::<Swept>()];
-    let structure = [world.register_component::<HitBody>(), world.register_component::<ChildOf>()];
-    on_remove(world, &shapes, touch);
-    on_remove(world, &inherited, touch_body);
-    on_remove(world, &structure, touch_tree);
-    on_insert(world, &structure, touch_tree);
-
-    // Plugins that come later may register their own ways to disable an entity.
-    let mut watched = Vec::new();
-    watch_disabling(world, &mut watched);
-    app.add_systems(PreStartup, move |world: &mut World| watch_disabling(world, &mut watched));
+fn on_insert(react: Reaction) -> Observer {
+    Observer::new(move |on: On<AnyInsert>, mut world: DeferredWorld| react(&mut world, on.entity))
 }
 
-fn watch_disabling(world: &mut World, watched: &mut Vec<ComponentId>) {
-    let Some(filters) = world.get_resource::<DefaultQueryFilters>() else { return };
-    let new: Vec<_> = filters.disabling_ids().filter(|id| !watched.contains(id)).collect();
-    if !new.is_empty() {
-        on_insert(world, &new, touch_body);
-        on_remove(world, &new, enable);
-        watched.extend(new);
-    }
-}
-
-fn on_insert(world: &mut World, components: &[ComponentId], react: Reaction) {
-    let observer = Observer::new(move |on: On<AnyInsert>, mut world: DeferredWorld| {
-        react(&mut world, on.entity)
-    });
-    world.spawn(observer.with_components(components.iter().copied()));
-}
-
-fn on_remove(world: &mut World, components: &[ComponentId], react: Reaction) {
-    let observer = Observer::new(move |on: On<AnyRemove>, mut world: DeferredWorld| {
-        // A despawned entity's children have their own turn, so a deep tree is walked once.
+fn on_remove(react: Reaction) -> Observer {
+    Observer::new(move |on: On<AnyRemove>, mut world: DeferredWorld| {
         let is_despawned = on.trigger().new_archetype.is_none();
-        if is_despawned { touch(&mut world, on.entity) } else { react(&mut world, on.entity) }
-    });
-    world.spawn(observer.with_components(components.iter().copied()));
+        if is_despawned { despawn(&mut world, on.entity) } else { react(&mut world, on.entity) }
+    })
 }
 
-/// Has the next step look at the entity again. Only known entities are queued, so the queue stays
-/// bounded while no steps run.
-fn touch(world: &mut DeferredWorld, entity: Entity) {
-    let Some(mut hits) = world.get_resource_mut::<HitWorld>() else { return };
-    if let Some(id) = hits.slots.id(entity) {
-        return hits.slots.queue(id);
-    }
-    // Both, since either may be removed before the next step.
-    if let Some(mut rect) = world.get_mut::<OrientedRect>(entity) {
-        rect.set_changed();
-    }
-    if let Some(mut points) = world.get_mut::<HitPoints>(entity) {
-        points.set_changed();
+fn reshape(world: &mut DeferredWorld, entity: Entity) {
+    if let Some(mut hits) = world.get_resource_mut::<HitWorld>()
+        && let Some(id) = hits.slots.id(entity)
+    {
+        hits.slots.queue(id);
     }
 }
 
-fn touch_body(world: &mut DeferredWorld, entity: Entity) {
-    for_body(world, entity, touch);
+fn rearrange(world: &mut DeferredWorld, entity: Entity) {
+    // Every ancestor of a known shape has its pose kept.
+    let is_kept = world.get_resource::<Poses>().is_some_and(|poses| poses.keeps(entity));
+    if !is_kept {
+        reshape(world, entity);
+    } else if let Some(mut hits) = world.get_resource_mut::<HitWorld>() {
+        hits.notes.rearranged.insert(entity);
+    }
 }
 
-fn touch_tree(world: &mut DeferredWorld, root: Entity) {
-    for_tree(world, root, touch);
-}
-
-/// What comes out of a pool has not come from where it went in, even if no step ran in between.
 fn enable(world: &mut DeferredWorld, entity: Entity) {
-    for_body(world, entity, |world, entity| {
-        touch(world, entity);
-        if let Some(mut swept) = world.get_mut::<Swept>(entity) {
-            swept.restart.get_or_insert(Restart::AtDestination);
-        }
-    });
-}
-
-/// Reacts to the entity, and to all beneath it if it is a body.
-fn for_body(world: &mut DeferredWorld, entity: Entity, react: Reaction) {
-    if world.get::<HitBody>(entity).is_some() {
-        for_tree(world, entity, react)
-    } else {
-        react(world, entity)
+    if world.get::<Transform>(entity).is_none() {
+        rearrange(world, entity);
+    } else if let Some(mut hits) = world.get_resource_mut::<HitWorld>() {
+        hits.notes.enabled.insert(entity);
     }
 }
 
-fn for_tree(world: &mut DeferredWorld, root: Entity, react: Reaction) {
-    let mut waiting = Vec::new();
-    let mut next = Some(root);
-    while let Some(entity) = next {
-        react(world, entity);
-        // A loop in the hierarchy can only lead back to the root.
-        waiting.extend(
-            world.get::<Children>(entity).into_iter().flatten().filter(|&&child| child != root),
-        );
-        next = waiting.pop();
+/// Its children have their own turn.
+fn despawn(world: &mut DeferredWorld, entity: Entity) {
+    reshape(world, entity);
+    if let Some(mut hits) = world.get_resource_mut::<HitWorld>() {
+        hits.notes.rearranged.swap_remove(&entity);
+        hits.notes.enabled.swap_remove(&entity);
+    }
+    if let Some(mut poses) = world.get_resource_mut::<Poses>() {
+        poses.bypass_change_detection().forget(entity);
     }
 }

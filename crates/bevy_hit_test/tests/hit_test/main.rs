@@ -2,10 +2,13 @@
 
 mod bad_input;
 mod bodies;
+mod carrying;
+mod delivery;
 mod determinism;
 mod events;
 mod extremes;
 mod geometry;
+mod hierarchy;
 mod log;
 mod queries;
 #[path = "../../../hit_test_2d/tests/geometry/reference.rs"]

@@ -203,3 +203,50 @@ fn input_that_is_not_finite_finds_nothing() {
         assert!(query.cast_ray(Ray2d::new(Vec2::ZERO, Dir2::X), f32::NAN, all()).is_none());
     });
 }
+
+#[test]
+fn a_ray_misses_past_the_end_of_a_flattened_rectangle() {
+    let rect = square(100.0).with_angle(0.5);
+    let reach = 50.0 * (0.5_f32.sin() + 0.5_f32.cos());
+    for (width, degrees) in [0.0, 1e-7, 1e-6]
+        .into_iter()
+        .flat_map(|it| (0..24_u8).map(move |turn| (it, f32::from(turn) * 7.0)))
+    {
+        let mut rig = Rig::new();
+        let pose = turned(30.0, 40.0, degrees).with_scale(vec3(width, 1.0, 1.0));
+        rig.spawn((rect, pose));
+        rig.step();
+        for (along, hits) in [(reach - 1.0, true), (reach + 1.0, false), (reach + 30.0, false)] {
+            // At a slant, so that it passes through the upright box.
+            for way in [vec3(1.0, 0.0, 0.0), vec3(1.0, 2.0, 0.0), vec3(-1.0, 2.0, 0.0)] {
+                let way = Dir2::new((pose.rotation * way).xy()).unwrap();
+                let ray = Ray2d::new(pose.transform_point(Vec3::Y * along).xy() - way * 200.0, way);
+                let hit = rig.ask(move |hits, _| hits.cast_ray(ray, 400.0, HitFilter::default()));
+                assert_eq!(hit.is_some(), hits, "{width} wide at {degrees}°, {along} along");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_first_hit_of_a_ray_is_the_first_of_all_its_hits() {
+    let mut rig = Rig::new();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut entities = Vec::new();
+    for _ in 0..40 {
+        if entities.len() > 4 {
+            rig.entity(entities.swap_remove(rng.usize(..5))).despawn();
+        }
+        entities.push(match rng.u8(..3) {
+            0 => rig.spawn(square(10.0)),
+            1 => rig.spawn(HitPoints::circle(5.0)),
+            _ => rig.spawn((HitBody, children![square(10.0), HitPoints::circle(5.0)])),
+        });
+        rig.step();
+        let (first, all) = rig.ask(|hits, _| {
+            let (ray, any) = (Ray2d::new(Vec2::X * -20.0, Dir2::X), HitFilter::default);
+            (hits.cast_ray(ray, 100.0, any()), hits.cast_ray_all(ray, 100.0, any()))
+        });
+        assert_eq!((first, all.len()), (Some(all[0]), entities.len()));
+    }
+}

@@ -4,6 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use bevy::camera::Viewport;
 use bevy::camera::visibility::RenderLayers;
+use bevy::picking::backend::{HitData, PointerHits};
+use bevy::picking::pointer::PointerId;
 use bevy::prelude::*;
 use bevy_hit_test::prelude::*;
 
@@ -107,4 +109,39 @@ fn a_later_camera_is_on_top_within_its_viewport() {
     let sheet = stage.spawn((OrientedRect::new(9000.0, 9000.0), RenderLayers::layer(1)));
     assert_eq!(stage.click(-10.0, 0.0), [sheet]);
     assert_eq!(stage.click(10.0, 0.0), [floor]);
+}
+
+#[test]
+fn in_perspective_a_tilted_card_is_picked_where_it_is_drawn() {
+    let mut stage = Stage::new();
+    use_perspective(&mut stage, Transform::from_xyz(0.0, 0.0, 256.0));
+    for tilt in [Quat::from_rotation_y(1.0), Quat::from_rotation_x(1.0), Quat::from_rotation_y(2.2)]
+    {
+        let pose = Transform::from_xyz(120.0, 60.0, 0.0).with_rotation(tilt);
+        let card = stage.spawn((OrientedRect::new(100.0, 100.0), pose));
+        for side in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y] {
+            for (reach, picked) in [(48.0, true), (52.0, false)] {
+                let spot = pose.transform_point(side * reach);
+                let pixel = spot.xy() * 256.0 / (256.0 - spot.z);
+                let hits = stage.click_hits(pixel.x, pixel.y);
+                assert_eq!(hits.len(), usize::from(picked), "{tilt} at {}", side * reach);
+                assert!(hits.iter().all(|(_, hit)| hit.position.unwrap().abs_diff_eq(spot, 0.1)));
+            }
+        }
+        stage.app.world_mut().despawn(card);
+    }
+}
+
+/// As bevy_egui does: it names the camera, in the frame before.
+#[test]
+fn an_overlay_blocks_even_if_its_camera_has_a_shape() {
+    let mut stage = Stage::new();
+    stage.spawn(square(0.0));
+    let camera = stage.camera;
+    stage.insert(camera, OrientedRect::new(10.0, 10.0));
+    stage.app.add_systems(PostUpdate, move |mut hits: MessageWriter<PointerHits>| {
+        let picks = vec![(camera, HitData::new(camera, 0.0, None, None))];
+        hits.write(PointerHits::new(PointerId::Mouse, picks, 0.6));
+    });
+    assert_eq!(stage.click(30.0, 0.0), [camera]);
 }

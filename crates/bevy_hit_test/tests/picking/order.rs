@@ -4,6 +4,7 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use bevy::picking::backend::{HitData, PointerHits};
 use bevy::picking::pointer::PointerId;
 use bevy::prelude::*;
+use bevy_hit_test::prelude::*;
 
 use crate::stage::{NOTHING, SEE_THROUGH, SHIELD, Stage, square};
 
@@ -74,4 +75,26 @@ fn the_order_of_systems_is_not_ambiguous() {
     });
     // An ambiguity would panic in the first frame.
     assert_eq!(stage.click(0.0, 0.0), NOTHING);
+}
+
+/// Bevy 0.19 leaves most of these children's `GlobalTransform`s at the identity.
+#[test]
+fn respawned_children_keep_their_z() {
+    let mut stage = Stage::new();
+    stage.spawn((OrientedRect::new(2000.0, 2000.0), Transform::from_xyz(0.0, 0.0, 1.0)));
+    let place = |index: u16| Vec2::new(f32::from(index % 64), f32::from(index / 64)) * 6.0;
+    let parents: Vec<_> = (0..2048)
+        .map(|index| stage.spawn(Transform::from_translation(place(index).extend(5.0))))
+        .collect();
+    let mut children = Vec::new();
+    for _ in 0..3 {
+        children.drain(..).for_each(|child| _ = stage.app.world_mut().despawn(child));
+        children.extend(
+            parents.iter().map(|&it| stage.spawn((OrientedRect::new(4.0, 4.0), ChildOf(it)))),
+        );
+        stage.app.update();
+    }
+    for index in (0..2048).step_by(170) {
+        assert_eq!(stage.click(place(index).x, place(index).y), [children[usize::from(index)]]);
+    }
 }

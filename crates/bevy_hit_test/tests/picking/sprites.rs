@@ -1,6 +1,9 @@
 //! Living beside Bevy's sprite backend.
 
+use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::RenderLayers;
+use bevy::picking::PickingSystems;
+use bevy::picking::backend::PointerHits;
 use bevy::prelude::*;
 use bevy::sprite::SpritePickingPlugin;
 use bevy_hit_test::prelude::*;
@@ -120,4 +123,72 @@ fn with_the_backend_off_the_sprite_backend_has_its_way() {
     stage.settings().enabled = false;
     let sprite = stage.spawn(round_sprite(0.0));
     assert_eq!(stage.click(45.0, 45.0), [sprite]);
+}
+
+#[test]
+fn a_sprite_is_clicked_by_its_shape_while_hit_testing_is_paused() {
+    #[derive(Resource)]
+    struct Paused;
+    let mut stage = stage_with_sprites();
+    let playing = not(resource_exists::<Paused>);
+    stage.app.configure_sets(PostUpdate, HitTestSystems::All.run_if(playing));
+    let moved = stage.spawn(round_sprite(0.0));
+    stage.app.update();
+    stage.app.insert_resource(Paused);
+
+    stage.insert(moved, Transform::from_xyz(-200.0, 0.0, 0.0));
+    let spawned = stage.spawn(round_sprite(0.0));
+    let body = stage.spawn((plain_sprite(0.0), HitBody, children![HitPoints::circle(50.0)]));
+    for (entity, x) in [(moved, -200.0), (spawned, 200.0), (body, 400.0)] {
+        stage.insert(entity, Transform::from_xyz(x, 0.0, 0.0));
+        assert_eq!(stage.click(x + 45.0, 0.0), [entity]);
+        assert_eq!(stage.click(x + 45.0, 45.0), NOTHING);
+    }
+}
+
+#[test]
+fn a_sprite_without_a_usable_shape_is_left_to_the_sprite_backend() {
+    let mut stage = stage_with_sprites();
+    let sprite = stage.spawn((plain_sprite(0.0), HitBody));
+    assert_eq!(stage.click(45.0, 45.0), [sprite]);
+    stage.insert(sprite, HitPoints::circle(-1.0));
+    assert_eq!(stage.click(45.0, 45.0), [sprite]);
+}
+
+#[test]
+fn what_the_app_writes_to_a_pickable_among_the_backends_stays() {
+    for x in [0.0, 45.0] {
+        let mut stage = stage_with_sprites();
+        let sprite = stage.spawn(round_sprite(0.0));
+        stage.move_to(x, x);
+        let ignore = move |mut pickables: Query<&mut Pickable>| {
+            *pickables.get_mut(sprite).unwrap() = Pickable::IGNORE;
+        };
+        stage.app.add_systems(PreUpdate, ignore.in_set(PickingSystems::Backend)).update();
+        assert_eq!(*stage.get_mut::<Pickable>(sprite), Pickable::IGNORE);
+    }
+}
+
+#[test]
+fn a_pickable_reads_as_it_was_set_unless_the_pointer_is_on_an_empty_corner() {
+    let mut stage = stage_with_sprites();
+    let sprite =
+        stage.spawn((round_sprite(0.0), Aabb::from_min_max(Vec3::splat(-50.0), Vec3::splat(50.0))));
+    stage.move_to(0.0, 0.0);
+    let check =
+        move |pickables: Query<&Pickable>| assert_eq!(pickables.get(sprite), Ok(&default()));
+    stage.app.add_systems(PreUpdate, check.in_set(PickingSystems::Backend));
+    assert_eq!(stage.click(10.0, 0.0), [sprite]);
+    assert_eq!(stage.click(200.0, 0.0), NOTHING);
+}
+
+/// Once this fails, blocking need not be suspended for the backends.
+#[test]
+fn bevys_sprite_backend_still_stops_at_the_first_sprite_that_blocks() {
+    let mut stage = stage_with_sprites();
+    let [_, top] = [0.0, 1.0].map(|z| stage.spawn(plain_sprite(z)));
+    stage.move_to(0.0, 0.0);
+    let hits = stage.app.world().resource::<Messages<PointerHits>>();
+    let last = hits.iter_current_update_messages().last().unwrap();
+    assert!(last.picks.iter().map(|(entity, _)| *entity).eq([top]));
 }

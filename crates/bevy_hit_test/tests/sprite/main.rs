@@ -7,7 +7,10 @@ mod formats;
 mod lifecycle;
 #[path = "../hit_test/log.rs"]
 mod log;
+#[cfg(not(bevy_next))]
+mod meshes;
 mod pixels;
 mod quads;
+mod reasons;
 mod rig;
 mod stored;

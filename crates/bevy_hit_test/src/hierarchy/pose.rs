@@ -1,0 +1,59 @@
+//! Where one entity is, and how it came there.
+
+use bevy::math::Affine2;
+use bevy::prelude::*;
+use hit_test_2d::detector::{Carrier, Placement};
+
+use crate::OrientedRect;
+
+/// The part of a transform that places a shape: x and y, as a 2D camera sees them.
+#[inline]
+pub fn affine_2d(transform: &GlobalTransform) -> Affine2 {
+    let affine = transform.affine();
+    let (matrix, translation) = (affine.matrix3, affine.translation);
+    // Zero, unless the part that is dropped holds NaN or infinity, which must not go unnoticed.
+    let taint = (matrix.z_axis.z + translation.z) * 0.0;
+    Affine2::from_cols(matrix.x_axis.xy(), matrix.y_axis.xy(), translation.xy() + taint)
+}
+
+/// The component that tells where a root entity is in the plugin's schedule.
+pub(crate) trait PoseSource: Component + Copy + Into<GlobalTransform> {
+    /// Whether Bevy has already applied the ancestors' transforms.
+    const IS_GLOBAL: bool;
+}
+
+impl PoseSource for GlobalTransform {
+    const IS_GLOBAL: bool = true;
+}
+
+impl PoseSource for Transform {
+    const IS_GLOBAL: bool = false;
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pose {
+    pub global: GlobalTransform,
+    /// The largest coordinate of the entity or any ancestor.
+    pub largest_coordinate: f32,
+    /// The origin of the nearest entity that has itself moved in this step. A sword that is only
+    /// carried along swings about its bearer.
+    pub pivot: Option<Vec2>,
+    /// That entity, as the detector knows it.
+    pub carrier: Option<Carrier>,
+    /// Whether Bevy's propagation stops short of it, at an ancestor without a transform.
+    pub(super) is_cut_off: bool,
+}
+
+impl Pose {
+    pub fn at(self, global: GlobalTransform) -> Self {
+        Self { global, ..self }
+    }
+
+    #[inline]
+    pub fn placement(&self, rect: Option<&OrientedRect>) -> Placement {
+        let mut placement = Placement::new(rect.map(OrientedRect::quad), affine_2d(&self.global));
+        placement.lineage = self.largest_coordinate;
+        placement.pivot = self.pivot.unwrap_or(placement.pivot);
+        placement
+    }
+}

@@ -1,0 +1,228 @@
+//! Keeps the poses of child shapes and their ancestors from step to step.
+//!
+//! What has moved is then told by value. A change tick cannot tell it, as rollback and
+//! interpolation rewrite a `Transform` with what it already holds.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::system::{SystemChangeTick, SystemParam};
+use bevy::prelude::*;
+use hit_test_2d::detector::{Carrier, Detector};
+
+use super::{Pose, PoseSource, Tree, Unfiltered, affine_2d};
+use crate::components::Restart;
+
+/// This counts as changed by each step, and by nothing else.
+#[derive(Resource, Default)]
+pub(crate) struct Poses {
+    kept: EntityHashMap<Kept>,
+    step: u64,
+}
+
+#[derive(Default)]
+struct Kept {
+    pose: Pose,
+    /// The entity's parent and `Transform`, if it had one.
+    place: Option<(Option<Entity>, Transform)>,
+    /// The last step that looked at it.
+    step: u64,
+}
+
+impl Poses {
+    pub fn keeps(&self, entity: Entity) -> bool {
+        self.kept.contains_key(&entity)
+    }
+
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.kept.keys().copied()
+    }
+
+    pub fn forget(&mut self, entity: Entity) {
+        self.kept.remove(&entity);
+    }
+}
+
+/// Works out poses within a step. It must be asked about every kept entity that may have moved.
+#[derive(SystemParam)]
+pub(crate) struct Poser<'w, 's> {
+    pub poses: ResMut<'w, Poses>,
+    tree: Tree<'w, 's>,
+    nodes: Unfiltered<'w, 's, Query<'static, 'static, Node>>,
+    /// Each with where its parent was in the last step, if that is known.
+    restarts: Local<'s, EntityHashMap<(Restart, Option<GlobalTransform>)>>,
+    /// Where the ways of restarted entities, and of all beneath them, begin.
+    starts: Local<'s, EntityHashMap<GlobalTransform>>,
+    /// The entities that are on a carrier in this step.
+    carried: Local<'s, Vec<(Entity, Carrier)>>,
+    ancestors: Local<'s, Vec<Entity>>,
+}
+
+type Node = (
+    Option<(&'static Transform, &'static GlobalTransform)>,
+    Option<&'static ChildOf>,
+    Has<Children>,
+);
+
+impl Poser<'_, '_> {
+    pub fn begin_step(&mut self) {
+        let poses = &mut *self.poses;
+        poses.step += 1;
+        if poses.kept.capacity() > 8 * poses.kept.len() + 1024 {
+            poses.kept.shrink_to_fit();
+        }
+        (*self.restarts, *self.starts) = default();
+    }
+
+    /// This must come before any pose is asked for, as that replaces the parent's last one.
+    pub fn restart(&mut self, entity: Entity, restart: Restart) {
+        let parent = self.tree.parent(entity).and_then(|parent| self.poses.kept.get(&parent));
+        self.restarts.insert(entity, (restart, parent.map(|parent| parent.pose.global)));
+    }
+
+    /// Where an entity's way begins, if not where the last step saw it. Ask for its pose first.
+    pub fn start(&self, entity: Entity) -> Option<GlobalTransform> {
+        self.starts.get(&entity).copied()
+    }
+
+    pub fn take_carried(&mut self) -> Vec<(Entity, Carrier)> {
+        std::mem::take(&mut self.carried)
+    }
+
+    /// For an entity without a shape. Its moves would go unnoticed, as only parents' are looked for.
+    pub fn forget_if_childless(&mut self, entity: Entity) {
+        if !self.nodes.get(entity).is_ok_and(|(.., has_children)| has_children) {
+            self.poses.forget(entity);
+        }
+    }
+
+    /// `None` if the entity has no transform. The detector hears of each ancestor that has moved.
+    pub fn pose<P: PoseSource>(&mut self, entity: Entity, detector: &mut Detector) -> Option<Pose> {
+        let Poses { kept, step } = &mut *self.poses;
+        if let Some(known) = kept.get(&entity).filter(|known| known.step == *step) {
+            return known.place.map(|_| known.pose);
+        }
+        let mut above = None;
+        self.tree.climb(entity, &mut self.ancestors, |ancestor| {
+            let known = kept.entry(ancestor).or_default();
+            let is_new = std::mem::replace(&mut known.step, *step) != *step;
+            above = (!is_new).then_some(known.pose);
+            is_new
+        });
+        while let Some(ancestor) = self.ancestors.pop() {
+            let cut = Pose { is_cut_off: true, ..default() };
+            above = Some(self.update::<P>(ancestor, above.as_ref(), detector).unwrap_or(cut));
+        }
+        self.update::<P>(entity, above.as_ref(), detector)
+    }
+
+    fn update<P: PoseSource>(
+        &mut self,
+        entity: Entity,
+        above: Option<&Pose>,
+        detector: &mut Detector,
+    ) -> Option<Pose> {
+        let (transforms, child_of, has_children) = self.nodes.get(entity).unwrap_or_default();
+        let parent = child_of.map(ChildOf::parent);
+        let mut pose = above.copied().unwrap_or_default();
+        let place = transforms.map(|(local, _)| (parent, *local));
+        if let Some((local, global)) = transforms {
+            // An entity that propagation has not reached yet still has the identity.
+            let is_propagated =
+                (P::IS_GLOBAL || pose.is_cut_off) && *global != GlobalTransform::IDENTITY;
+            pose.global =
+                if is_propagated { *global } else { compose(above.map(|it| &it.global), *local) };
+            let origin = pose.global.translation().xy();
+            pose.largest_coordinate = pose.largest_coordinate.max(origin.abs().max_element());
+
+            let parent = parent.zip(above.map(|above| &above.global));
+            if let Some(before) = self.moved_from(entity, place, &pose, parent) {
+                pose.pivot = Some(origin);
+                if has_children || pose.carrier.is_some() {
+                    let [before, now] = [&before, &pose.global].map(affine_2d);
+                    pose.carrier = detector.move_carrier(pose.carrier, before, now);
+                }
+            }
+        } else {
+            pose = Pose { is_cut_off: true, ..default() };
+        }
+
+        self.carried.extend(pose.carrier.map(|carrier| (entity, carrier)));
+        let Poses { kept, step } = &mut *self.poses;
+        // A root is kept only once a shape beneath it has climbed to it.
+        if parent.is_some() || has_children && kept.contains_key(&entity) {
+            kept.insert(entity, Kept { pose, place, step: *step });
+        } else {
+            kept.remove(&entity);
+        }
+        place.map(|_| pose)
+    }
+
+    /// Where an entity's way began, if it has itself moved and was not only carried. `pose` still
+    /// has its parent's pivot.
+    fn moved_from(
+        &mut self,
+        entity: Entity,
+        place: Option<(Option<Entity>, Transform)>,
+        pose: &Pose,
+        parent: Option<(Entity, &GlobalTransform)>,
+    ) -> Option<GlobalTransform> {
+        let (_, local) = place?;
+        let parents_start = parent.and_then(|(parent, _)| self.starts.get(&parent));
+        let parent_now = parent.map(|(_, now)| now);
+        let (start, has_moved) = match (self.restarts.get(&entity), parents_start) {
+            (Some((Restart::AtDestination, _)), _) => (pose.global, false),
+            (Some((Restart::At(from), parents_last)), _) => {
+                let parent = parents_start.or(parents_last.as_ref()).or(parent_now);
+                (compose(parent, *from), *from != local)
+            }
+            (None, Some(start)) if Some(start) == parent_now => (pose.global, false),
+            (None, Some(start)) => (start.mul_transform(local), false),
+            (None, None) => {
+                let last = self.poses.kept.get(&entity)?;
+                if last.place.is_none() {
+                    // Its last pose is unknown, but as a root it still keeps its family together.
+                    return parent.is_none().then_some(pose.global);
+                }
+                let is_unexplained = pose.pivot.is_none() && last.pose.global != pose.global;
+                return (last.place != place || is_unexplained).then_some(last.pose.global);
+            }
+        };
+        self.starts.insert(entity, start);
+        has_moved.then_some(start)
+    }
+}
+
+fn compose(parent: Option<&GlobalTransform>, local: Transform) -> GlobalTransform {
+    parent.map_or_else(|| local.into(), |parent| parent.mul_transform(local))
+}
+
+/// Where entities are between steps. It has no access to `Transform`.
+#[derive(SystemParam)]
+pub(crate) struct LatestPoses<'w, 's> {
+    poses: Res<'w, Poses>,
+    globals: Unfiltered<'w, 's, Query<'static, 'static, Ref<'static, GlobalTransform>>>,
+    ticks: SystemChangeTick,
+}
+
+impl LatestPoses<'_, '_> {
+    /// By the last step or by Bevy's propagation, whichever came later. Propagation does not reach
+    /// every entity, and leaves the identity in those that it misses.
+    pub fn global(&self, entity: Entity) -> Option<GlobalTransform> {
+        let global = self.globals.get(entity).ok()?;
+        let kept = self.kept(entity).filter(|_| !self.is_later(&global));
+        Some(kept.map_or(*global, |kept| kept.pose.global))
+    }
+
+    /// The `Transform` that an entity had in the last step, if it is kept.
+    pub fn last_local(&self, entity: Entity) -> Option<Transform> {
+        self.kept(entity)?.place.map(|(_, local)| local)
+    }
+
+    fn kept(&self, entity: Entity) -> Option<&Kept> {
+        self.poses.kept.get(&entity).filter(|kept| kept.place.is_some())
+    }
+
+    fn is_later(&self, global: &Ref<GlobalTransform>) -> bool {
+        **global != GlobalTransform::IDENTITY
+            && global.last_changed().is_newer_than(self.poses.last_changed(), self.ticks.this_run())
+    }
+}

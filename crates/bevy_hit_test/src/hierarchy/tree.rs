@@ -1,0 +1,80 @@
+//! Walks the hierarchy in linear time, through disabled entities, and around no loop twice.
+
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::Unfiltered;
+
+#[derive(SystemParam)]
+pub(crate) struct Tree<'w, 's> {
+    parents: Unfiltered<'w, 's, Query<'static, 'static, &'static ChildOf>>,
+    children: Unfiltered<'w, 's, Query<'static, 'static, &'static Children>>,
+}
+
+/// The entities whose children a series of descents has reached.
+pub(crate) type Visited = EntityHashSet;
+
+/// What has been worked out for ancestors. An entry is `None` while it is being worked out.
+pub(crate) type Memo<T> = EntityHashMap<Option<T>>;
+
+impl Tree<'_, '_> {
+    #[inline]
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        self.parents.get(entity).ok().map(ChildOf::parent)
+    }
+
+    /// Visits an entity and all beneath it, parents first, but no branch that is `visited`.
+    pub fn descend(&self, root: Entity, visited: &mut Visited, mut visit: impl FnMut(Entity)) {
+        let mut waiting = Vec::new();
+        let mut next = Some(root);
+        while let Some(entity) = next {
+            visit(entity);
+            if let Ok(children) = self.children.get(entity)
+                && visited.insert(entity)
+            {
+                waiting.extend(children);
+            }
+            next = waiting.pop();
+        }
+    }
+
+    /// The value that an entity gets when each, from the root down, makes its own from its parent's.
+    /// With one `memo`, any number of calls look at each ancestor once.
+    pub fn inherit<T: Copy>(
+        &self,
+        entity: Entity,
+        memo: &mut Memo<T>,
+        mut beneath: impl FnMut(Option<T>, Entity) -> T,
+    ) -> T {
+        let (mut unknown, mut above) = (Vec::new(), None);
+        self.climb(entity, &mut unknown, |ancestor| {
+            let mut is_new = false;
+            above = *memo.entry(ancestor).or_insert_with(|| {
+                is_new = true;
+                None
+            });
+            is_new
+        });
+        while let Some(ancestor) = unknown.pop() {
+            above = Some(beneath(above, ancestor));
+            memo.insert(ancestor, above);
+        }
+        beneath(above, entity)
+    }
+
+    /// Lists an entity's ancestors, the nearest first, for as long as they are new. To end a loop,
+    /// `is_new` must say so of each only once.
+    #[inline]
+    pub(super) fn climb(
+        &self,
+        mut entity: Entity,
+        ancestors: &mut Vec<Entity>,
+        mut is_new: impl FnMut(Entity) -> bool,
+    ) {
+        while let Some(parent) = self.parent(entity).filter(|&parent| is_new(parent)) {
+            ancestors.push(parent);
+            entity = parent;
+        }
+    }
+}

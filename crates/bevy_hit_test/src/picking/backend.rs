@@ -1,0 +1,139 @@
+//! Finds the shapes under each pointer.
+
+use bevy::camera::visibility::{RenderLayers, VisibilityClass};
+use bevy::ecs::system::SystemParam;
+use bevy::picking::backend::{HitData, PointerHits};
+use bevy::prelude::*;
+use hit_test_2d::ROUNDING;
+use hit_test_2d::detector::Filter;
+
+use super::neighbours::OwnHits;
+use super::view::{Crossing, View, Views};
+use super::wishes::Wishes;
+use crate::hierarchy::{Heredity, Inherited, LatestPoses, Memo};
+use crate::step::HitWorld;
+
+/// A pointer is two tiny strokes and not a point, so that on the seam of two flush tiles it enters
+/// one. Both run right and down, so an upright seam has one owner. A turned seam can run along
+/// only one of them.
+const STROKES: [Vec2; 2] = [Vec2::new(2.0, -1.0), Vec2::new(1.0, -2.0)];
+
+/// A stroke's length as a share of the view's height: about a hundredth of a pixel, which spans
+/// the cracks that rounding opens between tiles.
+const STROKE_SHARE: f32 = 1e-5;
+
+pub(super) fn pick(
+    views: Views,
+    shapes: Shapes,
+    mut own: ResMut<OwnHits>,
+    mut output: MessageWriter<PointerHits>,
+) {
+    *own = OwnHits::default();
+    for view in views.iter() {
+        let picks = shapes.picks(&view);
+        if !picks.is_empty() {
+            own.bodies.extend(picks.iter().map(|&(body, _)| (view.id, body)));
+            let hits = PointerHits::new(view.id.pointer, picks, view.order as f32);
+            own.messages.push(output.write(hits).id);
+        }
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Shapes<'w, 's> {
+    hits: Res<'w, HitWorld>,
+    heredity: Heredity<'w, 's>,
+    poses: LatestPoses<'w, 's>,
+    wishes: Wishes<'w, 's>,
+    visibilities: Query<'w, 's, &'static InheritedVisibility>,
+    layers: Query<'w, 's, AnyOf<(&'static RenderLayers, &'static VisibilityClass)>>,
+}
+
+/// How a shape would be shown. One that is not drawn itself takes this from its ancestors.
+#[derive(Clone, Copy)]
+struct Shown {
+    is_visible: bool,
+    shares_a_layer: bool,
+}
+
+impl Shapes<'_, '_> {
+    /// Each body under the pointer, the nearest first.
+    fn picks(&self, view: &View) -> Vec<(Entity, HitData)> {
+        let mut memos = default();
+        let mut found = Vec::new();
+        self.for_each_under(view, |shape, z, crossing| {
+            // By z and not by depth, in which small steps of z are rounded away.
+            let distance = z * view.step.z.signum();
+            found.extend(
+                self.body_to_pick(shape, view, &mut memos).map(|it| (it, distance, crossing)),
+            );
+        });
+        found.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        found.dedup_by_key(|&mut (body, ..)| body);
+        found.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let hit = |(body, _, Crossing { position, depth })| {
+            (body, HitData::new(view.id.camera, depth, Some(position), Some(Vec3::Z)))
+        };
+        found.into_iter().map(hit).collect()
+    }
+
+    /// Visits the shapes that the ray passes through, each with its z, and most of them twice.
+    fn for_each_under(&self, view: &View, mut visit: impl FnMut(Entity, f32, Crossing)) {
+        let crossing = |id| {
+            let shape = self.hits.slots.entity(id);
+            let transform = self.poses.global(shape)?;
+            Some((shape, transform.translation().z, view.crossing(&transform)?))
+        };
+        let (start, slant) = (view.origin.xy(), view.step.xy());
+        if slant == Vec2::ZERO {
+            return self.stroke(start, view.height.unwrap_or(0.0), Filter::ALL, |id| {
+                crossing(id).into_iter().for_each(|(shape, z, crossing)| visit(shape, z, crossing));
+            });
+        }
+        // A slanted ray crosses each shape's plane at another place on its shadow.
+        let length = view.max_depth * slant.length();
+        self.hits.detector.cast_ray_all(start, slant, length, Filter::ALL, |hit| {
+            let Some((shape, z, crossing)) = crossing(hit.id) else { return };
+            let height = view.height.unwrap_or(crossing.depth);
+            let only_this = Filter { layers: u32::MAX, accept: |id| id == hit.id };
+            self.stroke(crossing.position.xy(), height, only_this, |_| visit(shape, z, crossing));
+        });
+    }
+
+    fn stroke(
+        &self,
+        point: Vec2,
+        view_height: f32,
+        filter: Filter<impl Fn(u32) -> bool + Copy>,
+        mut visit: impl FnMut(u32),
+    ) {
+        let length = STROKE_SHARE * view_height + 4.0 * ROUNDING * point.abs().max_element();
+        for stroke in STROKES {
+            self.hits.detector.cast_ray_all(point, stroke, length, filter, |hit| visit(hit.id));
+        }
+    }
+
+    /// `None` if the shape cannot be picked in this view. It may have been disabled since the step.
+    fn body_to_pick(
+        &self,
+        shape: Entity,
+        view: &View,
+        memos: &mut (Memo<Inherited>, Memo<Shown>),
+    ) -> Option<Entity> {
+        let Inherited { body, is_enabled, .. } = self.heredity.of(shape, &mut memos.0);
+        let shown = self.heredity.tree.inherit(shape, &mut memos.1, |parent, entity| {
+            let is_visible = self.visibilities.get(entity).ok().map(|visibility| visibility.get());
+            // What is drawn has a `VisibilityClass`, and does not inherit render layers.
+            let layers = self.layers.get(entity).ok().map(|(layers, _)| layers.unwrap_or_default());
+            Shown {
+                is_visible: is_visible.or(parent.map(|it| it.is_visible)).unwrap_or(true),
+                shares_a_layer: match (layers, parent) {
+                    (None, Some(parent)) => parent.shares_a_layer,
+                    _ => view.layers.intersects(layers.unwrap_or_default()),
+                },
+            }
+        });
+        let is_shown = is_enabled && shown.is_visible && shown.shares_a_layer;
+        (is_shown && self.wishes.allow(shape, body)).then_some(body)
+    }
+}

@@ -1,0 +1,166 @@
+//! Random operations on a world, with every frame checked against a plain reference.
+
+mod expected;
+mod operations;
+mod parts;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::prelude::*;
+use bevy_hit_test::prelude::*;
+use fastrand::Rng;
+
+use crate::rig::*;
+use expected::{Key, Verdict, expected, key};
+use operations::{Fragile, Plan, Subject, nudge, operate, populate, subjects};
+use parts::{History, Nodes};
+
+#[derive(Resource, Default)]
+struct Expected(BTreeMap<Key, Verdict>);
+
+struct Soak {
+    rig: Rig,
+    rng: Rng,
+    plan: Plan,
+    seed: u64,
+    live: BTreeSet<Key>,
+    causes: BTreeSet<EndCause>,
+    /// How many of the reported pairs had each verdict.
+    verdicts: BTreeMap<Verdict, usize>,
+}
+
+impl Soak {
+    /// Odd seeds run in a fixed schedule.
+    fn new(seed: u64, plan: Plan) -> Self {
+        let is_global = seed.is_multiple_of(2);
+        let plugin =
+            if is_global { HitTestPlugin::default() } else { HitTestPlugin::new(FixedPostUpdate) };
+        let mut rig = Rig::with(plugin);
+        let expect = move |world: &mut World, mut before: Local<Nodes>| {
+            let now = parts::read(world, is_global);
+            world.insert_resource(Expected(expected(&History { before: &before, now: &now })));
+            *before = now;
+        };
+        // Before the observers, which change the world.
+        let expect = expect.after(HitTestSystems::Detect).before(HitTestSystems::Report);
+        if is_global {
+            rig.add_systems(PostUpdate, expect)
+        } else {
+            rig.add_systems(FixedPostUpdate, expect)
+        };
+        rig.add_observer(
+            |start: On<CollisionStart>,
+             fragile: Query<(), With<Fragile>>,
+             mut commands: Commands| {
+                if fragile.contains(start.other) {
+                    commands.entity(start.other).try_despawn();
+                }
+            },
+        );
+        let mut rng = Rng::with_seed(seed);
+        populate(rig.world_mut(), &mut rng, plan);
+        Self { rig, rng, plan, seed, live: default(), causes: default(), verdicts: default() }
+    }
+
+    /// Nudges a share of all entities, does some operations, and checks the frame.
+    fn step(&mut self, share: f32, operations: usize) {
+        let Self { rig, rng, plan, seed, live, .. } = self;
+        let world = rig.world_mut();
+        for mut transform in world.query_filtered::<&mut Transform, With<Subject>>().iter_mut(world)
+        {
+            if rng.f32() < share {
+                nudge(&mut transform, rng);
+            }
+        }
+        let all = subjects(world);
+        (0..operations).for_each(|_| operate(world, &all, rng, *plan));
+
+        let frame = rig.step();
+        let is_ended = |end: &CollisionEnd| live.remove(&key(end.entity, end.other));
+        assert!(frame.ends.iter().all(is_ended), "an end without a start");
+        let is_new = |start: &CollisionStart| live.insert(key(start.entity, start.other));
+        assert!(frame.starts.iter().all(is_new), "a second start");
+        let hits: BTreeSet<_> = frame.hits.iter().map(|hit| key(hit.entity, hit.other)).collect();
+        assert!(hits == *live && hits.len() == frame.hits.len());
+
+        let Expected(expected) = rig.world().resource();
+        for hit in &frame.hits {
+            let verdict = expected.get(&key(hit.entity, hit.other));
+            let verdict =
+                verdict.unwrap_or_else(|| panic!("false: {hit:?}, seed {seed}, {plan:?}"));
+            *self.verdicts.entry(*verdict).or_default() += 1;
+        }
+        let mut certain = expected.iter().filter(|(_, verdict)| **verdict >= Verdict::MetOnTheWay);
+        assert_eq!(
+            certain.find(|(pair, _)| !hits.contains(*pair)),
+            None,
+            "missed, seed {seed}, {plan:?}"
+        );
+        self.causes.extend(frame.causes());
+    }
+
+    fn finish(mut self) {
+        let count = |verdict| self.verdicts.get(&verdict).copied().unwrap_or(0);
+        let (all, summary) =
+            (self.verdicts.values().sum::<usize>(), (&self.verdicts, &self.causes));
+        println!("{:?}: {summary:?}", self.plan);
+        assert!(self.causes.len() == 6 && all > 2000, "{summary:?}");
+        assert!(
+            count(Verdict::Excused) <= if self.plan.sweeps { all / 25 } else { 0 },
+            "{summary:?}"
+        );
+        assert_eq!(count(Verdict::MetOnTheWay) > 20, self.plan.sweeps, "{summary:?}");
+
+        let world = self.rig.world_mut();
+        subjects(world).into_iter().for_each(|entity| _ = world.try_despawn(entity));
+        assert_eq!(self.rig.step().ends.len(), self.live.len());
+    }
+}
+
+fn small_world(seed: u64, sweeps: bool, operations: usize) {
+    let mut soak = Soak::new(seed, Plan { population: 60, sweeps });
+    let mut done = 0;
+    while done < operations {
+        let batch = [0, 1, 2, 5, 60][soak.rng.usize(..5)];
+        let share = [0.0, 0.0, 0.5][soak.rng.usize(..3)];
+        soak.step(share, batch);
+        done += batch;
+    }
+    soak.finish();
+}
+
+fn large_world(seed: u64, plan: Plan, shares: &[f32]) {
+    let mut soak = Soak::new(seed, plan);
+    shares.iter().for_each(|&share| soak.step(share, plan.population / 20));
+    soak.finish();
+}
+
+#[test]
+fn short_soak() {
+    (0..4).for_each(|seed| small_world(seed, true, 4000));
+}
+
+#[test]
+fn short_soak_without_sweeps() {
+    (0..4).for_each(|seed| small_world(seed, false, 4000));
+}
+
+/// Shapes that keep moving are placed on a second thread from 8,192 in a table, and their pairs
+/// fill many shards. In the calm steps they settle.
+#[test]
+fn thousands_of_entities_in_bodies() {
+    let plan = Plan { population: 30_000, sweeps: false };
+    (0..2).for_each(|seed| large_world(seed, plan, &[0.0, 1.0, 1.0, 0.01, 0.01, 0.01]));
+}
+
+#[test]
+fn thousands_of_entities_with_sweeps() {
+    let plan = Plan { population: 1500, sweeps: true };
+    (0..2).for_each(|seed| large_world(seed, plan, &[0.0, 1.0, 0.01, 0.5]));
+}
+
+#[test]
+#[ignore = "a million operations take many minutes"]
+fn long_soak() {
+    (10..14).for_each(|seed| small_world(seed, seed < 12, 250_000));
+}

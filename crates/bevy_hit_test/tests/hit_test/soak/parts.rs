@@ -1,0 +1,201 @@
+//! The shapes of a world and their ways, read plainly from the manual's rules.
+
+use std::f64::consts::PI;
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::math::{DAffine2, DMat2, DVec2};
+use bevy::prelude::*;
+use bevy_hit_test::geometry::Shape;
+use bevy_hit_test::prelude::*;
+
+use super::operations::{JustEnabled, lineage, subjects};
+use crate::reference::Outline;
+
+/// An entity in one step.
+#[derive(Clone)]
+pub struct Node {
+    /// Itself, and then its ancestors.
+    lineage: Vec<Entity>,
+    local: Transform,
+    pub global: DAffine2,
+    /// Whether Bevy may have left its `GlobalTransform` behind, beneath a disabled entity.
+    is_stranded: bool,
+    is_just_enabled: bool,
+    pub part: Option<Part>,
+}
+
+/// A shape that takes part.
+#[derive(Clone)]
+pub struct Part {
+    pub body: Entity,
+    pub layers: HitLayers,
+    pub is_swept: bool,
+    rect: Option<OrientedRect>,
+    points: HitPoints,
+}
+
+pub type Nodes = EntityHashMap<Node>;
+
+fn flatten(transform: GlobalTransform) -> DAffine2 {
+    let affine = transform.affine().as_daffine3();
+    DAffine2::from_cols(affine.x_axis.xy(), affine.y_axis.xy(), affine.translation.xy())
+}
+
+pub fn read(world: &mut World, by_global_transform: bool) -> Nodes {
+    let mut nodes = Nodes::default();
+    for entity in subjects(world) {
+        let lineage: Vec<_> = lineage(world, entity).collect();
+        let mut global = DAffine2::IDENTITY;
+        for &ancestor in lineage.iter().rev() {
+            let propagated = *world.get::<GlobalTransform>(ancestor).unwrap();
+            // Bevy does not place an entity that was spawned beneath a disabled one.
+            global = if by_global_transform && propagated != GlobalTransform::IDENTITY {
+                flatten(propagated)
+            } else {
+                global * flatten((*world.get::<Transform>(ancestor).unwrap()).into())
+            };
+        }
+        let any = |has: fn(EntityRef) -> bool| lineage.iter().any(|&it| has(world.entity(it)));
+        let node = Node {
+            local: *world.get(entity).unwrap(),
+            global,
+            is_stranded: by_global_transform && any(|it| it.contains::<Disabled>()),
+            is_just_enabled: any(|it| it.contains::<JustEnabled>()),
+            part: part(world, &lineage).filter(|_| global.is_finite()),
+            lineage,
+        };
+        nodes.insert(entity, node);
+    }
+    nodes.keys().for_each(|&entity| _ = world.entity_mut(entity).remove::<JustEnabled>());
+    nodes
+}
+
+fn part(world: &World, lineage: &[Entity]) -> Option<Part> {
+    let entity = lineage[0];
+    let body = *lineage.iter().find(|&&it| world.get::<HitBody>(it).is_some()).unwrap_or(&entity);
+    let has =
+        |has: fn(EntityRef) -> bool| [entity, body].into_iter().any(|it| has(world.entity(it)));
+    let part = Part {
+        body,
+        layers: world.get::<HitLayers>(entity).or(world.get(body)).copied().unwrap_or_default(),
+        is_swept: has(|entity| entity.contains::<Swept>()),
+        rect: world.get(entity).copied(),
+        points: world.get(entity).cloned().unwrap_or_default(),
+    };
+    let has_shape = part.rect.is_some() || !part.points.points.is_empty();
+    (has_shape && !has(|entity| entity.contains::<Disabled>())).then_some(part)
+}
+
+impl Part {
+    pub fn outlines(&self, transform: DAffine2) -> Vec<Outline> {
+        let place = |scale: DVec2, angle: f32, at: Vec2| {
+            transform * DAffine2::from_scale_angle_translation(scale, angle.into(), at.into())
+        };
+        let square = |rect: OrientedRect| {
+            Outline::square(place(rect.size.as_dvec2() / 2.0, rect.angle, rect.offset))
+        };
+        let circle = |point: &HitPoint| {
+            Outline::circle(place(DVec2::splat(point.radius.into()), 0.0, point.position))
+        };
+        self.points.points.iter().map(circle).chain(self.rect.map(square)).collect()
+    }
+
+    /// The centre and size of its upright box.
+    pub fn bounds(&self, transform: DAffine2) -> [DVec2; 2] {
+        let points = self.points.point_set().unwrap();
+        let shape = Shape::new(self.rect.map(|rect| rect.quad()), Some(&points));
+        let bounds = shape.at(transform.as_affine2()).bounds().unwrap();
+        [bounds.center(), bounds.size()].map(DVec2::from)
+    }
+}
+
+/// A line with a turn about a pivot, which ends where the shape is now.
+#[derive(Clone, Copy, Default)]
+pub struct Way {
+    pivot: DVec2,
+    shift: DVec2,
+    angle: f64,
+}
+
+impl Way {
+    /// What takes the shape from where it is now to where it was at that time.
+    pub fn back_to(&self, time: f64) -> DAffine2 {
+        let left = 1.0 - time;
+        DAffine2::from_angle_translation(-self.angle * left, self.pivot - self.shift * left)
+            * DAffine2::from_translation(-self.pivot)
+    }
+
+    /// The most that any point in this box travels.
+    pub fn length(&self, [center, size]: [DVec2; 2]) -> f64 {
+        self.shift.length() + self.angle.abs() * (center.distance(self.pivot) + size.length() / 2.0)
+    }
+}
+
+pub struct History<'a> {
+    pub before: &'a Nodes,
+    pub now: &'a Nodes,
+}
+
+impl History<'_> {
+    /// The ways of two shapes, as seen from the nearest moving entity that carries both. `None`
+    /// where the manual promises none in particular.
+    pub fn ways(&self, pair: [Entity; 2]) -> Option<[Way; 2]> {
+        let [a, b] = pair.map(|entity| self.movers(entity));
+        let (a, b) = (a?, b?);
+        let carrier = a.iter().copied().find(|mover| b.contains(mover));
+        Some([self.way(pair[0], &a, carrier)?, self.way(pair[1], &b, carrier)?])
+    }
+
+    /// Those of its lineage that have themselves moved, the nearest first.
+    fn movers(&self, entity: Entity) -> Option<Vec<Entity>> {
+        let mut movers = Vec::new();
+        for &member in &self.now[&entity].lineage {
+            let now = &self.now[&member];
+            let Some(before) = self.before.get(&member) else { continue };
+            if before.lineage != now.lineage || before.is_stranded || now.is_stranded {
+                return None;
+            }
+            if before.local != now.local && !now.is_just_enabled {
+                movers.push(member);
+            }
+        }
+        Some(movers)
+    }
+
+    fn way(&self, entity: Entity, movers: &[Entity], carrier: Option<Entity>) -> Option<Way> {
+        let now = &self.now[&entity];
+        let part = now.part.as_ref()?;
+        let last = self.before.get(&entity).filter(|_| !now.is_just_enabled);
+        let last = last.and_then(|last| Some((last.global, last.part.as_ref()?)));
+        let Some(&mover) = movers.first().filter(|&&mover| Some(mover) != carrier) else {
+            return Some(Way::default());
+        };
+        let Some((mut before, last_part)) = last else {
+            return carrier.is_none().then(Way::default);
+        };
+        if let Some(carrier) = carrier {
+            before = self.now[&carrier].global * self.before[&carrier].global.inverse() * before;
+        }
+
+        let turn = now.global.matrix2 * before.matrix2.inverse();
+        let is_rigid = (turn * turn.transpose()).abs_diff_eq(DMat2::IDENTITY, 1e-4);
+        let is_plainly_swept = part.is_swept && last_part.is_swept && carrier.is_none();
+        let DMat2 { x_axis, y_axis } = now.global.matrix2 * before.matrix2.transpose();
+        let nearest_turn = DVec2::new(x_axis.x + y_axis.y, x_axis.y - y_axis.x);
+        let angle = if turn.determinant() < 0.0 { 0.0 } else { nearest_turn.to_angle() };
+        let pivot = self.now[&mover].global.translation;
+        let arm = DVec2::from_angle(-angle).rotate(pivot - now.global.translation);
+        let way = Way { pivot, shift: pivot - (before.translation + arm), angle };
+
+        let [center, size] = part.bounds(now.global);
+        let jump = way.back_to(0.0).transform_point2(center).distance(center) / size.max_element();
+        if !(is_rigid && turn.determinant() > 0.0 || is_plainly_swept)
+            || (jump - 1.0).abs() < 1e-3
+            || PI - angle.abs() < 1e-3
+        {
+            return None;
+        }
+        Some(if part.is_swept || jump < 1.0 { way } else { Way::default() })
+    }
+}
