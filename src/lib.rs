@@ -1,4 +1,5 @@
-//! The package that holds the examples. This library only has the manual's snippets compiled.
+//! The package that holds the examples. This library only makes doctests of the manual's snippets.
+//! `crates/manual` runs those that define functions.
 
 #![cfg(doctest)]
 

@@ -1,0 +1,28 @@
+//! Runs each recipe of the manual in an app. A module here holds the tests of one page.
+
+/// The code of a recipe, as it stands in the manual.
+macro_rules! recipe {
+    ($name:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"));
+    };
+}
+
+mod dragging;
+mod events;
+mod game;
+mod queries;
+mod questions;
+mod shapes;
+mod sprites;
+
+#[test]
+fn every_recipe_is_run() {
+    for name in env!("RECIPES").split(' ') {
+        let (page, _) = name.split_once('.').unwrap();
+        let tests = format!("{}/tests/recipes/{page}.rs", env!("CARGO_MANIFEST_DIR"));
+        assert!(
+            std::fs::read_to_string(tests).unwrap().contains(&format!("recipe!({name:?})")),
+            "{name}"
+        );
+    }
+}
