@@ -52,14 +52,13 @@ impl Collisions<'_> {
 
     /// How these two overlap, seen from `entity`.
     pub fn get(&self, entity: Entity, other: Entity) -> Option<Collision> {
-        self.by_id(self.hits.slots.id(entity)?, self.hits.slots.id(other)?)
+        self.by_id(self.hits.roster.ids.id(entity)?, self.hits.roster.ids.id(other)?)
     }
 
     /// All that `entity` overlaps, seen from its side.
     pub fn with(&self, entity: Entity) -> impl Iterator<Item = Collision> {
-        self.hits.slots.id(entity).into_iter().flat_map(move |id| {
-            let neighbours = self.hits.neighbours.get_or_init(|| Neighbours::new(&self.hits));
-            neighbours.of(id).iter().filter_map(move |&other| self.by_id(id, other))
+        self.hits.roster.ids.id(entity).into_iter().flat_map(move |id| {
+            self.hits.neighbours(id).iter().filter_map(move |&other| self.by_id(id, other))
         })
     }
 
@@ -73,43 +72,5 @@ impl Collisions<'_> {
     fn by_id(&self, id: u32, other: u32) -> Option<Collision> {
         let collision = self.hits.collision(self.hits.detector.pair(id, other)?);
         Some(if id < other { collision } else { collision.flipped() })
-    }
-}
-
-/// For each body, the bodies that it overlaps.
-pub(crate) struct Neighbours {
-    /// Body `i` has `others[starts[i]..starts[i + 1]]`.
-    starts: Vec<u32>,
-    others: Vec<u32>,
-}
-
-impl Neighbours {
-    fn new(hits: &HitWorld) -> Self {
-        let sides = || {
-            let pairs = hits.detector.pairs().flatten();
-            pairs.flat_map(|pair| [pair.bodies, [pair.bodies[1], pair.bodies[0]]])
-        };
-        // Two places on, so that filling moves each start into its own place.
-        let mut starts = vec![0; hits.slots.len() + 2];
-        sides().for_each(|[id, _]| starts[id as usize + 2] += 1);
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
-        let mut others = vec![0; total as usize];
-        sides().for_each(|[id, other]| {
-            let next = &mut starts[id as usize + 1];
-            others[*next as usize] = other;
-            *next += 1;
-        });
-        Self { starts, others }
-    }
-
-    fn of(&self, id: u32) -> &[u32] {
-        match self.starts.get(id as usize..id as usize + 2) {
-            Some(&[start, end]) => &self.others[start as usize..end as usize],
-            _ => &[],
-        }
     }
 }

@@ -27,6 +27,12 @@ pub struct Contact {
 }
 
 impl Contact {
+    /// Whether a sweep found the two overlapping before either had moved.
+    #[inline(always)]
+    pub(crate) fn is_at_start(&self) -> bool {
+        self.time_of_impact == 0.0
+    }
+
     /// The same contact, seen from the other shape.
     #[inline]
     #[must_use]

@@ -13,7 +13,7 @@ pub struct PointSet {
     circles: Box<[Circle]>,
     /// The points again, four at a time, if they are few.
     fours: Fours,
-    hull: Quad,
+    obb: Quad,
 }
 
 /// Most shapes have four points at most. Keeping those here spares a test a scattered read.
@@ -105,7 +105,7 @@ impl PointSet {
         };
         let mut circles = Vec::with_capacity(2 * leaves.len() - 1);
         add_group(&mut circles, &mut leaves);
-        Ok(Self { circles: circles.into(), fours, hull: Quad::filling(bounds_of(&leaves)) })
+        Ok(Self { circles: circles.into(), fours, obb: Quad::filling(bounds_of(&leaves)) })
     }
 
     /// How many points there are.
@@ -144,8 +144,8 @@ impl PointSet {
 
     /// The rectangle around all the points' circles.
     #[inline]
-    pub(crate) fn hull(&self) -> Quad {
-        self.hull
+    pub(crate) fn obb(&self) -> Quad {
+        self.obb
     }
 }
 

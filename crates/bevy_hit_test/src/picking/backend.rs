@@ -80,7 +80,7 @@ impl Shapes<'_, '_> {
     /// Visits the shapes that the ray passes through, each with its z, and most of them twice.
     fn for_each_under(&self, view: &View, mut visit: impl FnMut(Entity, f32, Crossing)) {
         let crossing = |id| {
-            let shape = self.hits.slots.entity(id);
+            let shape = self.hits.roster.ids.entity(id);
             let transform = self.poses.global(shape)?;
             Some((shape, transform.translation().z, view.crossing(&transform)?))
         };

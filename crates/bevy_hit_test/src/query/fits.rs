@@ -95,7 +95,7 @@ impl HitQuery<'_, '_> {
             parent.map_or(Vec2::ZERO, |parent| parent.translation().xy()),
             members.pose(entity).translation,
         ];
-        let noise = origins.map(|origin| 2.0 * ROUNDING * origin.abs().max_element());
+        let rounding = origins.map(|origin| 2.0 * ROUNDING * origin.abs().max_element());
 
         let moved = members.moved(entity, there);
         let tree: EntityHashSet = moved.iter().map(|&(member, _)| member).collect();
@@ -108,9 +108,10 @@ impl HitQuery<'_, '_> {
                 if !inherited.is_enabled {
                     return true;
                 }
-                let noise = if member == entity { noise[0] } else { noise[0].max(noise[1]) };
+                let rounding =
+                    if member == entity { rounding[0] } else { rounding[0].max(rounding[1]) };
                 let accept = |id| {
-                    let [other_body, other] = self.hits.slots.body_and_shape(id);
+                    let [other_body, other] = self.hits.body_and_shape(id);
                     other_body != inherited.body
                         && !tree.contains(&other)
                         && inherited.layers.plain().pairs_with(self.hits.detector.layers(id))
@@ -121,7 +122,7 @@ impl HitQuery<'_, '_> {
                     let filter = Filter { layers: filter.layers, accept };
                     self.hits
                         .detector
-                        .overlapping(shape, filter, |_, contact| fits &= contact.depth <= noise);
+                        .overlapping(shape, filter, |_, contact| fits &= contact.depth <= rounding);
                 });
                 fits
             })

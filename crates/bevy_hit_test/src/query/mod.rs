@@ -55,7 +55,7 @@ impl HitQuery<'_, '_> {
     pub fn at_point(&self, point: Vec2, filter: HitFilter) -> Vec<PointHit> {
         let mut found = Vec::new();
         self.hits.detector.at_point(point, self.by_id(&filter), |id, part| {
-            let [entity, shape] = self.hits.slots.body_and_shape(id);
+            let [entity, shape] = self.hits.body_and_shape(id);
             found.push(PointHit { entity, shape, part });
         });
         best_of_each_body(found, |hit| [hit.entity, hit.shape], |_, _| Ordering::Equal)
@@ -71,7 +71,7 @@ impl HitQuery<'_, '_> {
         let mut found = Vec::new();
         shape.into().with_geometry(affine_2d(&transform.into()), |shape| {
             self.hits.detector.overlapping(shape, self.by_id(&filter), |id, contact| {
-                let [entity, shape] = self.hits.slots.body_and_shape(id);
+                let [entity, shape] = self.hits.body_and_shape(id);
                 let hit_test_2d::Contact { part, point, normal, depth, .. } = contact.flipped();
                 found.push(OverlapHit { entity, shape, part, point, normal, depth });
             });
@@ -135,7 +135,7 @@ impl HitQuery<'_, '_> {
     pub fn nearest(&self, point: Vec2, filter: HitFilter) -> Option<NearestHit> {
         let detector::Nearest { id, part, point, distance, .. } =
             self.hits.detector.nearest(point, self.by_id(&filter))?;
-        let [entity, shape] = self.hits.slots.body_and_shape(id);
+        let [entity, shape] = self.hits.body_and_shape(id);
         Some(NearestHit { entity, shape, part, point, distance })
     }
 
@@ -143,14 +143,14 @@ impl HitQuery<'_, '_> {
         &self,
         detector::CastHit { id, part, point, normal, distance, .. }: detector::CastHit,
     ) -> CastHit {
-        let [entity, shape] = self.hits.slots.body_and_shape(id);
+        let [entity, shape] = self.hits.body_and_shape(id);
         CastHit { entity, shape, part, point, normal, distance }
     }
 
     fn by_id(&self, filter: &HitFilter) -> Filter<impl Fn(u32) -> bool> {
         Filter {
             layers: filter.layers,
-            accept: move |id| filter.accepts(|| self.hits.slots.body_and_shape(id)),
+            accept: move |id| filter.accepts(|| self.hits.body_and_shape(id)),
         }
     }
 }

@@ -8,8 +8,8 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::HitWorld;
+use super::describe::Describer;
 use super::gather::Gather;
-use super::review::Review;
 use super::runner::TaskPoolRunner;
 use super::watch::Watchers;
 use crate::hierarchy::{PoseSource, Poses};
@@ -42,7 +42,7 @@ type Inputs<P> = (
     ResMut<'static, HitWorld>,
     Res<'static, HitTestSettings>,
     Gather<'static, 'static, P>,
-    Review<'static, 'static>,
+    Describer<'static, 'static>,
 );
 
 /// Exclusive, like the report that follows, so that a small world waits for no thread to wake and
@@ -63,7 +63,7 @@ pub(super) fn detect<P: PoseSource>(
         *inputs = None;
     }
     let inputs = inputs.get_or_insert_with(|| SystemState::new(world));
-    let Ok((hits, settings, mut gather, review)) = inputs.get_mut(world) else { return };
+    let Ok((hits, settings, mut gather, describer)) = inputs.get_mut(world) else { return };
     let hits = hits.into_inner();
     hits.unreported = true;
     if hits.overload.is_none() {
@@ -71,7 +71,7 @@ pub(super) fn detect<P: PoseSource>(
     }
     hits.timings = Timings { enabled: hits.timings.enabled, ..default() };
     hits.timings.lap();
-    gather.gather(hits, &review, from_scratch);
+    gather.gather(hits, &describer, from_scratch);
     hits.timings.gather = hits.timings.lap();
 
     hits.detector.set_pair_limit(settings.pair_limit);

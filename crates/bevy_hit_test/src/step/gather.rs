@@ -1,5 +1,5 @@
 //! Tells the detector what has changed. A shape that has only moved takes the short way here, and
-//! anything else is queued for [`review`](super::review).
+//! anything else is queued for [`describe`](super::describe).
 
 use bevy::ecs::change_detection::ContiguousRef;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use hit_test_2d::detector::Placement;
 
 use super::HitWorld;
-use super::review::Review;
+use super::describe::Describer;
 use super::runner::TaskPoolRunner;
 use super::scan::ChangedRows;
 use crate::components::{HasShape, Restart};
@@ -41,13 +41,13 @@ pub(super) struct Gather<'w, 's, P: PoseSource> {
 
 impl<P: PoseSource> Gather<'_, '_, P> {
     /// `from_scratch` looks at everything, for when changes may have gone unnoticed.
-    pub fn gather(&mut self, hits: &mut HitWorld, review: &Review, from_scratch: bool) {
+    pub fn gather(&mut self, hits: &mut HitWorld, describer: &Describer, from_scratch: bool) {
         self.poser.begin_step();
         if !self.sweeps.is_empty() {
             hits.detector.expect_sweeps();
         }
         if from_scratch {
-            hits.slots.queue_all();
+            hits.roster.queue_all();
             hits.notes.rearranged.extend(self.poser.poses.entities());
         }
         self.queue_changes(hits, from_scratch);
@@ -58,16 +58,16 @@ impl<P: PoseSource> Gather<'_, '_, P> {
         }
 
         let mut memo = Memo::default();
-        while let Some(id) = hits.slots.next_queued() {
-            let entity = hits.slots.entity(id);
+        while let Some(id) = hits.roster.next_queued() {
+            let entity = hits.roster.ids.entity(id);
             let pose = self.poser.pose::<P>(entity, &mut hits.detector);
-            review.review(hits, id, pose, self.poser.start(entity), &mut memo);
+            describer.describe(hits, id, pose, self.poser.start(entity), &mut memo);
             if !self.shapes.contains(entity) {
                 self.poser.forget_if_childless(entity);
             }
         }
         for (entity, carrier) in self.poser.take_carried() {
-            hits.slots.id(entity).into_iter().for_each(|id| hits.detector.attach(id, carrier));
+            hits.roster.ids.id(entity).into_iter().for_each(|id| hits.detector.attach(id, carrier));
         }
     }
 
@@ -77,7 +77,7 @@ impl<P: PoseSource> Gather<'_, '_, P> {
         let mut visited = Visited::default();
         let mut queue_shapes = |root: Entity, and_beneath: bool| {
             let mut visit = |entity| {
-                if self.shapes.contains(entity) || hits.slots.id(entity).is_some() {
+                if self.shapes.contains(entity) || hits.roster.ids.id(entity).is_some() {
                     queue(hits, entity);
                 }
             };
@@ -126,8 +126,8 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             let moves = poses.changed_ticks_slice();
             let resizes = rects.as_ref().map_or(moves, ContiguousRef::changed_ticks_slice);
             let (poses, rects) = (poses.into_inner(), rects.map(ContiguousRef::into_inner));
-            let id_of = hits.slots.id_lookup();
-            hits.detector.place_many(
+            let id_of = hits.roster.ids.current_lookup();
+            hits.detector.place_known(
                 &TaskPoolRunner(&mut hits.timings),
                 ChangedRows::new([moves, resizes], &self.ticks)
                     .map(move |row| (row, id_of(entities[row]))),
@@ -171,13 +171,14 @@ impl<P: PoseSource> Gather<'_, '_, P> {
 }
 
 fn queue(hits: &mut HitWorld, entity: Entity) {
-    let id = hits.slots.id_or_new(entity);
-    hits.slots.queue(id);
+    let id = hits.roster.id_or_new(entity);
+    hits.roster.queue(id);
 }
 
 #[inline(always)]
 fn place(hits: &mut HitWorld, entity: Entity, placement: &Placement) {
-    if hits.detector.place(hits.slots.id_lookup()(entity), placement).is_err() {
+    let id = hits.roster.ids.current_lookup()(entity);
+    if id.is_none_or(|id| hits.detector.place(id, placement).is_err()) {
         queue(hits, entity);
     }
 }

@@ -1,16 +1,18 @@
 //! One step: changes in the world go into the detector, and what it finds comes out as events.
 //!
-//! Data flows through [`watch`] and [`gather`], [`review`], [`detect`] and [`report`], in that order.
+//! Data flows through [`watch`] and [`gather`], [`describe`], [`detect`] and [`report`], in that order.
 
 mod buffer;
 mod delivery;
+mod describe;
 mod detect;
 mod gather;
+mod ids;
+mod neighbours;
 mod report;
-mod review;
+mod roster;
 mod runner;
 mod scan;
-mod slots;
 mod watch;
 
 use std::sync::OnceLock;
@@ -20,22 +22,22 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use hit_test_2d::detector::{Detector, Pair};
 
-pub(crate) use detect::Timings;
 #[cfg(feature = "sprite")]
-pub(crate) use review::label;
+pub(crate) use describe::label;
+pub(crate) use detect::Timings;
 
-use crate::collisions::Neighbours;
 use crate::hierarchy::Poses;
 use crate::{Collision, Contact, HitTestOverload, HitTestSystems};
-use slots::Slots;
+use neighbours::Neighbours;
+use roster::Roster;
 
 /// The shapes and pairs as of the last step.
 #[derive(Resource, Default)]
 pub(crate) struct HitWorld {
     pub detector: Detector,
-    pub slots: Slots,
+    pub roster: Roster,
     /// Built when first asked for, so that apps that never ask do not pay.
-    pub neighbours: OnceLock<Neighbours>,
+    neighbours: OnceLock<Neighbours>,
     pub timings: Timings,
     notes: watch::Notes,
     /// Whether shapes have done nothing but move since the last complete step.
@@ -47,13 +49,25 @@ pub(crate) struct HitWorld {
 }
 
 impl HitWorld {
+    /// The entity of a shape's body, and that of the shape itself.
+    pub fn body_and_shape(&self, id: u32) -> [Entity; 2] {
+        [self.detector.body(id), id].map(|id| self.roster.ids.entity(id))
+    }
+
+    /// The bodies that one overlaps.
+    pub fn neighbours(&self, id: u32) -> &[u32] {
+        self.neighbours
+            .get_or_init(|| Neighbours::new(&self.detector, self.roster.ids.len()))
+            .of(id)
+    }
+
     #[inline]
     pub fn collision(&self, pair: &Pair) -> Collision {
-        let [entity, other] = pair.bodies.map(|id| self.slots.entity(id));
+        let [entity, other] = pair.bodies.map(|id| self.roster.ids.entity(id));
         let shapes = if pair.shapes == pair.bodies {
             [entity, other]
         } else {
-            pair.shapes.map(|id| self.slots.entity(id))
+            pair.shapes.map(|id| self.roster.ids.entity(id))
         };
         Collision { entity, other, contact: Contact::new(&pair.contact, shapes) }
     }

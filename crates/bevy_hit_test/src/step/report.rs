@@ -22,7 +22,7 @@ pub(super) fn report(world: &mut World, mut outbox: Local<Outbox>) {
             world.try_resource_scope(|world, mut delivery: Mut<Delivery>| {
                 write_messages(world, hits, &mut delivery, &mut outbox);
             });
-            hits.slots.release();
+            hits.roster.release(&hits.detector);
             hits.timings.report = hits.timings.lap();
         }
     });
@@ -37,7 +37,7 @@ fn write_messages(
     outbox: &mut Outbox,
 ) {
     let detector = &hits.detector;
-    hits.slots.warm(detector.counts().pairs);
+    hits.roster.ids.warm(detector.counts().pairs);
     outbox.ends.extend(detector.ended().map(|ended| end(world, hits, ended)));
     delivery
         .ends
@@ -96,22 +96,22 @@ where
 
 #[inline]
 fn end(world: &World, hits: &HitWorld, ended: &Ended) -> CollisionEnd {
-    let [entity, other] = ended.bodies.map(|id| hits.slots.entity(id));
+    let [entity, other] = ended.bodies.map(|id| hits.roster.ids.entity(id));
     let cause = if hits.only_moves { EndCause::Separated } else { cause(world, hits, ended) };
     CollisionEnd { entity, other, cause }
 }
 
 fn cause(world: &World, hits: &HitWorld, ended: &Ended) -> EndCause {
-    let HitWorld { detector, slots, .. } = hits;
+    let HitWorld { detector, roster, .. } = hits;
     let cause_on = |side: usize| {
         let (body, shape) = (ended.bodies[side], ended.shapes[side]);
-        let absence = slots.get(shape).absence;
-        if body != shape && !world.entities().contains_spawned(slots.entity(body)) {
+        let absence = roster.absence(shape);
+        if body != shape && !world.entities().contains_spawned(roster.ids.entity(body)) {
             Some(EndCause::Despawned)
         } else if body != shape && absence == Some(EndCause::Despawned) {
             Some(EndCause::ShapeRemoved)
         } else {
-            absence.or((slots.body(shape) != body || !detector.contains(shape))
+            absence.or((detector.body(shape) != body || !detector.contains(shape))
                 .then_some(EndCause::ShapeRemoved))
         }
     };

@@ -84,9 +84,9 @@ fn on_remove(react: Reaction) -> Observer {
 
 fn reshape(world: &mut DeferredWorld, entity: Entity) {
     if let Some(mut hits) = world.get_resource_mut::<HitWorld>()
-        && let Some(id) = hits.slots.id(entity)
+        && let Some(id) = hits.roster.ids.id(entity)
     {
-        hits.slots.queue(id);
+        hits.roster.queue(id);
     }
 }
 

@@ -2,15 +2,12 @@
 
 use alloc::vec::Vec;
 
-use super::details::Detail;
-use super::motion::Motion;
-use super::runner::{scratch_for, threads_for};
-use super::store::{Store, flag::*};
+use super::activity::State;
+use super::shapes::{Rows, take};
+use super::store::Store;
 use super::{Placement, Runner};
-use crate::buffers::Column;
-use crate::index::Item;
-use crate::shape::Hull;
-use crate::{Invalid, Quad, Shape};
+use crate::Invalid;
+use crate::runner::{scratch_for, threads_for};
 
 /// How many shapes one thread can place in the time it takes to wake another.
 const SHAPES_PER_THREAD: usize = 4096;
@@ -34,41 +31,56 @@ pub(super) struct Bulk {
 #[derive(Debug, Default)]
 struct Outcome {
     changed_count: usize,
-    /// The rows and ids that need more than a new hull.
-    left_over: Vec<(usize, u32)>,
+    /// The rows that need more than a new box.
+    left_over: Vec<(usize, Option<u32>)>,
 }
 
 impl Bulk {
+    /// `refused` hears of each invalid row with its fault, and of each without an id.
     #[inline(always)]
     pub fn place(
         &mut self,
         store: &mut Store,
         runner: &impl Runner,
-        rows: impl Iterator<Item = (usize, u32)> + Clone + Sync,
+        rows: impl Iterator<Item = (usize, Option<u32>)> + Clone + Sync,
         placement: impl Fn(usize) -> Placement + Sync,
-        mut refused: impl FnMut(usize, Invalid),
+        mut refused: impl FnMut(usize, Option<Invalid>),
     ) {
-        let mut place_alone = |store: &mut Store, (row, id)| {
-            store.place(id, &placement(row)).unwrap_or_else(|fault| refused(row, fault));
+        let mut place_alone = |store: &mut Store, (row, id)| match id {
+            Some(id) => {
+                store.place(id, &placement(row)).unwrap_or_else(|it| refused(row, Some(it)))
+            }
+            None => refused(row, None),
         };
-        if store.follows_moves() {
+        if store.ways.are_followed() {
             return rows.for_each(|row| place_alone(store, row));
         }
-        let most = store.lively.len().min(rows.size_hint().1.unwrap_or(usize::MAX));
+        let most = store.activity.moving().len().min(rows.size_hint().1.unwrap_or(usize::MAX));
         let threads =
             threads_for(runner, self.expected.min(most), SHAPES_PER_THREAD).min(MOST_THREADS);
         let outcomes = scratch_for(&mut self.outcomes, threads);
-        let jobs = Share::split(store, threads).zip(outcomes.iter_mut());
-        runner.for_each(&mut [(); MOST_THREADS][..threads], jobs, |(), (mut share, outcome)| {
-            for (row, id) in rows.clone() {
-                if share.owns(id) && !share.place(id, || placement(row)) {
-                    outcome.left_over.push((row, id));
-                }
-            }
-            outcome.changed_count = share.changed_count;
+        store.activity.mark_many(|states, moving| {
+            let shares = Share::split(store.shapes.rows(), states, moving, threads);
+            let jobs = shares.zip(outcomes.iter_mut());
+            runner.for_each(
+                &mut [(); MOST_THREADS][..threads],
+                jobs,
+                |(), (mut share, outcome)| {
+                    for (row, id) in rows.clone() {
+                        let is_left_over = match id {
+                            Some(id) => share.owns(id) && !share.place(id, || placement(row)),
+                            None => share.owns(0),
+                        };
+                        if is_left_over {
+                            outcome.left_over.push((row, id));
+                        }
+                    }
+                    outcome.changed_count = share.changed_count;
+                },
+            );
+            outcomes.iter().map(|outcome| outcome.changed_count).sum()
         });
 
-        store.changed_count += outcomes.iter().map(|outcome| outcome.changed_count).sum::<usize>();
         let [Outcome { left_over, .. }, others @ ..] = outcomes else { return };
         others.iter_mut().for_each(|other| left_over.append(&mut other.left_over));
         // In the rows' order, so that the result does not depend on the threads.
@@ -78,33 +90,39 @@ impl Bulk {
     }
 }
 
-/// The ids from `first` to `last`. Each slice starts at `first`, and may end early.
+/// The ids from `first` to `last`.
 struct Share<'a> {
     first: u32,
     last: u32,
-    hulls: &'a mut [Item],
-    states: &'a mut [u16],
-    details: &'a mut [Detail],
-    quads: &'a Column<Quad>,
+    rows: Rows<'a>,
+    states: &'a mut [State],
     changed_count: usize,
 }
 
-impl Share<'_> {
-    fn split(store: &mut Store, count: usize) -> impl Iterator<Item = Share<'_>> {
+impl<'a> Share<'a> {
+    fn split(
+        mut rows: Rows<'a>,
+        mut states: &'a mut [State],
+        moving: &[u32],
+        count: usize,
+    ) -> impl Iterator<Item = Self> + use<'a> {
         let mut samples = [0; SAMPLES];
         if count > 1 {
-            samples = core::array::from_fn(|i| store.lively[i * store.lively.len() / SAMPLES]);
+            samples = core::array::from_fn(|i| moving[i * moving.len() / SAMPLES]);
             samples.sort_unstable();
         }
-        let (mut details, quads) = store.details.split();
-        let (mut hulls, mut states, mut next) = (&mut store.hulls[..], &mut store.states[..], 0);
+        let mut next = 0;
         (1..=count).map(move |nth| {
             let (first, last) = (next, *samples.get(nth * SAMPLES / count).unwrap_or(&u32::MAX));
             let len = ((last - first) as usize).saturating_add(1);
             next = last.saturating_add(1);
-            let (hulls, states) = (take(&mut hulls, len), take(&mut states, len));
-            let details = take(&mut details, len);
-            Share { first, last, hulls, states, details, quads, changed_count: 0 }
+            Self {
+                first,
+                last,
+                rows: rows.take(len),
+                states: take(&mut states, len),
+                changed_count: 0,
+            }
         })
     }
 
@@ -116,33 +134,12 @@ impl Share<'_> {
     /// Does what [`Store::place`] would for a shape that keeps moving, and otherwise nothing.
     #[inline(always)]
     fn place(&mut self, id: u32, placement: impl Fn() -> Placement) -> bool {
-        let index = (id - self.first) as usize;
-        let Some((state, item)) = self.states.get_mut(index).zip(self.hulls.get_mut(index)) else {
-            return false;
-        };
-        if *state & (PRESENT | MOVER) != PRESENT | MOVER {
-            return false;
-        }
-        let Placement { quad, transform, lineage, .. } = placement();
-        let detail = if *state & DETAILED != 0 { self.details.get_mut(index) } else { None };
-        let local = match detail.as_ref().map(|detail| detail.points()) {
-            None => quad.filter(Motion::shows_frame),
-            Some(None) => quad,
-            Some(_) if self.quads.get(id) != quad.as_ref() => None,
-            Some(points) => Shape::new(quad, points).local_hull(),
-        };
-        let hull = local.map(|local| Hull::new(local, transform, lineage));
-        let Some(hull) = hull.filter(Hull::is_valid) else { return false };
-        let points_move = detail.is_some_and(|detail| detail.replace_transform(transform));
-        if item.hull.replace(hull) | points_move {
-            self.changed_count += usize::from(*state & CHANGED == 0);
-            *state |= CHANGED;
+        let state = self.states.get_mut((id - self.first) as usize);
+        let Some(state) = state.filter(|state| state.keeps_moving()) else { return false };
+        let Some(has_changed) = self.rows.place(id, &placement()) else { return false };
+        if has_changed {
+            self.changed_count += usize::from(state.mark_changed());
         }
         true
     }
-}
-
-/// Splits off the first `len` elements, or as many as there are.
-fn take<'a, T>(slice: &mut &'a mut [T], len: usize) -> &'a mut [T] {
-    slice.split_off_mut(..len.min(slice.len())).unwrap_or_default()
 }

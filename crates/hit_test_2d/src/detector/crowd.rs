@@ -2,7 +2,7 @@ use core::fmt;
 
 use glam::Vec2;
 
-use super::tiers::Tiers;
+use super::broad_phase::BroadPhase;
 use crate::index::Area;
 
 /// A step was given up, because more pairs of shapes overlap than the limit allows, or many times
@@ -30,10 +30,10 @@ impl fmt::Display for TooManyPairs {
 impl core::error::Error for TooManyPairs {}
 
 /// Counts the neighbours of a sample of the shapes, in time proportional to the number of shapes.
-pub(super) fn locate(tiers: &Tiers, limit: usize) -> TooManyPairs {
+pub(super) fn locate(broad_phase: &BroadPhase, limit: usize) -> TooManyPairs {
     // It takes more than this many shapes on one spot to exceed the limit.
     let smallest_crowd = limit.isqrt().max(4);
-    let trees = [&tiers.lively, &tiers.resting];
+    let trees = [&broad_phase.moving, &broad_phase.statics];
     let (mut most, mut place) = (0, Vec2::ZERO);
     for tree in trees {
         for (position, item) in tree.items().iter().enumerate().step_by(smallest_crowd / 4) {
@@ -53,7 +53,7 @@ pub(super) fn locate(tiers: &Tiers, limit: usize) -> TooManyPairs {
                 );
             }
             if neighbours > most {
-                (most, place) = (neighbours, item.hull.quad.center);
+                (most, place) = (neighbours, item.obb.quad.center);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! What is kept beside the hull of a shape that has points, is swept, or is off centre.
+//! What is kept beside the box of a shape that has points, is swept, or is off centre.
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
@@ -70,20 +70,19 @@ impl Details {
         }
     }
 
-    /// Returns the former transform, unless nothing changes.
-    #[inline(always)]
-    pub fn place(&mut self, id: u32, quad: Option<Quad>, transform: Affine2) -> Option<Affine2> {
-        let detail = &mut self.details[id as usize];
-        let before = detail.transform();
-        // A lone rectangle is its own hull.
-        let quad = quad.filter(|_| detail.points.is_some());
-        let changes = (self.quads.set(id, quad) != quad) | detail.replace_transform(transform);
-        changes.then_some(before)
+    /// A lone rectangle is its own box, and is not kept here.
+    pub fn set_quad(&mut self, id: u32, quad: Option<Quad>) {
+        self.quads.set(id, quad.filter(|_| self.points(id).is_some()));
     }
 
     #[inline(always)]
     pub fn points(&self, id: u32) -> Option<&PointSet> {
-        self.details[id as usize].points()
+        self.details.get(id as usize)?.points()
+    }
+
+    #[inline(always)]
+    pub fn transform(&self, id: u32) -> Affine2 {
+        self.details[id as usize].transform()
     }
 
     #[inline(always)]
@@ -108,11 +107,6 @@ impl Details {
     /// For threads to share out.
     pub fn split(&mut self) -> (&mut [Detail], &Column<Quad>) {
         (&mut self.details, &self.quads)
-    }
-
-    /// No id from this one on has a detail.
-    pub fn len(&self) -> usize {
-        self.details.len()
     }
 
     pub fn trim(&mut self, ids_in_use: usize) {

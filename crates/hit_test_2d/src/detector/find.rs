@@ -6,14 +6,16 @@ use core::sync::atomic::AtomicU32;
 
 use fearless_simd::Level;
 
+use super::broad_phase::BroadPhase;
+use super::budget::{Budget, Work};
 use super::findings::{Bins, Link, Runs};
-use super::runner::{scratch_for, threads_for};
-use super::store::{Store, flag};
+use super::recorder::Recorder;
+use super::store::Store;
 use super::tester::{BATCH, Shared, Tester};
-use super::tiers::Tiers;
 use super::{Pair, Runner};
-use crate::index::{PairSearch, SECTION};
+use crate::index::{Flags, PairSearch, SECTION};
 use crate::narrow::quad_quad::Batch;
+use crate::runner::{scratch_for, threads_for};
 
 /// A small tree is cut into at least about this many jobs, so that threads can share it.
 const FEWEST_JOBS: usize = 8;
@@ -24,9 +26,9 @@ const SMALLEST_JOB: usize = 256;
 #[derive(Debug, Default)]
 pub(super) struct Finder {
     /// Pairs that can be reported as they are.
-    pub fresh: Runs,
+    pub transient: Runs,
     /// Pairs that may not count: a body has several shapes, or a sweep began in an overlap.
-    pub contested: Runs,
+    pub pending: Runs,
     workers: Vec<Worker>,
     pub candidates: usize,
 }
@@ -35,70 +37,65 @@ pub(super) struct Finder {
 struct Worker {
     search: PairSearch,
     batch: Batch<BATCH>,
-    fresh: Bins,
-    contested: Bins,
+    transient: Bins,
+    pending: Bins,
     candidates: usize,
 }
 
 impl Finder {
     pub fn len(&self) -> usize {
-        self.fresh.len() + self.contested.len()
+        self.transient.len() + self.pending.len()
     }
 
-    /// Replaces `fresh` and `contested` with a shard's links to those runs, in order.
-    pub fn links(&self, shard: usize, fresh: &mut Vec<Link>, contested: &mut Vec<Link>) {
-        Bins::collect(self.workers.iter().map(|worker| &worker.fresh), shard, fresh);
-        Bins::collect(self.workers.iter().map(|worker| &worker.contested), shard, contested);
+    /// Replaces `transient` and `pending` with a shard's links to those runs, in order.
+    pub fn links(&self, shard: usize, transient: &mut Vec<Link>, pending: &mut Vec<Link>) {
+        Bins::collect(self.workers.iter().map(|worker| &worker.transient), shard, transient);
+        Bins::collect(self.workers.iter().map(|worker| &worker.pending), shard, pending);
     }
 
     /// Returns `false`, early, if there are more than `limit` pairs.
     pub fn find(
         &mut self,
         store: &Store,
-        tiers: &Tiers,
+        broad_phase: &BroadPhase,
         level: Level,
         runner: &impl Runner,
         limit: usize,
     ) -> bool {
         for worker in &mut self.workers {
-            worker.fresh.clear();
-            worker.contested.clear();
+            worker.transient.clear();
+            worker.pending.clear();
         }
-        let shapes = tiers.lively.items().len();
+        let shapes = broad_phase.moving.items().len();
         let size = (shapes / FEWEST_JOBS).next_power_of_two().clamp(SMALLEST_JOB, SECTION);
         let ranges = (0..shapes).step_by(size).map(|start| start..shapes.min(start + size));
-        // A mover also goes down the resting tree, level by level.
-        let work = shapes + store.changed_count * tiers.resting.height() / 2;
+        // A mover also goes down the static tree, level by level.
+        let work = shapes + store.activity.changed_count() * broad_phase.statics.height() / 2;
         let threads = threads_for(runner, work, SECTION).min(ranges.len().max(1));
         let workers = scratch_for(&mut self.workers, threads);
-        let shared = Shared {
-            store,
-            tiers,
-            level,
-            limit,
-            found: 0.into(),
-            seen: 0.into(),
-            probes: 0.into(),
-        };
+        let shared =
+            Shared { store, broad_phase, level, budget: Budget::new(limit, broad_phase.len()) };
         let places = [0, 0].map(AtomicU32::new);
 
-        let [fresh, contested] =
-            [&mut self.fresh, &mut self.contested].map(|runs| runs.open(ranges.len()));
-        let jobs = ranges.zip(fresh.iter_mut().zip(contested));
-        runner.for_each(workers, jobs, |worker, (range, (fresh, contested))| {
-            // The counts tell of a break.
-            if worker.search(&shared, range, [&mut fresh.pairs, &mut contested.pairs]).is_continue()
+        let [transient, pending] =
+            [&mut self.transient, &mut self.pending].map(|runs| runs.open(ranges.len()));
+        let jobs = ranges.zip(transient.iter_mut().zip(pending));
+        runner.for_each(workers, jobs, |worker, (range, (transient, pending))| {
+            // The budget tells of a break.
+            if worker
+                .search(&shared, range, [&mut transient.pairs, &mut pending.pairs])
+                .is_continue()
             {
-                worker.fresh.add(fresh, &places[0]);
-                worker.contested.add(contested, &places[1]);
+                worker.transient.add(transient, &places[0]);
+                worker.pending.add(pending, &places[1]);
             }
         });
-        let [fresh_places, contested_places] = places.map(AtomicU32::into_inner);
-        self.fresh.close(fresh_places);
-        self.contested.close(contested_places);
+        let [transient_places, pending_places] = places.map(AtomicU32::into_inner);
+        self.transient.close(transient_places);
+        self.pending.close(pending_places);
         self.candidates =
             workers.iter_mut().map(|worker| core::mem::take(&mut worker.candidates)).sum();
-        shared.count(0, 0, 0).is_continue()
+        shared.budget.spend(Work::default()).is_continue()
     }
 
     /// Forgets what was found, and frees it. In a given-up step, which jobs got how far depends on
@@ -111,11 +108,11 @@ impl Finder {
         if !in_use {
             self.abandon();
         }
-        self.fresh.trim();
-        self.contested.trim();
+        self.transient.trim();
+        self.pending.trim();
         for worker in &mut self.workers {
-            worker.fresh.trim();
-            worker.contested.trim();
+            worker.transient.trim();
+            worker.pending.trim();
         }
     }
 }
@@ -127,16 +124,17 @@ impl Worker {
         range: Range<usize>,
         pairs: [&mut Vec<Pair>; 2],
     ) -> ControlFlow<()> {
-        let Tiers { lively, resting, .. } = shared.tiers;
+        let BroadPhase { moving, statics, .. } = shared.broad_phase;
         let Self { search, batch, candidates, .. } = self;
-        let mut tester = Tester::new(shared, batch, pairs, candidates);
+        let mut tester =
+            Tester::new(shared, batch, Recorder::new(&shared.store.bodies, pairs), candidates);
 
-        search.within(shared.level, lively, range.clone(), &mut |found| {
-            tester.add_all([lively, lively], found)
+        search.within(shared.level, moving, range.clone(), &mut |found| {
+            tester.add_all([moving, moving], found)
         })?;
-        let changed = range.filter(|&place| lively.items()[place].flags() & flag::CHANGED != 0);
-        search.across(shared.level, (lively, changed), resting, &mut |found| {
-            tester.add_all([lively, resting], found)
+        let changed = range.filter(|&place| moving.items()[place].flags().has(Flags::CHANGED));
+        search.across(shared.level, (moving, changed), statics, &mut |found| {
+            tester.add_all([moving, statics], found)
         })?;
         tester.finish()
     }

@@ -17,21 +17,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Data flows from `input` through `store`, `tiers`, `find` and `track`, in that order.
+// Data flows from `input` through `store`, `broad_phase`, `find` and `track`, in that order.
+mod activity;
+mod bodies;
+mod broad_phase;
+mod budget;
 mod bulk;
-mod changes;
 mod crowd;
 mod details;
 mod find;
 mod findings;
 mod input;
+mod link_diff;
 mod motion;
 mod query;
-mod runner;
+mod recorder;
+mod shapes;
 mod shard;
 mod store;
+mod sweep;
 mod tester;
-mod tiers;
 mod track;
 mod ways;
 
@@ -43,19 +48,18 @@ mod test_threads;
 use fearless_simd::Level;
 use glam::Affine2;
 
+pub use crate::runner::{OneThread, Runner, Stage};
 pub use crowd::TooManyPairs;
 pub use input::{Description, Placement};
 pub use query::{CastHit, Filter, Nearest};
-pub use runner::{OneThread, Runner, Stage};
 pub use track::{Ended, Pair};
 pub use ways::Carrier;
 
-use crate::index::Source;
 use crate::{Invalid, Layers};
+use broad_phase::BroadPhase;
 use bulk::Bulk;
 use find::Finder;
 use store::Store;
-use tiers::Tiers;
 use track::Tracker;
 
 /// How often unused memory is given back, in steps. Seldom enough not to fight a busy spell.
@@ -72,7 +76,7 @@ const TRIM_PERIOD: u32 = 128;
 pub struct Detector {
     store: Store,
     bulk: Bulk,
-    tiers: Tiers,
+    broad_phase: BroadPhase,
     finder: Finder,
     tracker: Tracker,
     level: Level,
@@ -97,7 +101,7 @@ impl Default for Detector {
         Self {
             store: Store::default(),
             bulk: Bulk::default(),
-            tiers: Tiers::default(),
+            broad_phase: BroadPhase::default(),
             finder: Finder::default(),
             tracker: Tracker::default(),
             level: Level::try_detect().unwrap_or(Level::baseline()),
@@ -109,7 +113,7 @@ impl Default for Detector {
 
 impl Detector {
     /// The most overlapping pairs of shapes that a step accepts, unless told otherwise.
-    pub const DEFAULT_PAIR_LIMIT: usize = 2_000_000;
+    pub const DEFAULT_PAIR_LIMIT: usize = budget::DEFAULT_PAIR_LIMIT;
 
     /// Sets how many overlapping pairs of shapes a step accepts. More than 2²⁶ counts as that.
     pub fn set_pair_limit(&mut self, limit: usize) {
@@ -155,7 +159,21 @@ impl Detector {
         runner: &impl Runner,
         rows: impl Iterator<Item = (usize, u32)> + Clone + Sync,
         placement: impl Fn(usize) -> Placement + Sync,
-        refused: impl FnMut(usize, Invalid),
+        mut refused: impl FnMut(usize, Invalid),
+    ) {
+        let refused = |row, fault: Option<_>| fault.into_iter().for_each(|it| refused(row, it));
+        self.place_known(runner, rows.map(|(row, id)| (row, Some(id))), placement, refused);
+    }
+
+    /// Like [`place_many`](Self::place_many), where some rows have no id yet. `refused` hears of
+    /// those too, with no fault.
+    #[inline(always)]
+    pub fn place_known(
+        &mut self,
+        runner: &impl Runner,
+        rows: impl Iterator<Item = (usize, Option<u32>)> + Clone + Sync,
+        placement: impl Fn(usize) -> Placement + Sync,
+        refused: impl FnMut(usize, Option<Invalid>),
     ) {
         self.bulk.place(&mut self.store, runner, rows, placement, refused);
     }
@@ -170,7 +188,7 @@ impl Detector {
     /// Moves are followed only while there is a swept shape, so without this call the first one
     /// misses the moves that were made before it was inserted.
     pub fn expect_sweeps(&mut self) {
-        self.store.expects_sweeps = true;
+        self.store.ways.expect_sweeps();
     }
 
     /// Declares that something that carries shapes has gone from `before` to `now` since the last
@@ -184,7 +202,7 @@ impl Detector {
         before: Affine2,
         now: Affine2,
     ) -> Option<Carrier> {
-        self.store.follows_moves().then(|| self.store.ways.add_carrier(within, before, now))
+        self.store.ways.are_followed().then(|| self.store.ways.add_carrier(within, before, now))
     }
 
     /// Declares that a placed shape has kept its place on a carrier since the last step. One that
@@ -200,12 +218,23 @@ impl Detector {
 
     /// The layers that the shape was described with.
     pub fn layers(&self, id: u32) -> Layers {
-        self.store.layers(id)
+        self.store.shapes.layers(id)
+    }
+
+    /// The body that the shape was described with, or else its own id.
+    #[inline]
+    pub fn body(&self, id: u32) -> u32 {
+        self.store.bodies.of(id)
+    }
+
+    /// Whether any other shape was described with this body.
+    pub fn has_parts(&self, body: u32) -> bool {
+        self.store.bodies.has_parts(body)
     }
 
     /// Whether the shape takes part: it is placed, valid and not empty.
     pub fn contains(&self, id: u32) -> bool {
-        self.store.is_present(id)
+        self.store.shapes.is_present(id)
     }
 
     /// Brings the pairs and the queries up to date.
@@ -217,16 +246,16 @@ impl Detector {
     pub fn step(&mut self, runner: &mut impl Runner) -> Result<(), TooManyPairs> {
         self.tracker.forget_changes();
         self.finder.candidates = 0;
-        self.bulk.expected = self.store.changed_count;
+        self.bulk.expected = self.store.activity.changed_count();
         let must_test =
-            self.store.changed_count > 0 || self.tracker.shape_pairs() > self.pair_limit;
+            self.store.activity.changed_count() > 0 || self.tracker.shape_pairs() > self.pair_limit;
         let outcome = if must_test { self.test(runner) } else { Ok(()) };
         self.store.end_ways();
 
         self.steps = self.steps.wrapping_add(1);
         if self.steps.is_multiple_of(TRIM_PERIOD) {
             self.store.trim();
-            self.tiers.trim(&self.store);
+            self.broad_phase.trim(&self.store);
             self.finder.trim(must_test);
             self.tracker.trim();
         }
@@ -234,25 +263,26 @@ impl Detector {
     }
 
     fn test(&mut self, runner: &mut impl Runner) -> Result<(), TooManyPairs> {
-        let Self { store, tiers, finder, tracker, level, pair_limit, .. } = self;
-        tiers.update(store, *level, runner);
+        let Self { store, broad_phase, finder, tracker, level, pair_limit, .. } = self;
+        broad_phase.update(store, *level, runner);
         runner.finished(Stage::Index);
 
-        let fits = finder.find(store, tiers, *level, runner, *pair_limit)
+        let fits = finder.find(store, broad_phase, *level, runner, *pair_limit)
             && tracker.has_room_for(finder.len(), *pair_limit, store);
         runner.finished(Stage::Test);
 
         let outcome = if fits {
-            tracker.merge(finder, store, runner, |pair| store.are_unchanged(pair.shapes));
+            let activity = &store.activity;
+            tracker.merge(finder, store, runner, activity.has_newcomers(), |pair| {
+                activity.are_unchanged(pair.shapes)
+            });
             Ok(())
         } else {
             finder.abandon();
-            // Pairs of movers become held ones here, so the next step must look at all of those.
-            store.stirred = true;
-            tracker.merge(finder, store, runner, |pair| store.still_make(pair));
-            Err(crowd::locate(tiers, *pair_limit))
+            tracker.merge(finder, store, runner, true, |pair| store.still_make(pair));
+            Err(crowd::locate(broad_phase, *pair_limit))
         };
-        store.end_step(fits);
+        store.activity.end_step(fits);
         runner.finished(Stage::Track);
         outcome
     }
@@ -280,7 +310,7 @@ impl Detector {
     /// How much there was to do in the last step.
     pub fn counts(&self) -> Counts {
         Counts {
-            shapes: self.tiers.len(),
+            shapes: self.broad_phase.len(),
             candidates: self.finder.candidates,
             pairs: self.tracker.body_pairs(),
         }

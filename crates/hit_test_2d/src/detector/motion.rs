@@ -53,17 +53,17 @@ impl Motion {
         Affine2::from_mat2_translation(Mat2::from_cols(quad.half_x, quad.half_y), quad.center)
     }
 
-    /// How far the shape that is now `hull` has come.
-    pub fn travel(&self, hull: &Quad) -> f32 {
-        self.at_start(hull).center.distance(hull.center)
+    /// How far the shape that is now `obb` has come.
+    pub fn travel(&self, obb: &Quad) -> f32 {
+        self.at_start(obb).center.distance(obb.center)
     }
 
-    /// A box around the whole way of the shape that is now `hull`.
+    /// A box around the whole way of the shape that is now `obb`.
     #[inline]
-    pub fn bounds(&self, hull: &Quad) -> Bounds {
-        let ends = hull.bounds().union(self.at_start(hull).bounds());
+    pub fn bounds(&self, obb: &Quad) -> Bounds {
+        let ends = obb.bounds().union(self.at_start(obb).bounds());
         // An arc strays from its chord by at most radius × angle² / 8, and this is no less.
-        let radius = ((hull.center - self.to).abs() + hull.extents()).length();
+        let radius = ((obb.center - self.to).abs() + obb.extents()).length();
         ends.grown(radius * 0.31 * (self.turn - Vec2::X).length_squared())
     }
 
@@ -77,12 +77,12 @@ impl Motion {
         Path { now: 1.0, pivot, velocity: pivot - self.from.as_dvec2(), spin }
     }
 
-    fn at_start(&self, hull: &Quad) -> Quad {
+    fn at_start(&self, obb: &Quad) -> Quad {
         let back = undo(self.turn);
         Quad {
-            center: self.from + back.rotate(hull.center - self.to),
-            half_x: back.rotate(hull.half_x),
-            half_y: back.rotate(hull.half_y),
+            center: self.from + back.rotate(obb.center - self.to),
+            half_x: back.rotate(obb.half_x),
+            half_y: back.rotate(obb.half_y),
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::Detector;
 use crate::index::{Area, Cast, Item, Near, Probe};
-use crate::narrow::Solid;
+use crate::narrow::Placed;
 use crate::{Bounds, Contact, MAX_COORDINATE, Part, Shape};
 
 /// Farther than any two valid shapes can be apart.
@@ -65,8 +65,8 @@ impl Detector {
         filter: Filter<impl Fn(u32) -> bool>,
         mut visit: impl FnMut(u32, Part),
     ) {
-        self.search(&Area(Bounds::around(point, Vec2::ZERO)), filter, 0.0, |id, solid, _| {
-            if let Some(part) = solid.part_at(point.as_dvec2()) {
+        self.search(&Area(Bounds::around(point, Vec2::ZERO)), filter, 0.0, |id, placed, _| {
+            if let Some(part) = placed.part_at(point.as_dvec2()) {
                 visit(id, part);
             }
         });
@@ -79,9 +79,9 @@ impl Detector {
         filter: Filter<impl Fn(u32) -> bool>,
         mut visit: impl FnMut(u32, Contact),
     ) {
-        let Some(probe) = Solid::of(shape) else { return };
-        self.search(&Area(probe.hull.quad.bounds()), filter, 0.0, |id, solid, _| {
-            if let Some(contact) = probe.contact(solid) {
+        let Some(probe) = Placed::of(shape) else { return };
+        self.search(&Area(probe.obb.quad.bounds()), filter, 0.0, |id, placed, _| {
+            if let Some(contact) = probe.contact(placed) {
                 visit(id, contact);
             }
         });
@@ -124,13 +124,13 @@ impl Detector {
         max_distance: f32,
         filter: Filter<impl Fn(u32) -> bool>,
     ) -> Option<CastHit> {
-        let (probe, velocity) = (Solid::of(shape)?, unit(direction)?);
+        let (probe, velocity) = (Placed::of(shape)?, unit(direction)?);
         let mut first = None;
-        let cast = Cast::new(probe.hull.quad.bounds(), velocity.as_vec2());
-        self.search(&cast, filter, max_distance, |id, solid, limit| {
+        let cast = Cast::new(probe.obb.quad.bounds(), velocity.as_vec2());
+        self.search(&cast, filter, max_distance, |id, placed, limit| {
             // The overlap that confirms a touch comes a little after it, maybe beyond the limit.
-            let until = f64::from(*limit + 64.0 * probe.tolerance(solid));
-            let Some((distance, contact)) = probe.first_obstacle(velocity, solid, until) else {
+            let until = f64::from(*limit + 64.0 * probe.tolerance(placed));
+            let Some((distance, contact)) = probe.first_obstacle(velocity, placed, until) else {
                 return;
             };
             let distance = if distance > f32::MIN_POSITIVE.into() { distance as f32 } else { 0.0 };
@@ -152,9 +152,9 @@ impl Detector {
     pub fn nearest(&self, point: Vec2, filter: Filter<impl Fn(u32) -> bool>) -> Option<Nearest> {
         let mut best: Option<Nearest> = None;
         let reach = if in_range(point) { FARTHEST } else { return None };
-        self.search(&Near(point), filter, reach, |id, solid, limit| {
+        self.search(&Near(point), filter, reach, |id, placed, limit| {
             if let Some((part, distance, on_shape)) =
-                solid.nearest(point.as_dvec2(), just_over(*limit))
+                placed.nearest(point.as_dvec2(), just_over(*limit))
                 && best.is_none_or(|best| (distance as f32, id) < (best.distance, best.id))
             {
                 *limit = distance as f32;
@@ -174,9 +174,9 @@ impl Detector {
     ) {
         let Some(direction) = unit(direction).filter(|_| in_range(origin)) else { return };
         let cast = Cast::new(Bounds::around(origin, Vec2::ZERO), direction.as_vec2());
-        self.search(&cast, filter, max_distance, |id, solid, limit| {
+        self.search(&cast, filter, max_distance, |id, placed, limit| {
             if let Some((part, distance, normal)) =
-                solid.cast_ray(origin.as_dvec2(), direction, just_over(*limit))
+                placed.cast_ray(origin.as_dvec2(), direction, just_over(*limit))
                 && distance as f32 <= *limit
             {
                 let point = (origin.as_dvec2() + direction * distance).as_vec2();
@@ -200,16 +200,16 @@ impl Detector {
         probe: &impl Probe,
         filter: Filter<impl Fn(u32) -> bool>,
         limit: f32,
-        mut visit: impl FnMut(u32, &Solid, &mut f32),
+        mut visit: impl FnMut(u32, &Placed, &mut f32),
     ) {
         // Unlike `min`, this keeps a NaN, which then finds nothing.
         let mut limit = if limit > FARTHEST { FARTHEST } else { limit };
         let mut visit = |item: &Item, limit: &mut f32| {
             if (filter.accept)(item.id()) {
-                visit(item.id(), &self.store.solid(item), limit);
+                visit(item.id(), &self.store.shapes.placed(item), limit);
             }
         };
-        for tree in [&self.tiers.resting, &self.tiers.lively] {
+        for tree in [&self.broad_phase.statics, &self.broad_phase.moving] {
             tree.search(probe, filter.layers, &mut limit, &mut visit);
         }
     }

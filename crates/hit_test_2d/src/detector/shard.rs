@@ -1,7 +1,7 @@
 //! The pairs of a range of bodies.
 //!
-//! A pair is *fresh* if the last search found it and it needs no second look. Those are replaced
-//! in every step. The others are *held*: they rest, or were chosen from several pairs of shapes, or
+//! A pair is *transient* if the last search found it and it needs no second look. Those are replaced
+//! in every step. The others are *retained*: they rest, or were chosen from several pairs of shapes, or
 //! checked against the last step. So a few movers among many resting pairs cost little.
 
 use alloc::vec::Vec;
@@ -19,15 +19,15 @@ fn key([a, b]: [u32; 2]) -> u64 {
 #[derive(Debug, Default)]
 pub(super) struct Shard {
     /// In order, as is every list here.
-    pub fresh: Vec<Pair>,
+    pub transient: Vec<Pair>,
     /// The same pairs, to compare the next step's with.
     pub links: Vec<Link>,
     /// One for each pair of bodies.
-    pub held: Vec<Pair>,
+    pub retained: Vec<Pair>,
     /// Their other overlapping shapes, which may take over without being tested again.
     pub runners_up: Vec<Pair>,
-    /// Whether the last search found any contested pair.
-    pub had_contested: bool,
+    /// Whether the last search found any pending pair.
+    pub had_pending: bool,
     /// The last step's starts and ends.
     pub started: Vec<Pair>,
     pub ended: Vec<Ended>,
@@ -35,12 +35,12 @@ pub(super) struct Shard {
 
 /// What a search has brought for one shard. Each list is in order.
 pub(super) struct News<'a> {
-    /// Fresh in the last step and not in this one. They have parted, or were not tested.
+    /// Transient in the last step and not in this one. They have parted, or were not tested.
     pub gone: &'a [Pair],
-    /// Fresh in this step and not in the last.
+    /// Transient in this step and not in the last.
     pub arrived: &'a [Pair],
-    /// Found, and to be held if they count.
-    pub contested: &'a [Pair],
+    /// Found, and to be retained if they count.
+    pub pending: &'a [Pair],
 }
 
 /// Copies that a merge works from. They are not swapped in, so that each shard keeps buffers of
@@ -59,55 +59,55 @@ impl Scratch {
 
 impl Shard {
     pub fn len(&self) -> usize {
-        self.fresh.len() + self.held.len() + self.runners_up.len()
+        self.transient.len() + self.retained.len() + self.runners_up.len()
     }
 
-    /// The fresh and the held pairs, in one order.
+    /// The transient and the retained pairs, in one order.
     #[inline]
     pub fn pairs(&self) -> impl ExactSizeIterator<Item = &Pair> {
-        let (mut fresh, mut held) = (self.fresh.as_slice(), self.held.as_slice());
-        let mut next_fresh = first_key(fresh);
+        let (mut transient, mut retained) = (self.transient.as_slice(), self.retained.as_slice());
+        let mut next_transient = first_key(transient);
         // Over a range, so that a `Vec` is extended without a check for each.
-        (0..fresh.len() + held.len()).map(move |_| match held {
-            [pair, rest @ ..] if key(pair.bodies) < next_fresh => {
-                held = rest;
+        (0..transient.len() + retained.len()).map(move |_| match retained {
+            [pair, rest @ ..] if key(pair.bodies) < next_transient => {
+                retained = rest;
                 pair
             }
             _ => {
-                let pair = &fresh[0];
-                fresh = &fresh[1..];
-                next_fresh = first_key(fresh);
+                let pair = &transient[0];
+                transient = &transient[1..];
+                next_transient = first_key(transient);
                 pair
             }
         })
     }
 
     pub fn pair(&self, bodies: [u32; 2]) -> Option<&Pair> {
-        [&self.fresh, &self.held].into_iter().find_map(|pairs| {
+        [&self.transient, &self.retained].into_iter().find_map(|pairs| {
             pairs.get(pairs.binary_search_by_key(&key(bodies), |pair| key(pair.bodies)).ok()?)
         })
     }
 
     pub fn trim(&mut self) {
-        trim(&mut self.fresh);
+        trim(&mut self.transient);
         trim(&mut self.links);
-        trim(&mut self.held);
+        trim(&mut self.retained);
         trim(&mut self.runners_up);
         trim(&mut self.ended);
     }
 
-    /// Whether all held pairs stay. They need no look if none was found by the last search, and no
-    /// shape has `stirred` since.
-    pub fn all_stay(&self, stirred: bool, stays: impl Fn(Ended) -> bool) -> bool {
-        !(self.had_contested || stirred)
-            || self.held.iter().chain(&self.runners_up).all(|pair| stays(pair.ids()))
+    /// Whether all retained pairs stay. They need no look if none was found by the last search, and it
+    /// is not told that it `checks_all`.
+    pub fn all_stay(&self, checks_all: bool, stays: impl Fn(Ended) -> bool) -> bool {
+        !(self.had_pending || checks_all)
+            || self.retained.iter().chain(&self.runners_up).all(|pair| stays(pair.ids()))
     }
 
-    /// Goes through the held pairs and the news together, one pair of bodies at a time.
+    /// Goes through the retained pairs and the news together, one pair of bodies at a time.
     pub fn merge(&mut self, news: News, stays: impl Fn(Ended) -> bool, scratch: &mut Scratch) {
-        let News { mut gone, mut arrived, mut contested } = news;
+        let News { mut gone, mut arrived, mut pending } = news;
         scratch.former.clear();
-        scratch.former.append(&mut self.held);
+        scratch.former.append(&mut self.retained);
         scratch.runners_up.clear();
         scratch.runners_up.append(&mut self.runners_up);
         let (mut former, mut runners_up) = (&scratch.former[..], &scratch.runners_up[..]);
@@ -115,34 +115,34 @@ impl Shard {
 
         loop {
             // Pairs without news go across in whole stretches.
-            let heads = [gone, arrived, contested, runners_up].map(first_key);
+            let heads = [gone, arrived, pending, runners_up].map(first_key);
             let next_news = heads.into_iter().fold(u64::MAX, u64::min);
             let calm = former
                 .iter()
                 .take_while(|pair| key(pair.bodies) < next_news && stays(pair))
                 .count();
-            self.held.extend_from_slice(former.split_off(..calm).unwrap_or_default());
+            self.retained.extend_from_slice(former.split_off(..calm).unwrap_or_default());
 
             let next = next_news.min(first_key(former));
             if next == u64::MAX {
                 return;
             }
-            let index = self.held.len();
+            let index = self.retained.len();
             let known = take(&mut former, next).first().or(take(&mut gone, next).first());
             let others = take(&mut runners_up, next).iter().filter(stays);
             if let Some(leader) = known.filter(stays) {
-                self.held.push(*leader);
+                self.retained.push(*leader);
                 self.runners_up.extend(others);
             } else {
                 others.for_each(|pair| self.offer(index, pair, true));
             }
-            for pair in take(&mut contested, next) {
+            for pair in take(&mut pending, next) {
                 // A swept pair that overlapped only at the very start was reported in the last step.
-                if pair.contact.time_of_impact > 0.0 || known.is_none() {
+                if !pair.contact.is_at_start() || known.is_none() {
                     self.offer(index, pair, known.is_some());
                 }
             }
-            match (known, take(&mut arrived, next).first().or(self.held.get(index))) {
+            match (known, take(&mut arrived, next).first().or(self.retained.get(index))) {
                 (None, Some(pair)) => self.started.push(*pair),
                 (Some(pair), None) => self.ended.push(pair.ids()),
                 _ => {}
@@ -153,8 +153,8 @@ impl Shard {
     /// Adds a pair of shapes to the pair of bodies at `index`.
     #[inline]
     fn offer(&mut self, index: usize, pair: &Pair, known: bool) {
-        match self.held.get_mut(index) {
-            None => self.held.push(*pair),
+        match self.retained.get_mut(index) {
+            None => self.retained.push(*pair),
             Some(leader) if outranks(pair, leader, known) => {
                 self.runners_up.push(core::mem::replace(leader, *pair));
             }

@@ -6,14 +6,14 @@
 use alloc::vec::Vec;
 
 use super::Runner;
-use super::changes::Changes;
 use super::find::Finder;
 use super::findings::{Link, SHARD_BITS, shard_of};
-use super::runner::{scratch_for, threads_for};
+use super::link_diff::LinkDiff;
 use super::shard::{News, Scratch, Shard};
 use super::store::Store;
 use crate::Contact;
 use crate::buffers::{make_room, trim, used_len};
+use crate::runner::{scratch_for, threads_for};
 
 /// How many pairs one thread can track in the time it takes to wake another.
 const PAIRS_PER_THREAD: usize = 2048;
@@ -55,9 +55,9 @@ pub(super) struct Tracker {
 
 #[derive(Debug, Default)]
 struct Worker {
-    /// Fresh and contested.
+    /// Transient and pending.
     links: [Vec<Link>; 2],
-    changes: Changes,
+    diff: LinkDiff,
     /// Copies of the pairs that are in the [`News`].
     copies: [Vec<Pair>; 3],
     scratch: Scratch,
@@ -81,7 +81,7 @@ impl Tracker {
     }
 
     pub fn body_pairs(&self) -> usize {
-        self.shards.iter().map(|shard| shard.fresh.len() + shard.held.len()).sum()
+        self.shards.iter().map(|shard| shard.transient.len() + shard.retained.len()).sum()
     }
 
     pub fn shape_pairs(&self) -> usize {
@@ -92,7 +92,7 @@ impl Tracker {
     pub fn has_room_for(&self, found: usize, limit: usize, store: &Store) -> bool {
         let all = self.shards.iter().flat_map(|shard| shard.pairs().chain(&shard.runners_up));
         found + self.shape_pairs() <= limit
-            || found + all.filter(|pair| store.are_unchanged(pair.shapes)).count() <= limit
+            || found + all.filter(|pair| store.activity.are_unchanged(pair.shapes)).count() <= limit
     }
 
     pub fn forget_changes(&mut self) {
@@ -104,22 +104,24 @@ impl Tracker {
         }
     }
 
-    /// The pairs become those that `stay`, and those found.
+    /// The pairs become those that `stay`, and those found. Unless it `checks_all`, the pairs that
+    /// were retained before the last search are known to stay.
     pub fn merge(
         &mut self,
         finder: &Finder,
         store: &Store,
         runner: &impl Runner,
+        checks_all: bool,
         stays: impl Fn(Ended) -> bool + Sync,
     ) {
-        let shard_count = self.shards.len().max(store.states.len().div_ceil(1 << SHARD_BITS));
+        let shard_count = self.shards.len().max(store.shapes.len().div_ceil(1 << SHARD_BITS));
         self.shards.resize_with(shard_count, Shard::default);
-        let known = if store.stirred { self.shape_pairs() } else { finder.len() };
+        let known = if checks_all { self.shape_pairs() } else { finder.len() };
         let threads = threads_for(runner, finder.len() + known / 2, PAIRS_PER_THREAD);
 
         let (workers, jobs) = (scratch_for(&mut self.workers, threads), self.shards.iter_mut());
         runner.for_each(workers, jobs.enumerate(), |worker, (index, shard)| {
-            worker.update(shard, index, finder, store.stirred, &stays);
+            worker.update(shard, index, finder, checks_all, &stays);
         });
     }
 
@@ -137,43 +139,43 @@ impl Worker {
         shard: &mut Shard,
         index: usize,
         finder: &Finder,
-        stirred: bool,
+        checks_all: bool,
         stays: &impl Fn(Ended) -> bool,
     ) {
-        let Self { links: [fresh, contested], changes, copies, scratch } = self;
-        finder.links(index, fresh, contested);
-        let (gone, arrived) = changes.between(&shard.links, fresh);
+        let Self { links: [transient, pending], diff, copies, scratch } = self;
+        finder.links(index, transient, pending);
+        let (gone, arrived) = diff.between(&shard.links, transient);
         let gone = gone.iter().map(|link| link.bodies(index));
-        // A fresh pair's shapes are its bodies.
+        // A transient pair's shapes are its bodies.
         let ends = gone.clone().map(|bodies| Ended { bodies, shapes: bodies });
 
-        let held_are_untouched =
-            contested.is_empty() && !ends.clone().any(stays) && shard.all_stay(stirred, stays);
-        if held_are_untouched {
+        let retained_are_untouched =
+            pending.is_empty() && !ends.clone().any(stays) && shard.all_stay(checks_all, stays);
+        if retained_are_untouched {
             shard.ended.extend(ends);
-            finder.fresh.copy(arrived, &mut shard.started);
+            finder.transient.copy(arrived, &mut shard.started);
         } else {
-            let [gone_pairs, arrived_pairs, contested_pairs] = copies;
+            let [gone_pairs, arrived_pairs, pending_pairs] = copies;
             gone_pairs.clear();
             gone_pairs.extend(gone.filter_map(|bodies| shard.pair(bodies)));
             let news = News {
                 gone: gone_pairs,
-                arrived: finder.fresh.copy(arrived, arrived_pairs),
-                contested: finder.contested.copy(contested, contested_pairs),
+                arrived: finder.transient.copy(arrived, arrived_pairs),
+                pending: finder.pending.copy(pending, pending_pairs),
             };
             shard.merge(news, stays, scratch);
         }
 
-        shard.had_contested = !contested.is_empty();
-        finder.fresh.copy(fresh, &mut shard.fresh);
+        shard.had_pending = !pending.is_empty();
+        finder.transient.copy(transient, &mut shard.transient);
         shard.links.clear();
-        make_room(&mut shard.links, fresh.len());
-        shard.links.extend_from_slice(fresh);
+        make_room(&mut shard.links, transient.len());
+        shard.links.extend_from_slice(transient);
     }
 
     fn capacities(&self) -> impl Iterator<Item = usize> {
         let lists =
             self.links.iter().map(Vec::capacity).chain(self.copies.iter().map(Vec::capacity));
-        lists.chain([self.changes.capacity(), self.scratch.capacity()])
+        lists.chain([self.diff.capacity(), self.scratch.capacity()])
     }
 }

@@ -6,10 +6,9 @@ use core::iter::successors;
 use glam::{Affine2, DAffine2};
 
 use super::motion::Motion;
-use super::store::flag;
 use crate::Bounds;
 use crate::buffers::{Column, trim};
-use crate::index::Item;
+use crate::index::{Flags, Item};
 
 /// How many carriers above a shape are searched for one that it shares with another. This keeps a
 /// long chain of joints linear.
@@ -45,9 +44,26 @@ pub(super) struct Ways {
     trips: Vec<Trip>,
     /// The shapes that were given a motion or a carrier.
     moved: Vec<u32>,
+    swept_count: usize,
+    /// Whether a swept shape may yet be inserted before the next step.
+    expects_sweeps: bool,
 }
 
 impl Ways {
+    /// Whether moves are noted down.
+    #[inline(always)]
+    pub fn are_followed(&self) -> bool {
+        self.swept_count > 0 || self.expects_sweeps
+    }
+
+    pub fn expect_sweeps(&mut self) {
+        self.expects_sweeps = true;
+    }
+
+    pub fn count_swept(&mut self, was_swept: bool, is_swept: bool) {
+        self.swept_count = self.swept_count + usize::from(is_swept) - usize::from(was_swept);
+    }
+
     /// Adds a leg to a shape's way.
     pub fn extend(&mut self, item: &Item, leg: Motion) {
         let way = self.motions.get(item.id()).map_or(leg, |earlier| earlier.then(&leg));
@@ -88,14 +104,14 @@ impl Ways {
     /// A box around a shape's way in the world, and as seen from each of its carriers.
     #[inline]
     pub fn bounds(&self, item: &Item) -> Bounds {
-        let hull = &item.hull.quad;
+        let obb = &item.obb.quad;
         let in_world =
-            self.motions.get(item.id()).map_or_else(|| hull.bounds(), |way| way.bounds(hull));
+            self.motions.get(item.id()).map_or_else(|| obb.bounds(), |way| way.bounds(obb));
         if self.trips.is_empty() {
             return in_world;
         }
         let ways = self.carriers_of(item).filter_map(|carrier| self.seen_from(carrier, item));
-        ways.fold(in_world, |all, way| all.union(way.bounds(hull)))
+        ways.fold(in_world, |all, way| all.union(way.bounds(obb)))
     }
 
     /// `None` if neither has moved, but for being carried together.
@@ -116,7 +132,7 @@ impl Ways {
     }
 
     /// Takes away the way of one more shape that has one, and tells which. After the last, the
-    /// carriers are forgotten too.
+    /// step is over.
     pub fn pop(&mut self) -> Option<u32> {
         while let Some(id) = self.moved.pop() {
             if self.motions.set(id, None).is_some() | self.carriers.set(id, None).is_some() {
@@ -124,6 +140,7 @@ impl Ways {
             }
         }
         self.trips.clear();
+        self.expects_sweeps = false;
         None
     }
 
@@ -155,7 +172,7 @@ impl Ways {
 /// A shape that is not swept is followed too, or a swept one could slip through it as it moves.
 /// Only a jump longer than the shape itself is taken for a teleport.
 fn followed(item: &Item, way: Motion) -> Option<Motion> {
-    let hull = &item.hull.quad;
-    let is_swept = item.flags() & flag::SWEPT != 0;
-    (is_swept || way.travel(hull) <= 2.0 * hull.extents().max_element()).then_some(way)
+    let obb = &item.obb.quad;
+    let is_swept = item.flags().has(Flags::SWEPT);
+    (is_swept || way.travel(obb) <= 2.0 * obb.extents().max_element()).then_some(way)
 }

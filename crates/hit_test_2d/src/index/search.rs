@@ -51,10 +51,10 @@ pub(crate) struct Cast {
 
 impl Cast {
     pub fn new(start: Bounds, direction: Vec2) -> Self {
-        let noise = 2.0 * ROUNDING * start.min.abs().max(start.max.abs()).max_element();
+        let tolerance = 2.0 * ROUNDING * start.min.abs().max(start.max.abs()).max_element();
         // The floor keeps a line along an axis from making NaN.
         let per_unit = direction.abs().max(Vec2::splat(1e-30)).recip().copysign(direction);
-        Self { start: start.grown(noise + 1e-6), per_unit }
+        Self { start: start.grown(tolerance + 1e-6), per_unit }
     }
 }
 

@@ -3,44 +3,15 @@ use core::iter::repeat_with;
 
 use fearless_simd::{Level, dispatch};
 
+use super::Item;
 use super::curve::Ranked;
 use super::node::{Entry, Nodes, WIDTH};
 use crate::buffers::{resize, trim};
-use crate::detector::Runner;
-use crate::shape::Hull;
+use crate::runner::Runner;
 use crate::{Bounds, Layers};
 
 /// How many neighbouring shapes make one job for a thread. Their data fits its cache.
 pub(crate) const SECTION: usize = 1024;
-
-/// What a pair test needs of a shape, in half a cache line.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
-pub(crate) struct Item {
-    pub hull: Hull,
-    /// The id above four bits of flags.
-    tag: u32,
-}
-
-impl Item {
-    /// The first id that does not fit.
-    pub const ID_LIMIT: u32 = 1 << 28;
-
-    #[inline]
-    pub fn label(&mut self, id: u32, flags: u16) {
-        self.tag = id << 4 | u32::from(flags & 0xF);
-    }
-
-    #[inline]
-    pub fn id(&self) -> u32 {
-        self.tag >> 4
-    }
-
-    #[inline]
-    pub fn flags(&self) -> u16 {
-        self.tag as u16 & 0xF
-    }
-}
 
 /// What a tree is made from.
 pub(crate) trait Source: Sync {

@@ -19,6 +19,14 @@ pub(crate) enum Form {
     Ellipse(DMat2),
 }
 
+/// Moving the second part by `normal * depth` leaves it touching the first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Separation {
+    pub normal: DVec2,
+    /// Negative for a gap. Between two quads, that may be less than their true distance.
+    pub depth: f64,
+}
+
 /// A matrix whose area is less than this share of its columns' lengths counts as a line.
 pub(super) const FLATNESS: f64 = 1e-9;
 

@@ -6,8 +6,7 @@
 
 use glam::DVec2;
 
-use super::convex::{Convex, nearest_on_segment};
-use super::separation::Separation;
+use super::convex::{Convex, Separation, nearest_on_segment};
 
 /// Each refinement halves an arc and quarters its error, so few are needed. The cap is reached
 /// only when the centres nearly coincide and many directions are almost equally good.

@@ -3,7 +3,7 @@
 
 use glam::{DMat2, DVec2};
 
-use super::Solid;
+use super::Placed;
 use super::convex::{Convex, Form, reach, side_normals};
 use crate::Part;
 
@@ -17,7 +17,7 @@ struct Span {
     normal: DVec2,
 }
 
-impl Solid<'_> {
+impl Placed<'_> {
     /// Where a ray with a unit direction first meets the shape, if nearer than `limit`: the part,
     /// the distance and the normal. From inside, that is at once and against the ray.
     pub fn cast_ray(
@@ -26,23 +26,24 @@ impl Solid<'_> {
         direction: DVec2,
         limit: f64,
     ) -> Option<(Part, f64, DVec2)> {
-        let noise = f64::from(self.hull.noise);
+        let tolerance = f64::from(self.obb.tolerance);
         // A ray that starts on the outline and points away has not hit.
-        let span =
-            |part: &Convex| span(part, origin, direction, noise).filter(|span| span.exit > noise);
+        let span = |part: &Convex| {
+            span(part, origin, direction, tolerance).filter(|span| span.exit > tolerance)
+        };
         let (distance, piece) = self.lowest_alone(limit, |part| {
             span(part).map_or(f64::INFINITY, |span| span.enter.max(0.0))
         })?;
-        let entry = span(&piece.convex).filter(|span| span.enter >= -noise);
+        let entry = span(&piece.convex).filter(|span| span.enter >= -tolerance);
         Some((piece.part, distance, entry.map_or(-direction, |span| span.normal)))
     }
 }
 
 #[inline]
-fn span(part: &Convex, origin: DVec2, direction: DVec2, noise: f64) -> Option<Span> {
+fn span(part: &Convex, origin: DVec2, direction: DVec2, tolerance: f64) -> Option<Span> {
     let origin = origin - part.center;
     match part.form {
-        Form::Quad(axes) => quad_span(axes, origin, direction, noise),
+        Form::Quad(axes) => quad_span(axes, origin, direction, tolerance),
         Form::Circle(radius) => circle_span(radius, origin, direction),
         Form::Ellipse(axes) => {
             let inverse = axes.inverse();
@@ -66,7 +67,7 @@ fn circle_span(radius: f64, origin: DVec2, direction: DVec2) -> Option<Span> {
 }
 
 #[inline]
-fn quad_span(axes: DMat2, origin: DVec2, direction: DVec2, noise: f64) -> Option<Span> {
+fn quad_span(axes: DMat2, origin: DVec2, direction: DVec2, tolerance: f64) -> Option<Span> {
     let mut span = Span { enter: f64::NEG_INFINITY, exit: f64::INFINITY, normal: -direction };
     // Whether it hits is judged on a slightly grown quad, which closes the seams that rounding
     // opens. Where it hits is measured on the true one.
@@ -78,14 +79,14 @@ fn quad_span(axes: DMat2, origin: DVec2, direction: DVec2, noise: f64) -> Option
     for normal in [x, y].into_iter().chain(tips) {
         let (at, speed, reach) = (normal.dot(origin), normal.dot(direction), reach(axes, normal));
         if speed == 0.0 {
-            if at.abs() > reach + noise {
+            if at.abs() > reach + tolerance {
                 return None;
             }
             continue;
         }
         let per_unit = 1.0 / speed.abs();
         let (middle, half, margin) =
-            (-at * speed.signum() * per_unit, reach * per_unit, noise * per_unit);
+            (-at * speed.signum() * per_unit, reach * per_unit, tolerance * per_unit);
         if middle - half - margin > earliest {
             earliest = middle - half - margin;
             (span.enter, span.normal) = (middle - half, normal * -speed.signum());

@@ -2,17 +2,9 @@
 
 use glam::{DMat2, DVec2};
 
-use super::convex::{Convex, FLATNESS, Form, nearest_on_segment, reach, side_normals};
+use super::convex::{Convex, FLATNESS, Form, Separation, nearest_on_segment, reach, side_normals};
 use super::{curved, quad_quad};
 use crate::{Quad, ROUNDING};
-
-/// Moving the second part by `normal * depth` leaves it touching the first.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Separation {
-    pub normal: DVec2,
-    /// Negative for a gap. Between two quads, that may be less than their true distance.
-    pub depth: f64,
-}
 
 #[inline(always)]
 pub(super) fn separation(a: &Convex, b: &Convex) -> Separation {

@@ -6,9 +6,9 @@
 
 use glam::{DMat2, DVec2};
 
+use super::placed::Piece;
 use super::separation::{common_point, separation};
-use super::solid::Piece;
-use super::{Convex, Solid};
+use super::{Convex, Placed};
 use crate::{Contact, Corner, Part};
 
 /// Bounds the work for parts that turn while almost touching.
@@ -55,7 +55,7 @@ impl Path {
     }
 }
 
-impl Solid<'_> {
+impl Placed<'_> {
     /// The contact at the first touch that leads to an overlap between time 0 and 1. Only shapes
     /// that overlap from the start give a time of exactly 0.
     pub fn first_touch(&self, path: &Path, other: &Self, other_path: &Path) -> Option<Contact> {
@@ -97,8 +97,8 @@ impl Solid<'_> {
     /// A shape that jumps far away takes on the rounding of that place, which could exceed the
     /// thickness of what it passed. So the tolerance is kept to a small share of the sizes.
     fn sweep_tolerance(&self, other: &Self) -> f64 {
-        let sizes = (self.hull.quad.extents() + other.hull.quad.extents()).element_sum();
-        let calmer = self.hull.noise.min(other.hull.noise);
+        let sizes = (self.obb.quad.extents() + other.obb.quad.extents()).element_sum();
+        let calmer = self.obb.tolerance.min(other.obb.tolerance);
         f64::from(self.tolerance(other).min((2.0 * calmer).max(1e-3 * sizes)))
     }
 }

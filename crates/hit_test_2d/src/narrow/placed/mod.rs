@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::separation::{common_point, separation};
 use super::{Convex, FewCircles, quad_quad};
-use crate::shape::Hull;
+use crate::obb::Obb;
 use crate::{Contact, Corner, Corners, Part, Quad, Shape};
 use placed_points::PlacedPoints;
 use search::Found;
@@ -15,21 +15,21 @@ pub(super) use search::Piece;
 
 /// A valid, non-empty shape in world space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Solid<'a> {
-    pub hull: Hull,
+pub(crate) struct Placed<'a> {
+    pub obb: Obb,
     quad: Option<Quad>,
     points: Option<PlacedPoints<'a>>,
 }
 
-impl<'a> Solid<'a> {
+impl<'a> Placed<'a> {
     pub fn of(shape: &Shape<'a>) -> Option<Self> {
-        Some(Self::new(shape, shape.hull()?))
+        Some(Self::new(shape, shape.obb()?))
     }
 
     #[inline(always)]
-    pub fn new(shape: &Shape<'a>, hull: Hull) -> Self {
+    pub fn new(shape: &Shape<'a>, obb: Obb) -> Self {
         Self {
-            hull,
+            obb,
             quad: shape.quad.map(|quad| quad.transformed(shape.transform)),
             points: shape.points.map(|points| PlacedPoints::new(points, shape.transform)),
         }
@@ -37,12 +37,12 @@ impl<'a> Solid<'a> {
 
     /// A lone rectangle.
     #[inline]
-    pub fn filling(hull: Hull) -> Self {
-        Self { hull, quad: Some(hull.quad), points: None }
+    pub fn filling(obb: Obb) -> Self {
+        Self { obb, quad: Some(obb.quad), points: None }
     }
 
     pub fn tolerance(&self, other: &Self) -> f32 {
-        self.hull.noise + other.hull.noise
+        self.obb.tolerance + other.obb.tolerance
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -61,9 +61,9 @@ impl<'a> Solid<'a> {
 
     pub fn for_each_overlap(&self, other: &Self, mut visit: impl FnMut(Part, Part)) {
         let limit = -f64::from(self.tolerance(other));
-        let [mine, yours] = [*self, *other].map(|mut solid| {
-            solid.points.iter_mut().for_each(|points| points.opens_heaps = true);
-            solid
+        let [mine, yours] = [*self, *other].map(|mut placed| {
+            placed.points.iter_mut().for_each(|points| points.opens_heaps = true);
+            placed
         });
         mine.search(&yours, limit, gap, |found| {
             visit(found.mine.part, found.yours.part);
@@ -74,7 +74,7 @@ impl<'a> Solid<'a> {
     pub fn contact(&self, other: &Self) -> Option<Contact> {
         let tolerance = self.tolerance(other);
         if self.points.is_none() && other.points.is_none() {
-            return quad_quad::contact(&self.hull.quad, &other.hull.quad, tolerance);
+            return quad_quad::contact(&self.obb.quad, &other.obb.quad, tolerance);
         }
         if let Some((mine, yours)) = self.few_circles().zip(other.few_circles()) {
             return mine.contact(&yours, mine.deepest_pair(&yours), tolerance);
@@ -94,13 +94,13 @@ impl<'a> Solid<'a> {
     /// The part that `point` is deepest inside of, if any.
     #[inline]
     pub fn part_at(&self, point: DVec2) -> Option<Part> {
-        // Half of the points in a box miss the hull, which takes no square root to see.
-        let Quad { center, half_x, half_y } = self.hull.quad;
+        // Half of the points in a box miss the obb, which takes no square root to see.
+        let Quad { center, half_x, half_y } = self.obb.quad;
         let (offset, x, y) = (point - center.as_dvec2(), half_x.as_dvec2(), half_y.as_dvec2());
         if offset.perp_dot(x).abs().max(offset.perp_dot(y).abs()) > x.perp_dot(y).abs() {
             return None;
         }
-        self.nearest_part(point, -f64::from(self.hull.noise)).map(|piece| piece.1.part)
+        self.nearest_part(point, -f64::from(self.obb.tolerance)).map(|piece| piece.1.part)
     }
 
     /// The part nearest to `point` if that is nearer than `limit`, with the distance to it and
@@ -125,7 +125,7 @@ impl<'a> Solid<'a> {
 
     fn with_corners_inside(&self, part: Part, other: &Self) -> Part {
         let Some(quad) = self.quad.filter(|_| part.is_rect()) else { return part };
-        let (bounds, limit) = (other.hull.quad.bounds(), -f64::from(self.tolerance(other)));
+        let (bounds, limit) = (other.obb.quad.bounds(), -f64::from(self.tolerance(other)));
         let is_inside = |&corner: &Corner| {
             let point = quad.corner(corner);
             (bounds.min.cmple(point) & point.cmple(bounds.max)).all()

@@ -1,4 +1,4 @@
-//! Compares one step's fresh pairs with the last's.
+//! Compares one step's transient pairs with the last's.
 
 use alloc::vec::Vec;
 
@@ -6,12 +6,12 @@ use super::findings::Link;
 use crate::buffers::resize;
 
 #[derive(Debug, Default)]
-pub(super) struct Changes {
+pub(super) struct LinkDiff {
     gone: Vec<Link>,
     arrived: Vec<Link>,
 }
 
-impl Changes {
+impl LinkDiff {
     /// The pairs of bodies that are only in `before`, and those only in `now`. All are sorted.
     pub fn between(&mut self, before: &[Link], now: &[Link]) -> (&[Link], &[Link]) {
         let Self { gone, arrived } = self;

@@ -11,7 +11,7 @@ use crate::hierarchy::{Heredity, Inherited, Memo, Pose};
 use crate::{EndCause, HitPoints, OrientedRect};
 
 #[derive(SystemParam)]
-pub(super) struct Review<'w, 's> {
+pub(super) struct Describer<'w, 's> {
     shapes: Query<'w, 's, AnyOf<(&'static OrientedRect, &'static HitPoints)>>,
     heredity: Heredity<'w, 's>,
     names: Query<'w, 's, NameOrEntity>,
@@ -31,9 +31,9 @@ enum Absence {
     Invalid(Invalid),
 }
 
-impl Review<'_, '_> {
+impl Describer<'_, '_> {
     /// With a `start`, its way begins there and not where the last step saw it.
-    pub fn review(
+    pub fn describe(
         &self,
         hits: &mut HitWorld,
         id: u32,
@@ -41,25 +41,28 @@ impl Review<'_, '_> {
         start: Option<GlobalTransform>,
         memo: &mut Memo<Inherited>,
     ) {
-        let entity = hits.slots.entity(id);
+        let entity = hits.roster.ids.entity(id);
         hits.only_moves = false;
-        let former = hits.slots.get(id).absence;
-        match self.insert(hits, id, pose, start, memo) {
-            Ok(()) => hits.slots.set_valid(id, true),
-            Err(Absence::Gone(cause)) => {
-                hits.detector.remove(id);
-                hits.slots.retire(id, cause);
-            }
+        let (former_absence, former_body) = (hits.roster.absence(id), hits.detector.body(id));
+        let absence = match self.insert(hits, id, pose, start, memo) {
+            Ok(()) => None,
+            Err(Absence::Gone(cause)) => Some(cause),
             Err(Absence::Invalid(fault)) => {
-                hits.detector.remove(id);
-                hits.slots.set_valid(id, false);
-                if former != Some(EndCause::Invalid) {
-                    let name = self.names.get(entity).ok().and_then(|item| item.name);
-                    let label = label(entity, name);
+                if former_absence != Some(EndCause::Invalid) {
+                    let label = label(entity, self.names.get(entity).ok().and_then(|it| it.name));
                     warn!("{label} is left out of hit testing until it is valid: {fault}.");
                 }
+                Some(EndCause::Invalid)
             }
+        };
+        if absence.is_some() {
+            hits.roster.may_release(hits.detector.body(id));
+            hits.detector.remove(id);
         }
+        if former_body != hits.detector.body(id) {
+            hits.roster.may_release(former_body);
+        }
+        hits.roster.set_absence(id, absence);
     }
 
     fn insert(
@@ -70,7 +73,7 @@ impl Review<'_, '_> {
         start: Option<GlobalTransform>,
         memo: &mut Memo<Inherited>,
     ) -> Result<(), Absence> {
-        let entity = hits.slots.entity(id);
+        let entity = hits.roster.ids.entity(id);
         if !self.entities.contains_spawned(entity) {
             return Err(Absence::Gone(EndCause::Despawned));
         }
@@ -81,9 +84,6 @@ impl Review<'_, '_> {
         let (pose, (rect, points)) =
             pose.zip(self.shapes.get(entity).ok()).ok_or(Absence::Gone(EndCause::ShapeRemoved))?;
 
-        let body = hits.slots.id_or_new(inherited.body);
-        hits.slots.set_body(id, body);
-
         let mut description = Description::default();
         description.points = points
             .map(HitPoints::point_set)
@@ -91,7 +91,7 @@ impl Review<'_, '_> {
             .map_err(Absence::Invalid)?
             .unwrap_or_default();
         description.layers = inherited.layers.plain();
-        description.body = Some(body);
+        description.body = Some(hits.roster.id_or_new(inherited.body));
         description.swept = inherited.is_swept;
 
         let (detector, placement) = (&mut hits.detector, pose.placement(rect));

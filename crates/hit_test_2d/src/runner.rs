@@ -44,12 +44,12 @@ pub enum Stage {
 
 /// How many threads are worth waking for `work` items, if one alone can do `share` of them in the
 /// time that takes.
-pub(super) fn threads_for(runner: &impl Runner, work: usize, share: usize) -> usize {
+pub(crate) fn threads_for(runner: &impl Runner, work: usize, share: usize) -> usize {
     (work / share).min(runner.threads()).max(1)
 }
 
 /// The first `threads` elements of `scratch`, which grows if it must.
-pub(super) fn scratch_for<S: Default>(
+pub(crate) fn scratch_for<S: Default>(
     scratch: &mut alloc::vec::Vec<S>,
     threads: usize,
 ) -> &mut [S] {

@@ -3,7 +3,7 @@
 //! A score is a gap, a time or a distance. It must not be higher for a circle than for what that
 //! circle holds, so a group of points can be passed over on its circle's score alone.
 
-use super::Solid;
+use super::Placed;
 use crate::narrow::convex::{Convex, Form};
 use crate::point_set::Holds;
 use crate::{Corners, Part};
@@ -45,7 +45,7 @@ impl Branch {
     }
 }
 
-impl Solid<'_> {
+impl Placed<'_> {
     /// Visits pairs of parts that score below `limit`. Each visit returns the limit from then on.
     pub(in crate::narrow) fn search(
         &self,
@@ -54,7 +54,7 @@ impl Solid<'_> {
         score: impl Fn(&Convex, &Convex) -> f64,
         visit: impl FnMut(Found) -> f64,
     ) {
-        let mut search = Search { solids: [self, other], limit, score, visit };
+        let mut search = Search { shapes: [self, other], limit, score, visit };
         self.for_each_root(|mine| other.for_each_root(|yours| search.start(mine, yours)));
     }
 
@@ -78,7 +78,7 @@ impl Solid<'_> {
     ) -> Option<(f64, Piece)> {
         let mut best = None;
         let mut search = Search {
-            solids: [self, self],
+            shapes: [self, self],
             limit,
             score: |mine: &Convex, _: &Convex| score(mine),
             visit: |found: Found| best.insert((found.score, found.mine)).0,
@@ -112,7 +112,7 @@ impl Solid<'_> {
 }
 
 struct Search<'a, S, V> {
-    solids: [&'a Solid<'a>; 2],
+    shapes: [&'a Placed<'a>; 2],
     limit: f64,
     score: S,
     visit: V,
@@ -129,8 +129,8 @@ impl<S: Fn(&Convex, &Convex) -> f64, V: FnMut(Found) -> f64> Search<'_, S, V> {
 
     fn descend(&mut self, pair: [&Branch; 2], score: f64) {
         let side = usize::from(pair[1].urge_to_open() > pair[0].urge_to_open());
-        let solid = self.solids[side];
-        let halves = pair[side].halves.and_then(|[a, b]| solid.branch(a).zip(solid.branch(b)));
+        let placed = self.shapes[side];
+        let halves = pair[side].halves.and_then(|[a, b]| placed.branch(a).zip(placed.branch(b)));
         let Some((first, second)) = &halves else {
             self.limit = (self.visit)(Found { score, mine: pair[0].piece, yours: pair[1].piece });
             return;
@@ -156,7 +156,7 @@ mod tests {
 
     use glam::{Affine2, Vec2};
 
-    use super::super::{Solid, gap};
+    use super::super::{Placed, gap};
     use crate::{PointSet, Shape};
 
     #[test]
@@ -164,7 +164,7 @@ mod tests {
         let grid = (0..1600_u16).map(|i| (Vec2::new((i % 40).into(), (i / 40).into()), 0.6));
         let points = PointSet::new(grid).unwrap();
         let [left, right] = [0.0, 40.0].map(|x| {
-            Solid::of(&Shape::from(&points).at(Affine2::from_translation(Vec2::X * x))).unwrap()
+            Placed::of(&Shape::from(&points).at(Affine2::from_translation(Vec2::X * x))).unwrap()
         });
         let tried = Cell::new(0);
         let found = left.lowest(&right, 0.0, |a, b| {

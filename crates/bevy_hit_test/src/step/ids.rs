@@ -1,0 +1,128 @@
+//! Gives each shape and body a small id for the detector.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use bevy::prelude::*;
+
+/// An entity's id, and whether a move is all that can have happened to it, in one read.
+#[derive(Clone, Copy)]
+struct Entry(u32);
+
+impl Entry {
+    const NONE: Self = Self(u32::MAX);
+    const STALE: u32 = 1 << 31;
+
+    fn id(self) -> u32 {
+        self.0 & !Self::STALE
+    }
+
+    #[inline(always)]
+    fn id_if_current(self) -> Option<u32> {
+        (self.0 & Self::STALE == 0).then_some(self.0)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Ids {
+    /// By the entity's index, which spares a hash for every shape that moves.
+    entries: Vec<Entry>,
+    entities: Vec<Option<Entity>>,
+    /// The lowest is reused first, so that the arrays can shrink after a spike.
+    free: BinaryHeap<Reverse<u32>>,
+}
+
+impl Ids {
+    #[inline]
+    pub fn id(&self, entity: Entity) -> Option<u32> {
+        let id = self.entries.get(entity.index_u32() as usize)?.id();
+        (self.entities.get(id as usize) == Some(&Some(entity))).then_some(id)
+    }
+
+    /// Gives an entity's id if a move is all that can have happened. This is the only read for most
+    /// shapes.
+    #[inline(always)]
+    pub fn current_lookup(&self) -> impl Fn(Entity) -> Option<u32> + Copy {
+        let entries = self.entries.as_slice();
+        // An entity whose index has been reused was despawned, which made it stale.
+        move |entity| entries.get(entity.index_u32() as usize)?.id_if_current()
+    }
+
+    pub(super) fn set_stale(&mut self, id: u32, is_stale: bool) {
+        let index = self.entity(id).index_u32() as usize;
+        if let Some(entry) = self.entries.get_mut(index).filter(|entry| entry.id() == id) {
+            *entry = Entry(if is_stale { id | Entry::STALE } else { id });
+        }
+    }
+
+    /// The id must be in use.
+    #[inline]
+    pub fn entity(&self, id: u32) -> Entity {
+        self.entities[id as usize].unwrap_or(Entity::PLACEHOLDER)
+    }
+
+    pub(super) fn in_use(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.entities).filter_map(|(id, entity)| entity.map(|_| id))
+    }
+
+    /// Prepares for this many scattered calls of [`Self::entity`]. If they would fetch most of its
+    /// cache lines one by one, reading all in order first is quicker.
+    pub fn warm(&self, calls: usize) {
+        const PER_LINE: usize = 64 / size_of::<Entity>();
+        if calls > self.entities.len() / PER_LINE {
+            let lines = self.entities.iter().step_by(PER_LINE);
+            std::hint::black_box(
+                lines.fold(0, |all, entity| all ^ entity.map_or(0, Entity::to_bits)),
+            );
+        }
+    }
+
+    /// One more than the highest id.
+    pub fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    /// A new id is stale.
+    pub(super) fn id_or_new(&mut self, entity: Entity) -> u32 {
+        if let Some(id) = self.id(entity) {
+            return id;
+        }
+        let id = self.free.pop().map_or(self.len() as u32, |Reverse(id)| id);
+        if id as usize == self.len() {
+            if self.len() == self.entities.capacity() {
+                // Doubling would leave up to half of them unused.
+                self.entities.reserve_exact(self.len() / 16 + 64);
+            }
+            self.entities.push(None);
+        }
+        self.entities[id as usize] = Some(entity);
+        let index = entity.index_u32() as usize;
+        if index >= self.entries.len() {
+            self.entries.resize(index + 1, Entry::NONE);
+        }
+        self.entries[index] = Entry(id | Entry::STALE);
+        id
+    }
+
+    pub(super) fn free(&mut self, id: u32) {
+        if self.entities[id as usize].take().is_some() {
+            self.free.push(Reverse(id));
+        }
+    }
+
+    /// Gives back the memory of a spike, and returns whether it did.
+    pub(super) fn shrink(&mut self) -> bool {
+        if self.free.len() <= self.len() / 2 + 1024 || self.entities.last() != Some(&None) {
+            return false;
+        }
+        let len = self.entities.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        self.entities.truncate(len);
+        self.free.retain(|&Reverse(id)| (id as usize) < len);
+        let indices = self.entities.iter().flatten().map(|entity| entity.index_u32());
+        self.entries.truncate(indices.max().map_or(0, |last| last as usize + 1));
+        self.entities.shrink_to_fit();
+        self.free.shrink_to_fit();
+        self.entries.shrink_to_fit();
+        true
+    }
+}

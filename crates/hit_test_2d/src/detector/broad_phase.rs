@@ -1,0 +1,96 @@
+//! Two trees: one of the moving shapes, built anew in every step, and one of the static rest.
+
+use alloc::vec::Vec;
+
+use fearless_simd::Level;
+
+use super::Runner;
+use super::store::Store;
+use crate::buffers::trim;
+use crate::index::{CurveOrder, Ranked, Source, Tree};
+use crate::runner::threads_for;
+
+/// How many shapes one thread can place in a tree in the time it takes to wake another.
+const SHAPES_PER_THREAD: usize = 4096;
+
+#[derive(Debug, Default)]
+pub(super) struct BroadPhase {
+    pub moving: Tree,
+    pub statics: Tree,
+    /// Where in its tree each static shape is, by id.
+    static_places: Vec<u32>,
+    static_count: usize,
+    /// How often an unchanged shape has been sorted into the moving tree since the last settling.
+    wasted: usize,
+    order: CurveOrder,
+    settling: Vec<u32>,
+}
+
+impl BroadPhase {
+    pub fn len(&self) -> usize {
+        self.moving.items().len() + self.static_count
+    }
+
+    pub fn update(&mut self, store: &mut Store, level: Level, runner: &impl Runner) {
+        for id in store.activity.take_woken() {
+            self.statics.vacate(self.static_places[id as usize] as usize);
+            self.static_count -= 1;
+        }
+        let vacant = self.statics.items().len() - self.static_count;
+        let listed = store.activity.moving().len();
+        store.activity.drop_departed();
+
+        // Settling costs a tree of all unchanged shapes. It is done once carrying them among the
+        // moving has cost more than that, so no pattern of rest and movement is costly.
+        let idle = store.activity.moving().len() - store.activity.changed_count();
+        self.wasted = if idle == 0 { 0 } else { self.wasted + idle };
+        let settles = self.wasted > 2 * (self.static_count + idle) || vacant > self.static_count;
+        if settles {
+            self.settle(store, level, runner);
+        }
+        // Shapes only join the list between steps, and only leave it here.
+        let same_shapes = listed == self.moving.items().len()
+            && listed == store.activity.moving().len()
+            && !settles;
+
+        let center = |id| store.shapes.obb(id).quad.center;
+        if same_shapes && let Some(order) = self.order.reuse(center) {
+            fill(&mut self.moving, order, store, level, runner);
+        } else {
+            fill(
+                &mut self.moving,
+                self.order.sort(level, store.activity.moving(), center, |id| store.layers(id)),
+                store,
+                level,
+                runner,
+            );
+        }
+    }
+
+    fn settle(&mut self, store: &mut Store, level: Level, runner: &impl Runner) {
+        store.activity.settle(&mut self.settling);
+        let center = |id| store.shapes.obb(id).quad.center;
+        let order = self.order.sort(level, &self.settling, center, |id| store.layers(id));
+        fill(&mut self.statics, order, store, level, runner);
+
+        self.static_places.resize(self.settling.last().map_or(0, |&id| id as usize + 1), 0);
+        for (place, item) in (0..).zip(self.statics.items()) {
+            self.static_places[item.id() as usize] = place;
+        }
+        (self.static_count, self.wasted) = (self.settling.len(), 0);
+        self.settling.clear();
+    }
+
+    pub fn trim(&mut self, store: &Store) {
+        self.moving.trim();
+        self.statics.trim();
+        self.order.trim(store.activity.moving().len());
+        trim(&mut self.static_places);
+        trim(&mut self.settling);
+    }
+}
+
+fn fill(tree: &mut Tree, order: &[Ranked], store: &Store, level: Level, runner: &impl Runner) {
+    let threads = threads_for(runner, order.len(), SHAPES_PER_THREAD);
+    tree.build((level, runner, threads), order, store);
+}

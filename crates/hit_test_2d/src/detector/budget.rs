@@ -1,0 +1,49 @@
+//! Ends a search that would take too much memory or time.
+
+use core::ops::ControlFlow;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// The most overlapping pairs of shapes that a step accepts, unless told otherwise.
+pub(super) const DEFAULT_PAIR_LIMIT: usize = 2_000_000;
+
+/// Shapes that crowd without hitting, such as true points, make no pairs but as much work. So a
+/// step also ends after this many candidates for each pair that it may find, or by default may.
+const CANDIDATES_PER_PAIR: usize = 16;
+
+/// Shapes that crowd in layers that never pair make no candidates, and only the search is work. So
+/// a step also ends after this many probes of the tree for each such pair, and for each shape.
+const PROBES_PER_PAIR: usize = 8;
+const PROBES_PER_SHAPE: usize = 64;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Work {
+    pub pairs: usize,
+    pub candidates: usize,
+    pub probes: usize,
+}
+
+/// Shared by all threads of a search.
+pub(super) struct Budget {
+    most: Work,
+    spent: [AtomicUsize; 3],
+}
+
+impl Budget {
+    pub fn new(pair_limit: usize, shapes: usize) -> Self {
+        let effort = pair_limit.max(DEFAULT_PAIR_LIMIT);
+        let probes =
+            (effort * PROBES_PER_PAIR).saturating_add(shapes.saturating_mul(PROBES_PER_SHAPE));
+        let most = Work { pairs: pair_limit, candidates: effort * CANDIDATES_PER_PAIR, probes };
+        Self { most, spent: Default::default() }
+    }
+
+    /// Breaks once any kind of work is more than it allows.
+    pub fn spend(&self, work: Work) -> ControlFlow<()> {
+        let exceeds =
+            |kind: usize, more, most| self.spent[kind].fetch_add(more, Relaxed) + more > most;
+        let is_spent = exceeds(0, work.pairs, self.most.pairs)
+            | exceeds(1, work.candidates, self.most.candidates)
+            | exceeds(2, work.probes, self.most.probes);
+        if is_spent { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}

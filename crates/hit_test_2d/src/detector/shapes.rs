@@ -1,0 +1,220 @@
+//! What each shape is and where, by id. A plain rectangle takes up only an item and a byte.
+
+use alloc::vec::Vec;
+
+use glam::Affine2;
+
+use super::Placement;
+use super::details::{Detail, Details};
+use super::motion::Motion;
+use crate::buffers::{Column, resize, trim, used_len};
+use crate::index::{Flags, Item};
+use crate::narrow::Placed;
+use crate::obb::Obb;
+use crate::{Invalid, Layers, PointSet, Quad, Shape};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Storage {
+    /// It has no detail, and is not placed.
+    #[default]
+    Vacant,
+    /// An upright, centred rectangle, whose box tells all.
+    Plain,
+    Detailed,
+    /// It has a detail, but is not placed, or is invalid or empty.
+    Withdrawn,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Shapes {
+    /// As a tree wants them, and aligned: building one reads them in scattered order.
+    items: Vec<Item>,
+    storage: Vec<Storage>,
+    details: Details,
+    layers: Column<Layers>,
+}
+
+impl Shapes {
+    /// No id from this one on is known.
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn make_room(&mut self, ids: usize) {
+        resize(&mut self.items, ids);
+        resize(&mut self.storage, ids);
+    }
+
+    pub fn describe(&mut self, id: u32, points: PointSet, layers: Layers, flags: Flags) {
+        if !points.is_empty() || flags.has(Flags::SWEPT) {
+            self.add_detail(id);
+        }
+        self.items[id as usize].label(id, flags.with(Flags::COMPILED, !points.is_empty()));
+        self.details.set_points(id, points);
+        self.layers.set(id, Some(layers).filter(|&layers| layers != Layers::DEFAULT));
+    }
+
+    /// For a shape that has been withdrawn and described as the default.
+    pub fn vacate(&mut self, id: u32) {
+        self.storage[id as usize] = Storage::Vacant;
+    }
+
+    fn add_detail(&mut self, id: u32) {
+        self.storage[id as usize] = match self.storage[id as usize] {
+            Storage::Vacant => Storage::Withdrawn,
+            Storage::Plain => Storage::Detailed,
+            Storage::Detailed | Storage::Withdrawn => return,
+        };
+        self.details.add(id, Motion::frame_of(&self.obb(id).quad));
+    }
+
+    /// For a placement that [`Rows::place`] has turned down. Returns whether the shape has anything
+    /// to place, and leaves it as it was unless so.
+    pub fn prepare(&mut self, id: u32, placement: &Placement) -> Result<bool, Invalid> {
+        let Placement { quad, transform, lineage, .. } = *placement;
+        let shape = Shape::new(quad, self.details.points(id)).at(transform);
+        let Some(local) = shape.local_obb() else { return Ok(false) };
+        if !Obb::new(local, transform, lineage).is_valid() {
+            return Err(shape.fault());
+        }
+        if !Motion::shows_frame(&local) {
+            self.add_detail(id);
+        }
+        self.details.set_quad(id, quad);
+        let (item, storage) = (&mut self.items[id as usize], &mut self.storage[id as usize]);
+        item.label(id, item.flags());
+        *storage = match storage {
+            Storage::Vacant | Storage::Plain => Storage::Plain,
+            Storage::Detailed | Storage::Withdrawn => Storage::Detailed,
+        };
+        Ok(true)
+    }
+
+    pub fn withdraw(&mut self, id: u32) {
+        let storage = &mut self.storage[id as usize];
+        *storage = match storage {
+            Storage::Vacant | Storage::Plain => Storage::Vacant,
+            Storage::Detailed | Storage::Withdrawn => Storage::Withdrawn,
+        };
+    }
+
+    #[inline(always)]
+    pub fn rows(&mut self) -> Rows<'_> {
+        let (details, quads) = self.details.split();
+        Rows { first: 0, items: &mut self.items, storage: &self.storage, details, quads }
+    }
+
+    /// Whether it is placed, valid and not empty.
+    #[inline]
+    pub fn is_present(&self, id: u32) -> bool {
+        matches!(self.storage.get(id as usize), Some(Storage::Plain | Storage::Detailed))
+    }
+
+    /// A transform that moves with the shape, if it is present.
+    #[inline]
+    pub fn frame(&self, id: u32) -> Option<Affine2> {
+        match self.storage.get(id as usize)? {
+            Storage::Plain => Some(Motion::frame_of(&self.obb(id).quad)),
+            Storage::Detailed => Some(self.details.transform(id)),
+            Storage::Vacant | Storage::Withdrawn => None,
+        }
+    }
+
+    #[inline]
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    #[inline]
+    pub fn obb(&self, id: u32) -> &Obb {
+        &self.items[id as usize].obb
+    }
+
+    #[inline]
+    pub fn layers(&self, id: u32) -> Layers {
+        self.layers.get(id).copied().unwrap_or_default()
+    }
+
+    pub fn has_layers(&self) -> bool {
+        self.layers.may_have_values()
+    }
+
+    pub fn details(&self) -> &Details {
+        &self.details
+    }
+
+    #[inline(always)]
+    pub fn placed(&self, item: &Item) -> Placed<'_> {
+        if item.flags().has(Flags::COMPILED) {
+            Placed::new(&self.details.shape(item.id()), item.obb)
+        } else {
+            Placed::filling(item.obb)
+        }
+    }
+
+    /// Keeps room for `ids` at least, and returns for how many.
+    pub fn trim(&mut self, ids: usize) -> usize {
+        let is_detailed =
+            |storage: &Storage| matches!(storage, Storage::Detailed | Storage::Withdrawn);
+        self.details.trim(used_len(&self.storage, is_detailed));
+        let len =
+            used_len(&self.storage, |&it| it != Storage::Vacant).max(self.layers.trim()).max(ids);
+        self.items.truncate(len);
+        self.storage.truncate(len);
+        trim(&mut self.items);
+        trim(&mut self.storage);
+        len
+    }
+}
+
+/// A range of ids to place shapes in. Each slice starts at `first`, and may end early.
+pub(super) struct Rows<'a> {
+    first: u32,
+    items: &'a mut [Item],
+    storage: &'a [Storage],
+    details: &'a mut [Detail],
+    quads: &'a Column<Quad>,
+}
+
+impl Rows<'_> {
+    /// Splits off the first `len` ids.
+    pub fn take(&mut self, len: usize) -> Self {
+        let first = self.first;
+        self.first = first.saturating_add(len as u32);
+        let storage = self.storage.split_off(..len.min(self.storage.len())).unwrap_or_default();
+        let (items, details) = (take(&mut self.items, len), take(&mut self.details, len));
+        Self { first, items, storage, details, quads: self.quads }
+    }
+
+    /// Moves or resizes a shape, and returns whether that is a change. `None`, with nothing done,
+    /// if the shape is absent, would be invalid, or needs other storage.
+    ///
+    /// Inlined into the caller's loop, where the placement never leaves the registers.
+    #[inline(always)]
+    pub fn place(&mut self, id: u32, placement: &Placement) -> Option<bool> {
+        let Placement { quad, transform, lineage, .. } = *placement;
+        let index = (id - self.first) as usize;
+        let (local, detail) = match self.storage.get(index)? {
+            Storage::Plain => (quad.filter(Motion::shows_frame)?, None),
+            Storage::Detailed => {
+                let detail = self.details.get_mut(index)?;
+                let local = match detail.points() {
+                    None => quad,
+                    Some(_) if self.quads.get(id) != quad.as_ref() => None,
+                    points => Shape::new(quad, points).local_obb(),
+                };
+                (local?, Some(detail))
+            }
+            Storage::Vacant | Storage::Withdrawn => return None,
+        };
+        let obb = Some(Obb::new(local, transform, lineage)).filter(Obb::is_valid)?;
+        // What is within a box can move while the box stays.
+        let has_moved = detail.is_some_and(|detail| detail.replace_transform(transform));
+        Some(self.items.get_mut(index)?.obb.replace(obb) | has_moved)
+    }
+}
+
+/// Splits off the first `len` elements, or as many as there are.
+pub(super) fn take<'a, T>(slice: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    slice.split_off_mut(..len.min(slice.len())).unwrap_or_default()
+}

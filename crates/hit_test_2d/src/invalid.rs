@@ -1,0 +1,36 @@
+use core::fmt;
+
+use crate::MAX_COORDINATE;
+
+/// Why a shape cannot be tested.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Invalid {
+    /// The transform holds NaN or infinity.
+    TransformNotFinite,
+    /// A size, offset, angle, position or radius is NaN or infinite.
+    ShapeNotFinite,
+    /// A point's radius is negative.
+    NegativeRadius,
+    /// The shape reaches beyond [`MAX_COORDINATE`].
+    OutOfRange,
+    /// A [`Detector`](crate::detector::Detector) was given an id of 2²⁸ or more, or 2²⁴ on a 32-bit
+    /// target.
+    IdTooLarge,
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TransformNotFinite => f.write_str("its transform holds NaN or infinity"),
+            Self::ShapeNotFinite => f.write_str("its shape holds NaN or infinity"),
+            Self::NegativeRadius => f.write_str("one of its points has a negative radius"),
+            Self::IdTooLarge => f.write_str("its id is too large to index an array with"),
+            Self::OutOfRange => {
+                write!(f, "it reaches more than {MAX_COORDINATE:e} units from the origin")
+            }
+        }
+    }
+}
+
+impl core::error::Error for Invalid {}
