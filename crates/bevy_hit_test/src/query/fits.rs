@@ -68,7 +68,7 @@ impl HitQuery<'_, '_> {
     /// Whether `entity` would hit nothing if its `Transform` were `transform`.
     ///
     /// It takes the entity's shape and all shapes beneath it, with their layers, and leaves out the
-    /// entity itself and its own [`HitBody`]. Touching fits. A transform that is not finite does not,
+    /// entity itself and its own [`HitBody`](crate::HitBody). Touching fits. A transform that is not finite does not,
     /// and an entity with no shape always does. A disabled entity can be asked about too.
     ///
     /// The entity's parent and children are taken to be where the last step or transform propagation
