@@ -1,14 +1,16 @@
 //! Draws what hit testing sees.
 
-use std::f32::consts::TAU;
+use std::f32::consts::PI;
 
 use bevy::ecs::entity::EntityHashSet;
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use hit_test_2d::{Corner, Quad, Shape};
+use hit_test_2d::{Corner, Quad, Shape, Stroke};
 
 use crate::hierarchy::{Heredity, LatestPoses, Memo};
-use crate::{Collisions, Contact, HitPoints, HitTestSystems, OrientedRect, affine_2d};
+use crate::shapes::{AnyShape, Compiled};
+use crate::step::HitWorld;
+use crate::{Collisions, Contact, HitTestSystems, affine_2d};
 
 /// Draws shapes and contacts with gizmos. [`HitTestDebug`] chooses what is drawn.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +40,7 @@ impl Plugin for HitTestDebugPlugin {
 pub struct HitTestDebug {
     /// The switch for all of it.
     pub enabled: bool,
-    /// The outlines of rectangles and of points' circles.
+    /// The outlines of all shapes.
     pub shapes: bool,
     /// A dot on each point.
     pub points: bool,
@@ -87,7 +89,8 @@ impl Default for HitTestDebug {
 
 fn draw_shapes(
     debug: Res<HitTestDebug>,
-    shapes: Query<(Entity, AnyOf<(&OrientedRect, &HitPoints)>)>,
+    shapes: Query<(Entity, AnyShape)>,
+    hits: Res<HitWorld>,
     heredity: Heredity,
     poses: LatestPoses,
     collisions: Collisions,
@@ -103,11 +106,16 @@ fn draw_shapes(
         .collect();
 
     let mut memo = Memo::default();
-    for (entity, (rect, points)) in &shapes {
+    for (entity, shape) in &shapes {
         let global = poses.global(entity).filter(|_| heredity.of(entity, &mut memo).is_enabled);
         let Some(transform) = global.as_ref().map(affine_2d) else { continue };
         let color = if hit.contains(&entity) { debug.hit_color } else { debug.free_color };
-        if let Some(quad) = rect.map(|rect| rect.quad().transformed(transform)) {
+        let quad = shape.0.map(|rect| rect.quad());
+        // While hit testing is paused, the detector has yet to hear of new shapes.
+        let known = hits.roster.ids.id(entity).map(|id| hits.detector.geometry(id).clone());
+        let geometry =
+            known.or_else(|| Some(Compiled::new(&shape, None).ok()?.geometry)).unwrap_or_default();
+        if let Some(quad) = quad.map(|quad| quad.transformed(transform)) {
             if debug.shapes {
                 gizmos.linestrip_2d([0, 1, 2, 3, 0].map(|index| quad.corners()[index]), color);
             }
@@ -117,16 +125,12 @@ fn draw_shapes(
                 draw_number(&mut gizmos, &quad, corner, debug.mark_size, color);
             }
         }
-        if let Some(points) = points {
-            draw_points(&mut gizmos, &debug, points, transform, color);
-        }
-        if debug.bounds {
-            let set = points.and_then(|points| points.point_set().ok());
-            if let Some(bounds) =
-                Shape::new(rect.map(OrientedRect::quad), set.as_ref()).at(transform).bounds()
-            {
-                gizmos.rect_2d(bounds.center(), bounds.size(), debug.bounds_color);
-            }
+        geometry
+            .for_each_stroke(|stroke| draw_stroke(&mut gizmos, &debug, stroke, transform, color));
+        if debug.bounds
+            && let Some(bounds) = Shape::of(quad, &geometry).at(transform).bounds()
+        {
+            gizmos.rect_2d(bounds.center(), bounds.size(), debug.bounds_color);
         }
     }
 }
@@ -137,32 +141,31 @@ fn draw_number(gizmos: &mut Gizmos, quad: &Quad, corner: Corner, size: f32, colo
     gizmos.text_2d(outside, &corner.number().to_string(), size, Vec2::ZERO, color);
 }
 
-fn draw_points(
+fn draw_stroke(
     gizmos: &mut Gizmos,
     debug: &HitTestDebug,
-    points: &HitPoints,
+    stroke: Stroke,
     transform: Affine2,
     color: Color,
 ) {
-    const SEGMENTS: u16 = 32;
-    for point in &points.points {
-        if debug.shapes && point.radius > 0.0 {
-            let around = (0..=SEGMENTS)
-                .map(|step| Vec2::from_angle(TAU * f32::from(step) / f32::from(SEGMENTS)));
-            gizmos.linestrip_2d(
-                around.map(|unit| transform.transform_point2(point.position + unit * point.radius)),
-                color,
-            );
-        }
-        if debug.points {
-            gizmos
-                .circle_2d(
-                    transform.transform_point2(point.position),
-                    debug.mark_size * 0.12,
-                    color,
-                )
-                .resolution(8);
-        }
+    const SEGMENTS: u16 = 16;
+    let Stroke { from, to, radius, part, .. } = stroke;
+    let place = |point| transform.transform_point2(point);
+    if debug.shapes && radius > 0.0 {
+        let across = (to - from).normalize_or(Vec2::X).perp() * radius;
+        let cap = |center: Vec2, first: Vec2| {
+            let turn = |step| Vec2::from_angle(PI * f32::from(step) / f32::from(SEGMENTS));
+            (0..=SEGMENTS).map(move |step| center + turn(step).rotate(first))
+        };
+        gizmos.linestrip_2d(
+            cap(from, across).chain(cap(to, -across)).chain([from + across]).map(place),
+            color,
+        );
+    } else if debug.shapes && from != to {
+        gizmos.line_2d(place(from), place(to), color);
+    }
+    if debug.points && part.point().is_some() {
+        gizmos.circle_2d(place(from), debug.mark_size * 0.12, color).resolution(8);
     }
 }
 

@@ -27,7 +27,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Give an entity a shape | [`OrientedRect`], [`HitPoints`], or `FitSprite` to take it from a sprite |
+//! | Give an entity a shape | [`OrientedRect`], [`HitPoints`], [`HitCapsule`], [`HitPolygon`], [`HitPolyline`], or `FitSprite` to take it from a sprite |
 //! | Choose what hits what | [`HitLayers`] |
 //! | Make several shapes act as one | [`HitBody`] |
 //! | Keep fast things from passing through | [`Swept`] |
@@ -62,6 +62,7 @@ mod hierarchy;
 mod picking;
 mod plugin;
 mod query;
+mod shapes;
 mod side;
 #[cfg(feature = "sprite")]
 mod sprite;
@@ -74,7 +75,7 @@ pub use hit_test_2d::fit::FitQuality;
 pub use hit_test_2d::{Corner, Corners, Part};
 
 pub use collisions::Collisions;
-pub use components::{HitBody, HitLayer, HitLayers, HitPoint, HitPoints, OrientedRect, Swept};
+pub use components::{HitBody, HitLayer, HitLayers, Swept};
 #[cfg(feature = "debug")]
 pub use debug::{HitTestDebug, HitTestDebugPlugin};
 pub use diagnostics::HitTestDiagnosticsPlugin;
@@ -87,16 +88,18 @@ pub use hierarchy::affine_2d;
 pub use picking::HitPickingSettings;
 pub use plugin::{HitTestPlugin, HitTestSettings, HitTestSystems};
 pub use query::{CastHit, HitFilter, HitQuery, HitShape, NearestHit, OverlapHit, PointHit};
+pub use shapes::HitPoint;
+pub use shapes::components::*;
 pub use side::Side;
 #[cfg(feature = "sprite")]
 pub use sprite::{FitError, FitMode, FitSprite, SpriteFit};
 
 /// What most apps need.
 pub mod prelude {
+    pub use crate::shapes::components::*;
     pub use crate::{
         Collision, CollisionEnd, CollisionStart, Collisions, Contact, EndCause, HitBody, HitFilter,
-        HitLayer, HitLayers, HitPoint, HitPoints, HitQuery, HitTestPlugin, HitTestSystems,
-        OrientedRect, Swept,
+        HitLayer, HitLayers, HitPoint, HitQuery, HitTestPlugin, HitTestSystems, Swept,
     };
     #[cfg(feature = "sprite")]
     pub use crate::{FitSprite, SpriteFit};

@@ -2,7 +2,7 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use hit_test_2d::detector::Detector;
 
-use crate::{HitBody, HitLayers, HitPoints, OrientedRect, Swept, step};
+use crate::{HitBody, HitLayers, Swept, shapes, step};
 
 /// Finds which shapes overlap, and reports it.
 ///
@@ -65,9 +65,7 @@ impl Plugin for HitTestPlugin {
     fn build(&self, app: &mut App) {
         use HitTestSystems::{All, Detect, Fit, Report};
 
-        app.register_type::<OrientedRect>()
-            .register_type::<HitPoints>()
-            .register_type::<HitLayers>()
+        app.register_type::<HitLayers>()
             .register_type::<HitBody>()
             .register_type::<Swept>()
             .register_type::<HitTestSettings>()
@@ -76,6 +74,7 @@ impl Plugin for HitTestPlugin {
                 self.schedule,
                 (Fit, Detect.after(TransformSystems::Propagate), Report).chain().in_set(All),
             );
+        shapes::build(app);
         step::build(app, self.schedule);
         #[cfg(feature = "sprite")]
         crate::sprite::build(app, self.schedule);

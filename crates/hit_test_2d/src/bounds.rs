@@ -18,6 +18,12 @@ impl Bounds {
         Self { min: center - half_size, max: center + half_size }
     }
 
+    pub(crate) fn of(points: impl IntoIterator<Item = Vec2>) -> Self {
+        points
+            .into_iter()
+            .fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
+    }
+
     #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }

@@ -41,13 +41,18 @@ impl Contact {
     }
 }
 
-/// The part of a shape that was hit: its rectangle, or one of its points.
-// Packed into 32 bits, since every overlapping pair carries two.
+/// The part of a shape that was hit: its rectangle, its capsule, or a point, side or segment.
+// Packed into 32 bits, since every overlapping pair carries two: a tag above an index.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Part(u32);
 
 impl Part {
-    const RECT: u32 = 1 << 31;
+    const INDEX: u32 = (1 << 28) - 1;
+    const POINT: u32 = 0;
+    const SIDE: u32 = 1 << 28;
+    const SEGMENT: u32 = 2 << 28;
+    const RECT: u32 = 8 << 28;
+    pub(crate) const CAPSULE: Self = Self(3 << 28);
 
     #[inline]
     pub(crate) const fn rect(inside: Corners) -> Self {
@@ -55,32 +60,64 @@ impl Part {
     }
 
     pub(crate) const fn of_point(index: u32) -> Self {
-        Self(index)
+        Self(Self::POINT | index)
+    }
+
+    pub(crate) const fn of_side(index: u32) -> Self {
+        Self(Self::SIDE | index)
+    }
+
+    pub(crate) const fn of_segment(index: u32) -> Self {
+        Self(Self::SEGMENT | index)
     }
 
     /// Whether this is the shape's rectangle.
     pub const fn is_rect(self) -> bool {
-        self.0 & Self::RECT != 0
+        self.index(Self::RECT).is_some()
+    }
+
+    /// Whether this is the shape's capsule.
+    pub const fn is_capsule(self) -> bool {
+        self.0 == Self::CAPSULE.0
     }
 
     /// The rectangle's corners that are inside the other shape.
     ///
-    /// There may be none, as when two bars cross. A point has none.
+    /// There may be none, as when two bars cross. Other parts have none.
     pub const fn corners(self) -> Corners {
         Corners(if self.is_rect() { self.0 as u8 } else { 0 })
     }
 
-    /// The index of the point, counted from 0, or `None` for the rectangle.
+    /// The index of the point, counted from 0, if this is one of a set of points.
     pub const fn point(self) -> Option<usize> {
-        if self.is_rect() { None } else { Some(self.0 as usize) }
+        self.index(Self::POINT)
+    }
+
+    /// If this is a polygon's side, the index of the vertex that it begins at. The vertices of
+    /// holes are counted on from those before them.
+    pub const fn side(self) -> Option<usize> {
+        self.index(Self::SIDE)
+    }
+
+    /// If this is a polyline's segment, the index of the vertex that it begins at.
+    pub const fn segment(self) -> Option<usize> {
+        self.index(Self::SEGMENT)
+    }
+
+    const fn index(self, tag: u32) -> Option<usize> {
+        if self.0 & !Self::INDEX == tag { Some((self.0 & Self::INDEX) as usize) } else { None }
     }
 }
 
 impl fmt::Debug for Part {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.point() {
-            Some(index) => write!(f, "Point({index})"),
-            None => write!(f, "Rect({:?})", self.corners()),
+        let index = self.0 & Self::INDEX;
+        match self.0 & !Self::INDEX {
+            Self::POINT => write!(f, "Point({index})"),
+            Self::SIDE => write!(f, "Side({index})"),
+            Self::SEGMENT => write!(f, "Segment({index})"),
+            Self::RECT => write!(f, "Rect({:?})", self.corners()),
+            _ => f.write_str("Capsule"),
         }
     }
 }

@@ -1,6 +1,6 @@
 use core::fmt;
 
-use crate::MAX_COORDINATE;
+use crate::{MAX_COORDINATE, MAX_CROSSINGS, MAX_VERTICES};
 
 /// Why a shape cannot be tested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,13 +10,17 @@ pub enum Invalid {
     TransformNotFinite,
     /// A size, offset, angle, position or radius is NaN or infinite.
     ShapeNotFinite,
-    /// A point's radius is negative.
+    /// A radius is negative.
     NegativeRadius,
     /// The shape reaches beyond [`MAX_COORDINATE`].
     OutOfRange,
     /// A [`Detector`](crate::detector::Detector) was given an id of 2²⁸ or more, or 2²⁴ on a 32-bit
     /// target.
     IdTooLarge,
+    /// A polygon or polyline has more than [`MAX_VERTICES`].
+    TooManyVertices,
+    /// A polygon's sides cross or touch more than [`MAX_CROSSINGS`] times, or crowd as badly.
+    TooTangled,
 }
 
 impl fmt::Display for Invalid {
@@ -24,8 +28,16 @@ impl fmt::Display for Invalid {
         match self {
             Self::TransformNotFinite => f.write_str("its transform holds NaN or infinity"),
             Self::ShapeNotFinite => f.write_str("its shape holds NaN or infinity"),
-            Self::NegativeRadius => f.write_str("one of its points has a negative radius"),
+            Self::NegativeRadius => f.write_str("its shape has a negative radius"),
             Self::IdTooLarge => f.write_str("its id is too large to index an array with"),
+            Self::TooManyVertices => {
+                write!(f, "its outline has more than {MAX_VERTICES} vertices; split or simplify it")
+            }
+            Self::TooTangled => write!(
+                f,
+                "its polygon's sides cross more than {MAX_CROSSINGS} times, or nearly do; check \
+                 the order of its vertices"
+            ),
             Self::OutOfRange => {
                 write!(f, "it reaches more than {MAX_COORDINATE:e} units from the origin")
             }

@@ -1,4 +1,4 @@
-//! Exact 2D hit testing for turned rectangles and for shapes covered with points.
+//! Exact 2D hit testing for turned rectangles, circles, capsules, polygons and polylines.
 //!
 //! This is the geometry behind `bevy_hit_test`. It needs no engine and no `std`.
 //!
@@ -13,9 +13,9 @@
 //! assert_eq!(hit.depth, 5.0);
 //! ```
 //!
-//! - [`Quad`] and [`PointSet`] are the two kinds of geometry, and a [`Shape`] places them.
-//! - [`overlaps`], [`contact`](contact()), [`Quad::corner_inside`] and [`points_in_reach`] test
-//!   one pair.
+//! - A [`Quad`] is a rectangle, a [`Geometry`] is any other shape, and a [`Shape`] places them.
+//! - [`overlaps`], [`contact`](contact()), [`distance`], [`Quad::corner_inside`] and
+//!   [`points_in_reach`] test one pair.
 //! - A [`Detector`](detector::Detector) follows many shapes from step to step and answers queries.
 //!
 //! Touching is not a hit, and nor is an overlap within [`ROUNDING`]. Results are the same for
@@ -30,16 +30,17 @@ extern crate std;
 pub mod detector;
 pub mod fit;
 
+mod bits;
 mod bounds;
 mod buffers;
 mod contact;
 mod corner;
+mod geometry;
 mod index;
 mod invalid;
 mod layers;
 mod narrow;
 mod obb;
-mod point_set;
 mod quad;
 mod radix;
 mod runner;
@@ -51,10 +52,10 @@ pub use glam;
 pub use bounds::Bounds;
 pub use contact::{Contact, Part};
 pub use corner::{Corner, Corners};
+pub use geometry::{Geometry, MAX_CROSSINGS, MAX_VERTICES, PointSet, Stroke, convex_hull};
 pub use invalid::Invalid;
 pub use layers::Layers;
-pub use narrow::{contact, overlaps, points_in_reach};
-pub use point_set::PointSet;
+pub use narrow::{contact, distance, overlaps, points_in_reach};
 pub use quad::Quad;
 pub use shape::Shape;
 pub use tolerance::{MAX_COORDINATE, ROUNDING};

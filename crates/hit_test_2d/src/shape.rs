@@ -1,28 +1,70 @@
 use glam::Affine2;
 
+use crate::geometry::{Compiled, Kind};
 use crate::obb::Obb;
-use crate::{Bounds, Invalid, PointSet, Quad};
+use crate::{Bounds, Geometry, Invalid, PointSet, Quad};
 
-/// A rectangle, a set of points, or the union of both, placed in the world.
+/// A rectangle, some other geometry, or the union of both, placed in the world.
 ///
 /// A shape that is empty, not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE) hits nothing.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape<'a> {
-    /// In the shape's own space, as are the points.
+    /// In the shape's own space, as is the rest.
     pub(crate) quad: Option<Quad>,
-    pub(crate) points: Option<&'a PointSet>,
+    pub(crate) rest: Option<Rest<'a>>,
     pub(crate) transform: Affine2,
+}
+
+/// What a shape is besides its rectangle. It is not empty.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rest<'a> {
+    Points(&'a PointSet),
+    Compiled(&'a Compiled),
+}
+
+impl<'a> Rest<'a> {
+    #[inline(always)]
+    fn bounds(self) -> Option<Quad> {
+        match self {
+            Self::Points(points) => points.bounds().map(Quad::filling),
+            Self::Compiled(compiled) => Some(compiled.bounds),
+        }
+    }
+
+    /// The points, if that is all it is.
+    #[inline(always)]
+    pub fn points(self) -> Option<&'a PointSet> {
+        match self {
+            Self::Points(points) => Some(points),
+            Self::Compiled(compiled) => compiled.points(),
+        }
+    }
+
+    #[inline]
+    pub fn for_each_kind(self, mut visit: impl FnMut(&'a dyn Kind)) {
+        match self {
+            Self::Points(points) => visit(points),
+            Self::Compiled(compiled) => compiled.for_each_kind(&mut visit),
+        }
+    }
 }
 
 impl<'a> Shape<'a> {
     /// The union of a rectangle and points, either of which may be absent.
     #[inline]
     pub fn new(quad: Option<Quad>, points: Option<&'a PointSet>) -> Self {
-        Self { quad, points: points.filter(|set| !set.is_empty()), transform: Affine2::IDENTITY }
+        let rest = points.filter(|set| !set.is_empty()).map(Rest::Points);
+        Self { quad, rest, transform: Affine2::IDENTITY }
     }
 
-    /// Placed by `transform`, which replaces any earlier one. Unequal scale makes each point's
-    /// circle an ellipse.
+    /// The union of a rectangle, if any, and other geometry.
+    #[inline]
+    pub fn of(quad: Option<Quad>, geometry: &'a Geometry) -> Self {
+        Self { quad, rest: geometry.compiled().map(Rest::Compiled), transform: Affine2::IDENTITY }
+    }
+
+    /// Placed by `transform`, which replaces any earlier one. Unequal scale makes each circle
+    /// an ellipse.
     #[inline]
     #[must_use]
     pub fn at(self, transform: Affine2) -> Self {
@@ -43,11 +85,11 @@ impl<'a> Shape<'a> {
     /// A rectangle around the shape in its own space, or `None` if it is empty.
     #[inline(always)]
     pub(crate) fn local_obb(&self) -> Option<Quad> {
-        match (self.quad, self.points) {
-            (None, points) => points.map(PointSet::obb),
+        match (self.quad, self.rest.and_then(Rest::bounds)) {
+            (None, rest) => rest,
             // A union of bounds would hide a NaN.
-            (Some(quad), Some(points)) if is_finite(quad) => {
-                Some(Quad::filling(quad.bounds().union(points.obb().bounds())))
+            (Some(quad), Some(rest)) if is_finite(quad) => {
+                Some(Quad::filling(quad.bounds().union(rest.bounds())))
             }
             (quad, _) => quad,
         }
@@ -79,5 +121,11 @@ impl From<Quad> for Shape<'_> {
 impl<'a> From<&'a PointSet> for Shape<'a> {
     fn from(points: &'a PointSet) -> Self {
         Self::new(None, Some(points))
+    }
+}
+
+impl<'a> From<&'a Geometry> for Shape<'a> {
+    fn from(geometry: &'a Geometry) -> Self {
+        Self::of(None, geometry)
     }
 }

@@ -13,9 +13,10 @@ use bevy::prelude::*;
 
 use super::view::{View, Views};
 use super::wishes::{Unblocked, Wishes};
-use crate::components::HasShape;
 use crate::hierarchy::{Heredity, Inherited, LatestPoses, Memo, Visited};
-use crate::{HitBody, HitPoints, HitShape, OrientedRect, affine_2d};
+use crate::shapes::{AnyShape, HasShape};
+use crate::step::HitWorld;
+use crate::{HitBody, affine_2d};
 
 type Shaped = Or<(HasShape, With<HitBody>)>;
 
@@ -107,7 +108,8 @@ pub(super) fn judge_foreign_hits(
 /// The shapes as they are now.
 #[derive(SystemParam)]
 pub(super) struct Outlines<'w, 's> {
-    shapes: Query<'w, 's, AnyOf<(&'static OrientedRect, &'static HitPoints)>>,
+    shapes: Query<'w, 's, AnyShape>,
+    hits: Res<'w, HitWorld>,
     bodies: Query<'w, 's, (), With<HitBody>>,
     heredity: Heredity<'w, 's>,
     poses: LatestPoses<'w, 's>,
@@ -146,11 +148,11 @@ impl Outlines<'_, '_> {
     }
 
     fn is_crossed(&self, entity: Entity, view: &View) -> Option<bool> {
-        let ((rect, points), transform) =
-            self.shapes.get(entity).ok().zip(self.poses.global(entity))?;
-        let crossing = view.crossing(&transform);
-        HitShape { rect, points }.with_geometry(affine_2d(&transform), |shape| {
-            shape.bounds().map(|_| crossing.is_some_and(|it| shape.contains(it.position.xy())))
-        })?
+        let (compiled, transform) =
+            (self.hits.compile(&self.shapes.get(entity).ok()?)?, self.poses.global(entity)?);
+        let shape = compiled.at(affine_2d(&transform));
+        shape
+            .bounds()
+            .map(|_| view.crossing(&transform).is_some_and(|it| shape.contains(it.position.xy())))
     }
 }

@@ -7,9 +7,10 @@ use bevy::prelude::*;
 use hit_test_2d::ROUNDING;
 use hit_test_2d::detector::Filter;
 
-use super::{HitFilter, HitQuery, HitShape};
+use super::{HitFilter, HitQuery};
+use crate::affine_2d;
 use crate::hierarchy::{Heredity, LatestPoses, Memo, Unfiltered, Visited};
-use crate::{HitPoints, OrientedRect, affine_2d};
+use crate::shapes::AnyShape;
 
 /// Children's places are rounded where they are now. A move that enlarges them more than this many
 /// times would enlarge that error too much.
@@ -18,11 +19,7 @@ const MOST_GROWTH: f64 = 4.0;
 /// It has no access to `Transform`, which the caller is about to write.
 #[derive(SystemParam)]
 pub(super) struct Members<'w, 's> {
-    shapes: Unfiltered<
-        'w,
-        's,
-        Query<'static, 'static, AnyOf<(&'static OrientedRect, &'static HitPoints)>>,
-    >,
+    shapes: Unfiltered<'w, 's, Query<'static, 'static, AnyShape>>,
     heredity: Heredity<'w, 's>,
     poses: LatestPoses<'w, 's>,
 }
@@ -68,8 +65,9 @@ impl HitQuery<'_, '_> {
     /// Whether `entity` would hit nothing if its `Transform` were `transform`.
     ///
     /// It takes the entity's shape and all shapes beneath it, with their layers, and leaves out the
-    /// entity itself and its own [`HitBody`](crate::HitBody). Touching fits. A transform that is not finite does not,
-    /// and an entity with no shape always does. A disabled entity can be asked about too.
+    /// entity itself and its own [`HitBody`](crate::HitBody). Touching fits. A transform that is not
+    /// finite does not, and an entity with no shape always does. A disabled entity can be asked
+    /// about too.
     ///
     /// The entity's parent and children are taken to be where the last step or transform propagation
     /// saw them, so an entity with children must have been through one of those.
@@ -103,7 +101,7 @@ impl HitQuery<'_, '_> {
         let mut memo = Memo::default();
         affine_2d(&there).is_finite()
             && moved.into_iter().all(|(member, pose)| {
-                let Ok((rect, points)) = members.shapes.get(member) else { return true };
+                let Ok(shape) = members.shapes.get(member) else { return true };
                 let inherited = members.heredity.supposing_enabled(member, &mut memo, is_excused);
                 if !inherited.is_enabled {
                     return true;
@@ -118,12 +116,12 @@ impl HitQuery<'_, '_> {
                         && filter.accepts(|| [other_body, other])
                 };
                 let mut fits = pose.is_finite();
-                HitShape { rect, points }.with_geometry(pose, |shape| {
+                if let Some(shape) = self.hits.compile(&shape) {
                     let filter = Filter { layers: filter.layers, accept };
-                    self.hits
-                        .detector
-                        .overlapping(shape, filter, |_, contact| fits &= contact.depth <= rounding);
-                });
+                    self.hits.detector.overlapping(&shape.at(pose), filter, |_, contact| {
+                        fits &= contact.depth <= rounding
+                    });
+                }
                 fits
             })
     }

@@ -69,19 +69,24 @@ impl HitQuery<'_, '_> {
         filter: HitFilter,
     ) -> Vec<OverlapHit> {
         let mut found = Vec::new();
-        shape.into().with_geometry(affine_2d(&transform.into()), |shape| {
-            self.hits.detector.overlapping(shape, self.by_id(&filter), |id, contact| {
-                let [entity, shape] = self.hits.body_and_shape(id);
-                let hit_test_2d::Contact { part, point, normal, depth, .. } = contact.flipped();
-                found.push(OverlapHit { entity, shape, part, point, normal, depth });
-            });
-        });
+        if let Some(shape) = self.hits.compile(shape.into().0) {
+            self.hits.detector.overlapping(
+                &shape.at(affine_2d(&transform.into())),
+                self.by_id(&filter),
+                |id, contact| {
+                    let [entity, shape] = self.hits.body_and_shape(id);
+                    let hit_test_2d::Contact { part, point, normal, depth, .. } = contact.flipped();
+                    found.push(OverlapHit { entity, shape, part, point, normal, depth });
+                },
+            );
+        }
         best_of_each_body(found, |hit| [hit.entity, hit.shape], |a, b| b.depth.total_cmp(&a.depth))
     }
 
     /// The first thing that a ray meets within `max_distance`, which may be infinite.
     ///
-    /// A ray that only grazes an outline meets it, so none slips between two flush tiles.
+    /// A ray that only grazes an outline meets it, so none slips between two flush tiles. On
+    /// their seam, the normal is that of their common surface.
     pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: HitFilter) -> Option<CastHit> {
         let hit = self.hits.detector.cast_ray(
             ray.origin,
@@ -115,8 +120,8 @@ impl HitQuery<'_, '_> {
     /// The first thing that `shape` would run into if it moved from `transform` along a line.
     ///
     /// Moved by the hit's distance, it touches without overlapping. Sliding along a flush side is
-    /// no hit, and nor is an overlap at the start that the move does not deepen. To slide along
-    /// turned tiles, keep a small gap from them, or rounding can catch on the next one's corner.
+    /// no hit, and nor is an overlap at the start that the move does not deepen. On the seam between
+    /// two flush shapes, the normal is that of their common surface.
     pub fn cast_shape<'a>(
         &self,
         shape: impl Into<HitShape<'a>>,
@@ -125,9 +130,10 @@ impl HitQuery<'_, '_> {
         max_distance: f32,
         filter: HitFilter,
     ) -> Option<CastHit> {
-        let hit = shape.into().with_geometry(affine_2d(&transform.into()), |shape| {
-            self.hits.detector.cast_shape(shape, *direction, max_distance, self.by_id(&filter))
-        })??;
+        let compiled = self.hits.compile(shape.into().0)?;
+        let shape = compiled.at(affine_2d(&transform.into()));
+        let hit =
+            self.hits.detector.cast_shape(&shape, *direction, max_distance, self.by_id(&filter))?;
         Some(self.cast_hit(hit))
     }
 

@@ -1,36 +1,25 @@
-use bevy::math::Affine2;
-use hit_test_2d::Shape;
+use crate::shapes::ShapeSource;
 
-use crate::{HitPoints, OrientedRect};
-
-/// A shape to ask a [`HitQuery`](crate::HitQuery) about. Pass an `&`[`OrientedRect`] or a
-/// `&`[`HitPoints`].
+/// A shape to ask a [`HitQuery`](crate::HitQuery) about.
+///
+/// Pass a reference to any shape component. For a union, pass a reference to a tuple, array or `Vec`
+/// of them, which may hold references and `Option`s.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_hit_test::prelude::*;
+/// fn swing(hits: HitQuery) {
+///     let hammer = (HitCapsule::upright(2.0, 60.0), OrientedRect::new(24.0, 12.0).with_offset(Vec2::Y * 30.0));
+///     for hit in hits.overlapping(&hammer, Transform::IDENTITY, HitFilter::default()) {
+///         info!("struck {}", hit.entity);
+///     }
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub struct HitShape<'a> {
-    pub(crate) rect: Option<&'a OrientedRect>,
-    pub(crate) points: Option<&'a HitPoints>,
-}
+pub struct HitShape<'a>(pub(crate) &'a dyn ShapeSource);
 
-impl HitShape<'_> {
-    /// Lends out the plain geometry, unless the points are invalid.
-    pub(crate) fn with_geometry<R>(
-        self,
-        transform: Affine2,
-        ask: impl FnOnce(&Shape) -> R,
-    ) -> Option<R> {
-        let points = self.points.map(HitPoints::point_set).transpose().ok()?;
-        Some(ask(&Shape::new(self.rect.map(OrientedRect::quad), points.as_ref()).at(transform)))
-    }
-}
-
-impl<'a> From<&'a OrientedRect> for HitShape<'a> {
-    fn from(rect: &'a OrientedRect) -> Self {
-        Self { rect: Some(rect), points: None }
-    }
-}
-
-impl<'a> From<&'a HitPoints> for HitShape<'a> {
-    fn from(points: &'a HitPoints) -> Self {
-        Self { rect: None, points: Some(points) }
+impl<'a, T: ShapeSource> From<&'a T> for HitShape<'a> {
+    fn from(source: &'a T) -> Self {
+        Self(source)
     }
 }

@@ -7,12 +7,14 @@ use hit_test_2d::Invalid;
 use hit_test_2d::detector::Description;
 
 use super::HitWorld;
+use crate::EndCause;
 use crate::hierarchy::{Heredity, Inherited, Memo, Pose};
-use crate::{EndCause, HitPoints, OrientedRect};
+use crate::shapes::{AnyShape, Compiled, Reshaped};
 
 #[derive(SystemParam)]
 pub(super) struct Describer<'w, 's> {
-    shapes: Query<'w, 's, AnyOf<(&'static OrientedRect, &'static HitPoints)>>,
+    shapes: Query<'w, 's, AnyShape>,
+    reshaped: Query<'w, 's, (), Reshaped>,
     heredity: Heredity<'w, 's>,
     names: Query<'w, 's, NameOrEntity>,
     entities: &'w Entities,
@@ -81,15 +83,17 @@ impl Describer<'_, '_> {
         if !inherited.is_enabled {
             return Err(Absence::Gone(EndCause::Disabled));
         }
-        let (pose, (rect, points)) =
+        let (pose, shape) =
             pose.zip(self.shapes.get(entity).ok()).ok_or(Absence::Gone(EndCause::ShapeRemoved))?;
 
         let mut description = Description::default();
-        description.points = points
-            .map(HitPoints::point_set)
-            .transpose()
-            .map_err(Absence::Invalid)?
-            .unwrap_or_default();
+        let (rect, known) = (shape.0, hits.detector.geometry(id));
+        description.geometry =
+            if known.is_empty() || hits.shapes_may_be_lost || self.reshaped.contains(entity) {
+                Compiled::new(&shape, None).map_err(Absence::Invalid)?.geometry
+            } else {
+                known.clone()
+            };
         description.layers = inherited.layers.plain();
         description.body = Some(hits.roster.id_or_new(inherited.body));
         description.swept = inherited.is_swept;

@@ -10,9 +10,10 @@ use super::HitWorld;
 use super::describe::Describer;
 use super::runner::TaskPoolRunner;
 use super::scan::ChangedRows;
-use crate::components::{HasShape, Restart};
+use crate::components::Restart;
 use crate::hierarchy::{Memo, PoseSource, Poser, Tree, Unfiltered, Visited, affine_2d};
-use crate::{HitBody, HitLayers, HitPoints, OrientedRect, Swept};
+use crate::shapes::{HasShape, Reshaped};
+use crate::{HitBody, HitLayers, OrientedRect, Swept};
 
 /// A child that runs against its parent's move changes only its `Transform`.
 type Moved<P> = Or<(Changed<P>, Changed<Transform>)>;
@@ -21,8 +22,7 @@ type Root<P> = (Entity, Ref<'static, P>, Option<Ref<'static, OrientedRect>>);
 #[derive(SystemParam)]
 pub(super) struct Gather<'w, 's, P: PoseSource> {
     shapes: Query<'w, 's, (Entity, Option<&'static OrientedRect>), HasShape>,
-    redescribed:
-        Query<'w, 's, (Entity, Has<HitBody>), Or<(Changed<HitPoints>, Changed<HitLayers>)>>,
+    redescribed: Query<'w, 's, (Entity, Has<HitBody>), Or<(Reshaped, Changed<HitLayers>)>>,
     sweeps: Query<'w, 's, (Entity, &'static mut Swept)>,
     roots: Query<'w, 's, Root<P>, (HasShape, Without<ChildOf>)>,
     moved_children: Query<
@@ -47,6 +47,7 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             hits.detector.expect_sweeps();
         }
         if from_scratch {
+            hits.shapes_may_be_lost = true;
             hits.roster.queue_all();
             hits.notes.rearranged.extend(self.poser.poses.entities());
         }
@@ -66,6 +67,7 @@ impl<P: PoseSource> Gather<'_, '_, P> {
                 self.poser.forget_if_childless(entity);
             }
         }
+        hits.shapes_may_be_lost = false;
         for (entity, carrier) in self.poser.take_carried() {
             hits.roster.ids.id(entity).into_iter().for_each(|id| hits.detector.attach(id, carrier));
         }

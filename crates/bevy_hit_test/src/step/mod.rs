@@ -27,6 +27,7 @@ pub(crate) use describe::label;
 pub(crate) use detect::Timings;
 
 use crate::hierarchy::Poses;
+use crate::shapes::{Compiled, RecentPoints, ShapeSource};
 use crate::{Collision, Contact, HitTestOverload, HitTestSystems};
 use neighbours::Neighbours;
 use roster::Roster;
@@ -40,6 +41,10 @@ pub(crate) struct HitWorld {
     neighbours: OnceLock<Neighbours>,
     pub timings: Timings,
     notes: watch::Notes,
+    /// Whether an entity may have lost one of its shapes since the last step. Change ticks do not
+    /// tell of that, so no compiled geometry is reused.
+    shapes_may_be_lost: bool,
+    recent_points: RecentPoints,
     /// Whether shapes have done nothing but move since the last complete step.
     only_moves: bool,
     /// Set if the last step was given up.
@@ -52,6 +57,11 @@ impl HitWorld {
     /// The entity of a shape's body, and that of the shape itself.
     pub fn body_and_shape(&self, id: u32) -> [Entity; 2] {
         [self.detector.body(id), id].map(|id| self.roster.ids.entity(id))
+    }
+
+    /// A shape to ask about, unless it is invalid.
+    pub fn compile(&self, source: &dyn ShapeSource) -> Option<Compiled> {
+        Compiled::new(source, Some(&self.recent_points)).ok()
     }
 
     /// The bodies that one overlaps.

@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use super::HitWorld;
 use crate::compat::{AnyInsert, AnyRemove};
 use crate::hierarchy::{Heredity, Poses};
-use crate::{HitPoints, OrientedRect};
+use crate::shapes;
 
 /// Despawned entities are taken out, so these stay bounded while no steps run.
 #[derive(Default)]
@@ -40,8 +40,6 @@ impl Watchers {
 
     pub fn renew(&mut self, world: &mut World) {
         self.observers.drain(..).for_each(|observer| _ = world.try_despawn(observer));
-        let shapes =
-            [world.register_component::<OrientedRect>(), world.register_component::<HitPoints>()];
         let frame = [
             world.register_component::<Transform>(),
             world.register_component::<GlobalTransform>(),
@@ -55,7 +53,7 @@ impl Watchers {
         let observers = [
             (on_insert(rearrange), [&inherited[..], &disabling].concat()),
             (on_remove(rearrange), [&inherited[..], &frame].concat()),
-            (on_remove(reshape), shapes.to_vec()),
+            (on_remove(lose_shape), shapes::component_ids(world)),
             (on_remove(enable), disabling),
         ];
         // An observer of no component in particular would observe all.
@@ -87,6 +85,13 @@ fn reshape(world: &mut DeferredWorld, entity: Entity) {
         && let Some(id) = hits.roster.ids.id(entity)
     {
         hits.roster.queue(id);
+    }
+}
+
+fn lose_shape(world: &mut DeferredWorld, entity: Entity) {
+    reshape(world, entity);
+    if let Some(mut hits) = world.get_resource_mut::<HitWorld>() {
+        hits.shapes_may_be_lost = true;
     }
 }
 

@@ -3,11 +3,13 @@
 use alloc::vec::Vec;
 
 use fearless_simd::Level;
+use glam::{DVec2, Vec2};
 
 use super::Runner;
 use super::store::Store;
+use crate::Bounds;
 use crate::buffers::trim;
-use crate::index::{CurveOrder, Ranked, Source, Tree};
+use crate::index::{Area, CurveOrder, Item, Probe, Ranked, Source, Tree};
 use crate::runner::threads_for;
 
 /// How many shapes one thread can place in a tree in the time it takes to wake another.
@@ -79,6 +81,37 @@ impl BroadPhase {
         }
         (self.static_count, self.wasted) = (self.settling.len(), 0);
         self.settling.clear();
+    }
+
+    /// Visits the shapes in these layers whose upright boxes a probe meets within the limit.
+    #[inline]
+    pub fn search(
+        &self,
+        probe: &impl Probe,
+        layers: u32,
+        mut limit: f32,
+        mut visit: impl FnMut(&Item, &mut f32),
+    ) {
+        for tree in [&self.statics, &self.moving] {
+            tree.search(probe, layers, &mut limit, &mut visit);
+        }
+    }
+
+    /// Whether any accepted shape covers a point.
+    #[cold]
+    pub fn covers(
+        &self,
+        store: &Store,
+        point: DVec2,
+        layers: u32,
+        accept: impl Fn(u32) -> bool,
+    ) -> bool {
+        let mut any = false;
+        self.search(&Area(Bounds::around(point.as_vec2(), Vec2::ZERO)), layers, 0.0, |item, _| {
+            any = any
+                || accept(item.id()) && store.shapes.placed(item).part_within(point, 0.0).is_some();
+        });
+        any
     }
 
     pub fn trim(&mut self, store: &Store) {

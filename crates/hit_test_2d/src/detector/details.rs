@@ -1,28 +1,26 @@
-//! What is kept beside the box of a shape that has points, is swept, or is off centre.
+//! What is kept beside the box of a shape that is more than a rectangle, swept, or off centre.
 
-use alloc::collections::BTreeMap;
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use glam::{Affine2, Vec2};
 
+use super::pool::Pool;
 use crate::buffers::{Column, resize, trim};
-use crate::narrow::FewCircles;
-use crate::{PointSet, Quad, Shape};
+use crate::{Geometry, Quad, Shape};
 
 /// Half a cache line.
 #[derive(Clone, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct Detail {
-    points: Option<Arc<PointSet>>,
+    geometry: Geometry,
     /// Columns, as an `Affine2` is padded.
     transform: [Vec2; 3],
 }
 
 impl Detail {
     #[inline(always)]
-    pub fn points(&self) -> Option<&PointSet> {
-        self.points.as_deref()
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
     }
 
     /// Returns whether that is a change.
@@ -46,8 +44,7 @@ impl Detail {
 pub(super) struct Details {
     details: Vec<Detail>,
     quads: Column<Quad>,
-    /// Games have many copies of few shapes. Equal points are kept once, and so stay in the cache.
-    by_fingerprint: BTreeMap<u64, Arc<PointSet>>,
+    pool: Pool,
 }
 
 impl Details {
@@ -58,26 +55,26 @@ impl Details {
         self.details[id as usize].replace_transform(transform);
     }
 
-    /// Any id may be given no points.
-    pub fn set_points(&mut self, id: u32, points: PointSet) {
-        let points = (!points.is_empty()).then(|| self.share(points));
-        if points.is_none() {
+    /// Any id may be given empty geometry.
+    pub fn set_geometry(&mut self, id: u32, geometry: Geometry) {
+        if geometry.is_empty() {
             self.quads.set(id, None);
         }
         if let Some(detail) = self.details.get_mut(id as usize) {
-            let former = core::mem::replace(&mut detail.points, points);
-            self.release(former);
+            let former = core::mem::replace(&mut detail.geometry, self.pool.share(geometry));
+            self.pool.release(&former);
         }
     }
 
     /// A lone rectangle is its own box, and is not kept here.
     pub fn set_quad(&mut self, id: u32, quad: Option<Quad>) {
-        self.quads.set(id, quad.filter(|_| self.points(id).is_some()));
+        self.quads.set(id, quad.filter(|_| !self.geometry(id).is_empty()));
     }
 
+    /// Any id may be asked about.
     #[inline(always)]
-    pub fn points(&self, id: u32) -> Option<&PointSet> {
-        self.details.get(id as usize)?.points()
+    pub fn geometry(&self, id: u32) -> &Geometry {
+        self.details.get(id as usize).map_or(Geometry::EMPTY, Detail::geometry)
     }
 
     #[inline(always)]
@@ -87,15 +84,8 @@ impl Details {
 
     #[inline(always)]
     pub fn shape(&self, id: u32) -> Shape<'_> {
-        let transform = self.details[id as usize].transform();
-        Shape::new(self.quads.get(id).copied(), self.points(id)).at(transform)
-    }
-
-    /// The shape, if that is all it is.
-    #[inline(always)]
-    pub fn few_circles(&self, id: u32) -> Option<FewCircles<'_>> {
-        let points = self.points(id).filter(|_| self.quads.get(id).is_none())?;
-        FewCircles::new(points, self.details[id as usize].transform())
+        let detail = &self.details[id as usize];
+        Shape::of(self.quads.get(id).copied(), &detail.geometry).at(detail.transform())
     }
 
     /// Brings shapes into the cache. The shorter this loop, the more reads are under way at once.
@@ -113,54 +103,5 @@ impl Details {
         self.details.truncate(ids_in_use);
         trim(&mut self.details);
         self.quads.trim();
-    }
-
-    fn share(&mut self, points: PointSet) -> Arc<PointSet> {
-        let fingerprint = points.fingerprint();
-        if let Some(known) = self.by_fingerprint.get(&fingerprint).filter(|set| ***set == points) {
-            return known.clone();
-        }
-        let points = Arc::new(points);
-        self.by_fingerprint.insert(fingerprint, points.clone());
-        points
-    }
-
-    fn release(&mut self, points: Option<Arc<PointSet>>) {
-        // This one and the map's.
-        if let Some(points) = points.filter(|points| Arc::strong_count(points) == 2) {
-            let fingerprint = points.fingerprint();
-            if self.by_fingerprint.get(&fingerprint).is_some_and(|set| Arc::ptr_eq(set, &points)) {
-                self.by_fingerprint.remove(&fingerprint);
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn dot(radius: f32) -> PointSet {
-        PointSet::new([(Vec2::ZERO, radius)]).unwrap()
-    }
-
-    #[test]
-    fn equal_points_are_kept_once_and_only_while_in_use() {
-        let mut details = Details::default();
-        for (id, radius) in [(0, 1.0), (1, 2.0), (2, 1.0)] {
-            details.add(id, Affine2::IDENTITY);
-            details.set_points(id, dot(radius));
-        }
-        let points = |id| details.points(id).unwrap();
-        assert!(core::ptr::eq(points(0), points(2)));
-        assert_eq!(*points(1), dot(2.0));
-
-        details.set_points(0, PointSet::default());
-        details.set_points(1, dot(3.0));
-        assert_eq!(details.points(2), Some(&dot(1.0)));
-        assert_eq!(details.by_fingerprint.len(), 2);
-        details.set_points(1, PointSet::default());
-        details.set_points(2, PointSet::default());
-        assert!(details.by_fingerprint.is_empty());
     }
 }

@@ -1,5 +1,5 @@
-//! One stored hash of everything that the detector reports, for each instruction set that this
-//! machine has and for one and two threads. CI runs it in debug and in release.
+//! Stored hashes of everything that the detector reports, for each instruction set that this
+//! machine has and for one and two threads. CI runs them in debug and in release.
 
 use std::{vec, vec::Vec};
 
@@ -9,10 +9,11 @@ use glam::{Affine2, Vec2};
 
 use super::test_threads::Threads;
 use super::{Description, Detector, Placement};
-use crate::{Layers, PointSet, Quad};
+use crate::{Geometry, Layers, PointSet, Quad, convex_hull};
 
-/// Changes only if results change. That needs a reason, such as a corrected fault.
-const STORED_HASH: u64 = 0xb16e8929edc4f5db;
+/// Without and with capsules, polygons and polylines. They change only if results change. That
+/// needs a reason, such as a corrected fault.
+const STORED_HASHES: [u64; 2] = [0x23ad0768931845e8, 0xc36a6c72222c4e1a];
 
 fn instruction_sets() -> Vec<Level> {
     let best = Detector::default().level;
@@ -27,7 +28,18 @@ fn instruction_sets() -> Vec<Level> {
     levels
 }
 
-fn hash_of_run(level: Level, threads: usize) -> u64 {
+fn figure(id: u32, vertices: [Vec2; 7]) -> Geometry {
+    match id % 11 {
+        0 => Geometry::capsule(vertices[0], vertices[1], 4.0),
+        1 => Geometry::polygon([convex_hull(vertices)]),
+        2 => Geometry::polygon([vertices]),
+        3 => Geometry::polyline(&vertices, (id % 2) as f32),
+        _ => Ok(Geometry::default()),
+    }
+    .unwrap()
+}
+
+fn hash_of_run(level: Level, threads: usize, has_outlines: bool) -> u64 {
     const SHAPES: u32 = 20_000;
     let mut rng = Rng::with_seed(1);
     let mut vector = |reach: f32| (Vec2::new(rng.f32(), rng.f32()) - 0.5) * reach;
@@ -46,6 +58,11 @@ fn hash_of_run(level: Level, threads: usize) -> u64 {
             let points = (0..if id % 9 == 0 { 3 } else { 0 }).map(|_| (vector(20.0), 6.0));
             let description = Description {
                 points: PointSet::new(points).unwrap(),
+                geometry: if has_outlines {
+                    figure(id, [(); 7].map(|()| vector(40.0)))
+                } else {
+                    Geometry::default()
+                },
                 layers: Layers {
                     memberships: 1 << (id % 3),
                     filters: if id % 5 == 0 { 1 } else { 7 },
@@ -53,7 +70,8 @@ fn hash_of_run(level: Level, threads: usize) -> u64 {
                 body: (id % 10 < 3).then_some(id - id % 10),
                 swept: id % 17 == 0,
             };
-            let quad = (id % 18 != 0).then(|| Quad::new(vector(60.0)));
+            let quad =
+                (id % 18 != 0 && description.geometry.is_empty()).then(|| Quad::new(vector(60.0)));
             detector.insert(id, description, &Placement::new(quad, transform)).unwrap();
         }
         detector.step(&mut Threads(threads)).unwrap();
@@ -71,7 +89,10 @@ fn hash_of_run(level: Level, threads: usize) -> u64 {
                 hit.time_of_impact,
             ];
             let parts = [hit.part, hit.other_part].map(|part| {
-                part.point().map_or(part.corners().0.into(), |index| 16 + index as u32)
+                part.point()
+                    .or(part.side())
+                    .or(part.segment())
+                    .map_or(part.corners().0.into(), |index| 16 + index as u32)
             });
             pair.shapes
                 .into_iter()
@@ -87,7 +108,9 @@ fn hash_of_run(level: Level, threads: usize) -> u64 {
 fn every_path_gives_the_stored_hash() {
     for level in instruction_sets() {
         for threads in [1, 2] {
-            assert_eq!(hash_of_run(level, threads), STORED_HASH, "{level:?} on {threads} threads");
+            let hashes =
+                [false, true].map(|has_outlines| hash_of_run(level, threads, has_outlines));
+            assert_eq!(hashes, STORED_HASHES, "{level:?} on {threads} threads");
         }
     }
 }

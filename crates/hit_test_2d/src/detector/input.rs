@@ -1,6 +1,6 @@
 use glam::{Affine2, Vec2};
 
-use crate::{Layers, PointSet, Quad};
+use crate::{Geometry, Layers, PointSet, Quad};
 
 /// What seldom changes about a shape.
 #[derive(Clone, Debug, Default)]
@@ -8,6 +8,8 @@ use crate::{Layers, PointSet, Quad};
 pub struct Description {
     /// The shape's points, in its own space. They join the [`Placement`]'s rectangle.
     pub points: PointSet,
+    /// Whatever else it is, in its own space.
+    pub geometry: Geometry,
     /// Which shapes it may pair with.
     pub layers: Layers,
     /// The id of the body that it is a part of. Without one, it is a body by itself under its own

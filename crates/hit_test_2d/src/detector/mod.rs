@@ -30,6 +30,7 @@ mod findings;
 mod input;
 mod link_diff;
 mod motion;
+mod pool;
 mod query;
 mod recorder;
 mod shapes;
@@ -55,7 +56,7 @@ pub use query::{CastHit, Filter, Nearest};
 pub use track::{Ended, Pair};
 pub use ways::Carrier;
 
-use crate::{Invalid, Layers};
+use crate::{Geometry, Invalid, Layers};
 use broad_phase::BroadPhase;
 use bulk::Bulk;
 use find::Finder;
@@ -219,6 +220,12 @@ impl Detector {
     /// The layers that the shape was described with.
     pub fn layers(&self, id: u32) -> Layers {
         self.store.shapes.layers(id)
+    }
+
+    /// All that the shape was described as, its points included. Equal geometry is kept once, so
+    /// describing a shape with this again builds nothing.
+    pub fn geometry(&self, id: u32) -> &Geometry {
+        self.store.shapes.details().geometry(id)
     }
 
     /// The body that the shape was described with, or else its own id.

@@ -3,8 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use super::Detector;
-use crate::index::{Area, Cast, Item, Near, Probe};
-use crate::narrow::Placed;
+use crate::index::{Area, Cast, Near, Probe};
+use crate::narrow::{Placed, Seam, Touch};
 use crate::{Bounds, Contact, MAX_COORDINATE, Part, Shape};
 
 /// Farther than any two valid shapes can be apart.
@@ -56,7 +56,8 @@ pub struct Nearest {
 
 /// Queries. They use the index that [`step`](Self::step) builds, so call that after any change.
 /// Input that is not finite, or beyond [`MAX_COORDINATE`], finds nothing. Of equally near shapes,
-/// the one with the lowest id is first.
+/// the one with the lowest id is first. A ray or cast that lands on the seam between two flush
+/// shapes gets the normal of the exposed surface.
 impl Detector {
     /// Visits the shapes that `point` is strictly inside of, with the part that it is deepest in.
     pub fn at_point(
@@ -65,7 +66,7 @@ impl Detector {
         filter: Filter<impl Fn(u32) -> bool>,
         mut visit: impl FnMut(u32, Part),
     ) {
-        self.search(&Area(Bounds::around(point, Vec2::ZERO)), filter, 0.0, |id, placed, _| {
+        self.search(&Area(Bounds::around(point, Vec2::ZERO)), &filter, 0.0, |id, placed, _| {
             if let Some(part) = placed.part_at(point.as_dvec2()) {
                 visit(id, part);
             }
@@ -80,7 +81,7 @@ impl Detector {
         mut visit: impl FnMut(u32, Contact),
     ) {
         let Some(probe) = Placed::of(shape) else { return };
-        self.search(&Area(probe.obb.quad.bounds()), filter, 0.0, |id, placed, _| {
+        self.search(&Area(probe.obb.quad.bounds()), &filter, 0.0, |id, placed, _| {
             if let Some(contact) = probe.contact(placed) {
                 visit(id, contact);
             }
@@ -127,10 +128,12 @@ impl Detector {
         let (probe, velocity) = (Placed::of(shape)?, unit(direction)?);
         let mut first = None;
         let cast = Cast::new(probe.obb.quad.bounds(), velocity.as_vec2());
-        self.search(&cast, filter, max_distance, |id, placed, limit| {
+        self.search(&cast, &filter, max_distance, |id, placed, limit| {
             // The overlap that confirms a touch comes a little after it, maybe beyond the limit.
             let until = f64::from(*limit + 64.0 * probe.tolerance(placed));
-            let Some((distance, contact)) = probe.first_obstacle(velocity, placed, until) else {
+            let Some(Touch { time: distance, contact, seam }) =
+                probe.first_obstacle(velocity, placed, until)
+            else {
                 return;
             };
             let distance = if distance > f32::MIN_POSITIVE.into() { distance as f32 } else { 0.0 };
@@ -139,7 +142,7 @@ impl Detector {
                 part: contact.other_part,
                 distance,
                 point: contact.point,
-                normal: -contact.normal,
+                normal: self.exposed_normal(seam, &filter).unwrap_or(-contact.normal),
             };
             if distance <= *limit {
                 keep_first(&mut first, hit, limit);
@@ -152,7 +155,7 @@ impl Detector {
     pub fn nearest(&self, point: Vec2, filter: Filter<impl Fn(u32) -> bool>) -> Option<Nearest> {
         let mut best: Option<Nearest> = None;
         let reach = if in_range(point) { FARTHEST } else { return None };
-        self.search(&Near(point), filter, reach, |id, placed, limit| {
+        self.search(&Near(point), &filter, reach, |id, placed, limit| {
             if let Some((part, distance, on_shape)) =
                 placed.nearest(point.as_dvec2(), just_over(*limit))
                 && best.is_none_or(|best| (distance as f32, id) < (best.distance, best.id))
@@ -174,44 +177,48 @@ impl Detector {
     ) {
         let Some(direction) = unit(direction).filter(|_| in_range(origin)) else { return };
         let cast = Cast::new(Bounds::around(origin, Vec2::ZERO), direction.as_vec2());
-        self.search(&cast, filter, max_distance, |id, placed, limit| {
-            if let Some((part, distance, normal)) =
-                placed.cast_ray(origin.as_dvec2(), direction, just_over(*limit))
-                && distance as f32 <= *limit
+        self.search(&cast, &filter, max_distance, |id, placed, limit| {
+            if let Some(hit) = placed.cast_ray(origin.as_dvec2(), direction, just_over(*limit))
+                && hit.distance as f32 <= *limit
             {
-                let point = (origin.as_dvec2() + direction * distance).as_vec2();
+                let point = (origin.as_dvec2() + direction * hit.distance).as_vec2();
+                let normal = self.exposed_normal(hit.seam, &filter).unwrap_or(hit.normal.as_vec2());
                 visit(
-                    CastHit {
-                        id,
-                        part,
-                        distance: distance as f32,
-                        point,
-                        normal: normal.as_vec2(),
-                    },
+                    CastHit { id, part: hit.part, distance: hit.distance as f32, point, normal },
                     limit,
                 );
             }
         });
     }
 
+    /// The surface's normal, if a hit was on a face that is buried in a neighbour.
+    #[inline]
+    fn exposed_normal(
+        &self,
+        seam: Option<Seam>,
+        filter: &Filter<impl Fn(u32) -> bool>,
+    ) -> Option<Vec2> {
+        let Seam { probe, normal } = seam?;
+        self.broad_phase
+            .covers(&self.store, probe, filter.layers, &filter.accept)
+            .then(|| normal.as_vec2())
+    }
+
     #[inline]
     fn search(
         &self,
         probe: &impl Probe,
-        filter: Filter<impl Fn(u32) -> bool>,
+        filter: &Filter<impl Fn(u32) -> bool>,
         limit: f32,
         mut visit: impl FnMut(u32, &Placed, &mut f32),
     ) {
         // Unlike `min`, this keeps a NaN, which then finds nothing.
-        let mut limit = if limit > FARTHEST { FARTHEST } else { limit };
-        let mut visit = |item: &Item, limit: &mut f32| {
+        let limit = if limit > FARTHEST { FARTHEST } else { limit };
+        self.broad_phase.search(probe, filter.layers, limit, |item, limit| {
             if (filter.accept)(item.id()) {
                 visit(item.id(), &self.store.shapes.placed(item), limit);
             }
-        };
-        for tree in [&self.broad_phase.statics, &self.broad_phase.moving] {
-            tree.search(probe, filter.layers, &mut limit, &mut visit);
-        }
+        });
     }
 }
 

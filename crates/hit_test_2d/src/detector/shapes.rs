@@ -11,7 +11,7 @@ use crate::buffers::{Column, resize, trim, used_len};
 use crate::index::{Flags, Item};
 use crate::narrow::Placed;
 use crate::obb::Obb;
-use crate::{Invalid, Layers, PointSet, Quad, Shape};
+use crate::{Geometry, Invalid, Layers, Quad, Shape};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Storage {
@@ -45,12 +45,12 @@ impl Shapes {
         resize(&mut self.storage, ids);
     }
 
-    pub fn describe(&mut self, id: u32, points: PointSet, layers: Layers, flags: Flags) {
-        if !points.is_empty() || flags.has(Flags::SWEPT) {
+    pub fn describe(&mut self, id: u32, geometry: Geometry, layers: Layers, flags: Flags) {
+        if !geometry.is_empty() || flags.has(Flags::SWEPT) {
             self.add_detail(id);
         }
-        self.items[id as usize].label(id, flags.with(Flags::COMPILED, !points.is_empty()));
-        self.details.set_points(id, points);
+        self.items[id as usize].label(id, flags.with(Flags::COMPILED, !geometry.is_empty()));
+        self.details.set_geometry(id, geometry);
         self.layers.set(id, Some(layers).filter(|&layers| layers != Layers::DEFAULT));
     }
 
@@ -72,7 +72,7 @@ impl Shapes {
     /// to place, and leaves it as it was unless so.
     pub fn prepare(&mut self, id: u32, placement: &Placement) -> Result<bool, Invalid> {
         let Placement { quad, transform, lineage, .. } = *placement;
-        let shape = Shape::new(quad, self.details.points(id)).at(transform);
+        let shape = Shape::of(quad, self.details.geometry(id)).at(transform);
         let Some(local) = shape.local_obb() else { return Ok(false) };
         if !Obb::new(local, transform, lineage).is_valid() {
             return Err(shape.fault());
@@ -146,7 +146,7 @@ impl Shapes {
     #[inline(always)]
     pub fn placed(&self, item: &Item) -> Placed<'_> {
         if item.flags().has(Flags::COMPILED) {
-            Placed::new(&self.details.shape(item.id()), item.obb)
+            Placed::new(self.details.shape(item.id()), item.obb)
         } else {
             Placed::filling(item.obb)
         }
@@ -198,10 +198,10 @@ impl Rows<'_> {
             Storage::Plain => (quad.filter(Motion::shows_frame)?, None),
             Storage::Detailed => {
                 let detail = self.details.get_mut(index)?;
-                let local = match detail.points() {
-                    None => quad,
-                    Some(_) if self.quads.get(id) != quad.as_ref() => None,
-                    points => Shape::new(quad, points).local_obb(),
+                let local = match detail.geometry() {
+                    geometry if geometry.is_empty() => quad,
+                    _ if self.quads.get(id) != quad.as_ref() => None,
+                    geometry => Shape::of(quad, geometry).local_obb(),
                 };
                 (local?, Some(detail))
             }

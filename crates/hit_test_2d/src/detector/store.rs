@@ -7,7 +7,7 @@ use super::shapes::Shapes;
 use super::ways::Ways;
 use super::{Carrier, Description, Ended, Placement};
 use crate::index::{Flags, Item, Ranked, Source};
-use crate::{Bounds, Invalid, Layers};
+use crate::{Bounds, Geometry, Invalid, Layers};
 
 #[derive(Debug, Default)]
 pub(super) struct Store {
@@ -19,12 +19,12 @@ pub(super) struct Store {
 
 impl Store {
     pub fn describe(&mut self, id: u32, description: Description) -> Result<(), Invalid> {
-        let Description { points, layers, body, swept } = description;
+        let Description { points, geometry, layers, body, swept } = description;
         let body = body.filter(|&body| body != id);
         self.make_room(id.max(body.unwrap_or(0)))?;
         self.ways.count_swept(self.shapes.items()[id as usize].flags().has(Flags::SWEPT), swept);
         let flags = Flags::NONE.with(Flags::PART, body.is_some()).with(Flags::SWEPT, swept);
-        self.shapes.describe(id, points, layers, flags);
+        self.shapes.describe(id, Geometry::union([points.into(), geometry]), layers, flags);
         self.bodies.set(id, body);
         if self.shapes.is_present(id) {
             self.activity.mark_changed(id);

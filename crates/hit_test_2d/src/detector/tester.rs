@@ -9,9 +9,10 @@ use super::budget::{Budget, Work};
 use super::recorder::Recorder;
 use super::store::Store;
 use super::sweep::sweep;
+use crate::bits::set_bits;
 use crate::index::{Flags, Item, Met, Tree};
-use crate::narrow::Choice;
 use crate::narrow::quad_quad::Batch;
+use crate::narrow::{Choice, Test};
 
 /// How many candidates are tested in one go.
 pub(super) const BATCH: usize = 64;
@@ -88,7 +89,10 @@ impl<'a> Tester<'a> {
                 && let Some(ways) = ways.of_pair([a, b])
             {
                 *self.candidates += 1;
-                return self.recorder.record([a, b], sweep(self.shared.store, [a, b], &ways));
+                return self.recorder.record(
+                    [a, b],
+                    sweep(self.shared.store, self.shared.broad_phase, [a, b], &ways),
+                );
             }
             if flags.has(Flags::COMPILED) {
                 // Boxes only rule pairs out, so the benefit of the doubt goes the other way.
@@ -127,25 +131,26 @@ impl<'a> Tester<'a> {
             *ids = self.waiting[lane].map(Item::id);
         }
         shapes.details().warm(ids[..lanes.count_ones() as usize].as_flattened());
-        let mut circles = [None; BATCH];
+        let (mut circles, mut round) = ([None; BATCH], 0);
         for lane in set_bits(lanes) {
             let [a, b] = self.waiting[lane];
-            circles[lane] =
-                shapes.details().few_circles(a.id()).zip(shapes.details().few_circles(b.id()));
-        }
-        let (mut choices, mut close) = ([Choice::default(); BATCH], 0);
-        for lane in set_bits(lanes) {
-            let [a, b] = self.waiting[lane];
-            if let Some((mine, yours)) = &circles[lane] {
-                choices[lane] = mine.deepest_pair(yours);
-                close |=
-                    u64::from(choices[lane].may_overlap(a.obb.tolerance + b.obb.tolerance)) << lane;
-            } else {
-                self.recorder.record([a, b], shapes.placed(a).contact(&shapes.placed(b)));
+            let (mine, yours) = (shapes.placed(a), shapes.placed(b));
+            match Test::choose(&mine, &yours) {
+                Test::Circles(both) => (circles[lane], round) = (Some(both), round | 1 << lane),
+                test => self.recorder.record([a, b], test.contact(&mine, &yours)),
             }
         }
+        let (mut choices, mut close) = ([Choice::default(); BATCH], 0);
+        for lane in set_bits(round) {
+            let ([a, b], Some([mine, yours])) = (self.waiting[lane], &circles[lane]) else {
+                continue;
+            };
+            choices[lane] = mine.deepest_pair(yours);
+            close |=
+                u64::from(choices[lane].may_overlap(a.obb.tolerance + b.obb.tolerance)) << lane;
+        }
         for lane in set_bits(close) {
-            let ([a, b], Some((mine, yours))) = (self.waiting[lane], &circles[lane]) else {
+            let ([a, b], Some([mine, yours])) = (self.waiting[lane], &circles[lane]) else {
                 continue;
             };
             self.recorder.record(
@@ -154,13 +159,4 @@ impl<'a> Tester<'a> {
             );
         }
     }
-}
-
-#[inline]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % BATCH);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

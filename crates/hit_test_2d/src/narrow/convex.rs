@@ -1,36 +1,78 @@
 use glam::{DMat2, DVec2};
 
+use crate::geometry::ConvexPolygon;
 use crate::{Corner, Quad};
 
-/// One part of a shape, in world space. `f64` keeps the slower paths free of rounding trouble.
+/// One piece of a shape, in world space. `f64` keeps the slower paths free of rounding trouble.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Convex {
+pub(super) struct Convex<'a> {
     pub center: DVec2,
-    pub form: Form,
+    pub form: Form<'a>,
 }
 
-/// Each form is symmetric about the centre.
+/// Each is a *core* of vertices, grown by a [`Rounding`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Form {
+pub(super) enum Form<'a> {
     Circle(f64),
-    /// The square from -1 to 1, under this matrix.
+    /// The square from -1 to 1, under this matrix. A bare segment is one too.
     Quad(DMat2),
     /// The unit circle, under this matrix, which has an inverse.
     Ellipse(DMat2),
+    /// Around the segment from `-half` to `half`.
+    Capsule {
+        half: DVec2,
+        radius: f64,
+    },
+    /// A stretched capsule: the segment grown by an ellipse.
+    Stadium {
+        half: DVec2,
+        axes: DMat2,
+    },
+    /// Under a matrix that has an inverse.
+    Polygon {
+        ring: &'a ConvexPolygon,
+        axes: DMat2,
+    },
 }
 
-/// Moving the second part by `normal * depth` leaves it touching the first.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Rounding {
+    Radius(f64),
+    Ellipse(DMat2),
+}
+
+/// Moving the second piece by `normal * depth` leaves it touching the first.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Separation {
     pub normal: DVec2,
-    /// Negative for a gap. Between two quads, that may be less than their true distance.
+    /// Negative for a gap. Between two unrounded pieces, that may be less than their true distance.
     pub depth: f64,
 }
 
 /// A matrix whose area is less than this share of its columns' lengths counts as a line.
 pub(super) const FLATNESS: f64 = 1e-9;
 
-impl Convex {
+impl Separation {
+    /// How far `b` must move along a unit vector to be wholly beyond `a`.
+    #[inline]
+    pub fn along(normal: DVec2, a: &Convex, b: &Convex) -> Self {
+        let between = a.center - b.center + a.support(normal) - b.support(-normal);
+        Self { normal, depth: normal.dot(between) }
+    }
+
+    #[inline]
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, ..self }
+    }
+
+    /// Of equals, this one.
+    #[inline]
+    pub fn or_shallower(self, other: Self) -> Self {
+        if other.depth < self.depth { other } else { self }
+    }
+}
+
+impl Convex<'_> {
     #[inline]
     pub fn point(center: DVec2) -> Self {
         Self { center, form: Form::Circle(0.0) }
@@ -38,24 +80,31 @@ impl Convex {
 
     #[inline]
     pub fn quad(quad: &Quad) -> Self {
-        let (mut x, mut y) = (quad.half_x.as_dvec2(), quad.half_y.as_dvec2());
+        Self::parallelogram(quad.center.into(), quad.half_x.into(), quad.half_y.into())
+    }
+
+    #[inline]
+    pub fn parallelogram(center: DVec2, mut x: DVec2, mut y: DVec2) -> Self {
         // Squashed onto a line, it is one segment with no second side.
         let along = x.dot(y);
         if x.perp_dot(y).abs() < FLATNESS * along.abs() {
             (x, y) = (x + y * along.signum(), DVec2::ZERO);
         }
-        Self { center: quad.center.as_dvec2(), form: Form::Quad(DMat2::from_cols(x, y)) }
+        Self { center, form: Form::Quad(DMat2::from_cols(x, y)) }
     }
 
-    /// With `matrix` applied about the origin. A circle only follows a rotation.
+    /// Turned about the origin.
     #[inline]
-    pub fn mapped(&self, matrix: DMat2) -> Self {
+    pub fn turned(&self, turn: DMat2) -> Self {
         let form = match self.form {
             Form::Circle(radius) => Form::Circle(radius),
-            Form::Quad(axes) => Form::Quad(matrix * axes),
-            Form::Ellipse(axes) => Form::Ellipse(matrix * axes),
+            Form::Quad(axes) => Form::Quad(turn * axes),
+            Form::Ellipse(axes) => Form::Ellipse(turn * axes),
+            Form::Capsule { half, radius } => Form::Capsule { half: turn * half, radius },
+            Form::Stadium { half, axes } => Form::Stadium { half: turn * half, axes: turn * axes },
+            Form::Polygon { ring, axes } => Form::Polygon { ring, axes: turn * axes },
         };
-        Self { center: matrix * self.center, form }
+        Self { center: turn * self.center, form }
     }
 
     #[inline]
@@ -63,23 +112,74 @@ impl Convex {
         Self { center: self.center + offset, form: self.form }
     }
 
-    /// The point that lies farthest along a unit vector, measured from the centre.
-    pub fn support(&self, direction: DVec2) -> DVec2 {
+    /// The core's vertex that lies farthest one way, measured from the centre.
+    #[inline(always)]
+    pub fn vertex(&self, way: DVec2) -> DVec2 {
         match self.form {
-            Form::Circle(radius) => direction * radius,
-            Form::Quad(axes) => axes * (axes.transpose() * direction).signum(),
-            Form::Ellipse(axes) => axes * (axes.transpose() * direction).normalize_or_zero(),
+            Form::Circle(_) | Form::Ellipse(_) => DVec2::ZERO,
+            Form::Quad(axes) => axes * (axes.transpose() * way).signum(),
+            Form::Capsule { half, .. } | Form::Stadium { half, .. } => {
+                half * half.dot(way).signum()
+            }
+            Form::Polygon { ring, axes } => axes * ring.support(axes.transpose() * way),
         }
+    }
+
+    #[inline(always)]
+    pub fn rounding(&self) -> Rounding {
+        match self.form {
+            Form::Circle(radius) | Form::Capsule { radius, .. } => Rounding::Radius(radius),
+            Form::Ellipse(axes) | Form::Stadium { axes, .. } => Rounding::Ellipse(axes),
+            Form::Quad(_) | Form::Polygon { .. } => Rounding::Radius(0.0),
+        }
+    }
+
+    /// The point that lies farthest along a unit vector, measured from the centre.
+    #[inline(always)]
+    pub fn support(&self, direction: DVec2) -> DVec2 {
+        self.vertex(direction) + self.rounding().tip(direction).0
+    }
+
+    /// The outward unit normals of its sides, if it has corners between them.
+    pub fn for_each_face(&self, mut visit: impl FnMut(DVec2)) {
+        match self.form {
+            Form::Quad(axes) => {
+                side_normals(axes).into_iter().flat_map(|it| [it, -it]).for_each(visit)
+            }
+            Form::Polygon { ring, axes } => {
+                let handedness = axes.determinant().signum();
+                let ways =
+                    ring.sides().filter_map(|([from, to], _)| (axes * (from - to)).try_normalize());
+                ways.for_each(|way| visit(way.perp() * handedness));
+            }
+            _ => {}
+        }
+    }
+
+    /// The ends of the line or point that it is, if it reaches no farther from that than `margin`.
+    pub fn spine(&self, margin: f64) -> Option<[DVec2; 2]> {
+        let (half, width) = match self.form {
+            Form::Circle(radius) => (DVec2::ZERO, radius),
+            Form::Capsule { half, radius } => (half, radius),
+            Form::Quad(axes @ DMat2 { x_axis: x, y_axis: y }) => {
+                let half = if x.length_squared() > y.length_squared() { x } else { y };
+                (half, reach(axes, half.perp().normalize_or_zero()))
+            }
+            _ => return None,
+        };
+        (width <= margin).then(|| [self.center - half, self.center + half])
     }
 
     /// How fast any of its outline advances, at most, when it turns about `pivot` at unit speed.
     pub fn lever(&self, pivot: DVec2) -> f64 {
+        let diagonal = |DMat2 { x_axis: x, y_axis: y }| (x + y).length().max((x - y).length());
         let own = match self.form {
             // A circle that spins on the spot stays where it is.
             Form::Circle(_) => 0.0,
-            Form::Quad(axes) | Form::Ellipse(axes) => {
-                (axes.x_axis + axes.y_axis).length().max((axes.x_axis - axes.y_axis).length())
-            }
+            Form::Quad(axes) | Form::Ellipse(axes) => diagonal(axes),
+            Form::Capsule { half, .. } => half.length(),
+            Form::Stadium { half, axes } => half.length() + diagonal(axes),
+            Form::Polygon { ring, axes } => ring.reach * diagonal(axes),
         };
         self.center.distance(pivot) + own
     }
@@ -89,6 +189,35 @@ impl Convex {
         match self.form {
             Form::Quad(axes) => self.center + axes * DVec2::from(corner.signs().map(f64::from)),
             _ => self.center,
+        }
+    }
+}
+
+impl Rounding {
+    /// Its farthest point along a unit vector, and its radius of curvature there.
+    #[inline(always)]
+    pub fn tip(self, direction: DVec2) -> (DVec2, f64) {
+        match self {
+            Self::Radius(radius) => (direction * radius, radius),
+            Self::Ellipse(axes) => {
+                let local = axes.transpose() * direction;
+                let per_length = 1.0 / local.length().max(f64::MIN_POSITIVE);
+                let across = axes.determinant() * per_length;
+                (axes * (local * per_length), across * across * per_length)
+            }
+        }
+    }
+
+    /// Its least radius of curvature. A circle of that size rolls freely inside.
+    #[inline(always)]
+    pub fn tightest(self) -> f64 {
+        match self {
+            Self::Radius(radius) => radius,
+            Self::Ellipse(axes @ DMat2 { x_axis: x, y_axis: y }) => {
+                let major = 0.5 * ((x - y.perp()).length() + (x + y.perp()).length());
+                let minor = axes.determinant() / major;
+                minor * minor / major
+            }
         }
     }
 }

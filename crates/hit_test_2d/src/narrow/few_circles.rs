@@ -6,19 +6,21 @@
 use glam::{Affine2, Vec2, Vec4};
 
 use super::convex::{Convex, Form};
-use super::separation::{common_point, separation};
-use super::stretch::Stretch;
-use crate::point_set::{FEW_POINTS, FourPoints};
+use super::frame::{Frame, Stretch};
+use super::piece::{Overlap, Piece};
+use crate::geometry::{FEW_POINTS, FourPoints};
+use crate::obb::Obb;
 use crate::{Contact, Part, PointSet};
 
 /// How many times the tolerance a depth in `f32` may be off.
-const ESTIMATE_SLACK: f32 = 8.0;
+pub(super) const ESTIMATE_SLACK: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FewCircles<'a> {
-    fours: &'a [FourPoints],
-    transform: Affine2,
-    scale: f64,
+    pub(super) fours: &'a [FourPoints],
+    pub(super) transform: Affine2,
+    /// What becomes of a radius, if they stay round.
+    scale: Option<f64>,
 }
 
 /// A point of each of two sets.
@@ -38,15 +40,21 @@ impl Choice {
 }
 
 impl<'a> FewCircles<'a> {
-    /// `None` if the points are many, or do not stay round.
+    /// `None` if the points are many, or squashed flat.
     #[inline(always)]
-    pub fn new(set: &'a PointSet, transform: Affine2) -> Option<Self> {
-        let (fours, (stretch, scale)) = (set.fours(), Stretch::of(transform.matrix2.as_dmat2()));
-        (stretch == Stretch::Circle && !fours.is_empty()).then_some(Self {
+    pub(super) fn new(set: &'a PointSet, transform: Affine2, obb: &Obb) -> Option<Self> {
+        let (fours, Frame { stretch, scale, .. }) = (set.fours(), Frame::new(transform, obb));
+        let scale = (stretch == Stretch::Circle).then_some(scale);
+        (stretch != Stretch::Segment && !fours.is_empty()).then_some(Self {
             fours,
             transform,
             scale,
         })
+    }
+
+    #[inline(always)]
+    pub(super) fn are_round(&self) -> bool {
+        self.scale.is_some()
     }
 
     /// The pair that overlaps most, or comes nearest to it. Of equals, that with the lowest indices.
@@ -81,36 +89,34 @@ impl<'a> FewCircles<'a> {
     #[inline(always)]
     pub fn contact(&self, other: &Self, choice: Choice, tolerance: f32) -> Option<Contact> {
         let [mine, yours] = [choice.pair / FEW_POINTS as u32, choice.pair % FEW_POINTS as u32];
-        let (a, b) = (self.circle(mine as usize), other.circle(yours as usize));
-        let found = separation(&a, &b);
-        (found.depth > tolerance.into()).then(|| Contact {
-            normal: found.normal.as_vec2(),
-            depth: found.depth as f32,
-            point: common_point(&a, &b, found).as_vec2(),
-            time_of_impact: 1.0,
-            part: Part::of_point(mine),
-            other_part: Part::of_point(yours),
-        })
+        let (a, b) = (self.piece(mine), other.piece(yours));
+        // This lets the compiler drop every other kernel.
+        let (Form::Circle(_), Form::Circle(_)) = (a.convex.form, b.convex.form) else {
+            return None;
+        };
+        a.overlap(&b, tolerance.into()).map(Overlap::contact)
     }
 
     #[inline(always)]
-    fn place(&self, four: &FourPoints, offset: Vec2) -> FourPoints {
+    pub(super) fn place(&self, four: &FourPoints, offset: Vec2) -> FourPoints {
         let (x_axis, y_axis) = (self.transform.matrix2.x_axis, self.transform.matrix2.y_axis);
         FourPoints {
             x: four.x * x_axis.x + four.y * y_axis.x + offset.x,
             y: four.x * x_axis.y + four.y * y_axis.y + offset.y,
             // At scale 0 an empty lane becomes NaN, which is never deeper either.
-            radius: four.radius * self.scale as f32,
+            radius: four.radius * self.scale.unwrap_or(1.0) as f32,
         }
     }
 
     #[inline(always)]
-    fn circle(&self, index: usize) -> Convex {
-        let (four, lane) = (&self.fours[index / 4], index % 4);
-        let local = Vec2::new(four.x[lane], four.y[lane]).as_dvec2();
-        Convex {
-            center: self.transform.as_daffine2().transform_point2(local),
-            form: Form::Circle(f64::from(four.radius[lane]) * self.scale),
-        }
+    pub(super) fn piece(&self, index: u32) -> Piece<'static> {
+        let (four, lane) = (&self.fours[index as usize / 4], index as usize % 4);
+        let (transform, radius) = (self.transform.as_daffine2(), f64::from(four.radius[lane]));
+        let form = match self.scale {
+            None if radius > 0.0 => Form::Ellipse(transform.matrix2 * radius),
+            scale => Form::Circle(radius * scale.unwrap_or(1.0)),
+        };
+        let center = transform.transform_point2(Vec2::new(four.x[lane], four.y[lane]).as_dvec2());
+        Piece { convex: Convex { center, form }, part: Part::of_point(index), number: 0 }
     }
 }

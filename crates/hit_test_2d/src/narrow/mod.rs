@@ -1,27 +1,47 @@
 //! Exact tests between two shapes.
 //!
-//! Two rectangles take the vectorised path in [`quad_quad`], and two small sets of round points
-//! that in [`few_circles`]. Anything else is a [`Placed`]: its parts are [`Convex`], in `f64`, and
-//! [`placed`] finds the pair of them that matters.
+//! [`dispatch`] chooses the test. Rectangles and small sets of points have vectorised kernels. Any
+//! other shape is a [`tree`] of convex pieces in `f64`, and [`outline`] is for pieces that are joined.
 
+// Two convex pieces.
+mod any_convex;
+mod common_point;
 mod convex;
-mod curved;
+mod piece;
+mod polygons;
+mod separation;
+mod span;
+
+// Two whole shapes.
+mod dispatch;
 mod few_circles;
+mod few_ovals;
+mod frame;
+mod outline;
 mod placed;
 pub(crate) mod quad_quad;
+mod tree;
+
+// Things that move.
+mod cast;
+mod path;
 mod ray;
-mod separation;
-mod stretch;
+mod seam;
 mod sweep;
+
+#[cfg(test)]
+mod kernel_tests;
 
 use alloc::vec::Vec;
 
 use glam::Vec2;
 
-pub(crate) use convex::Convex;
-pub(crate) use few_circles::{Choice, FewCircles};
+pub(crate) use dispatch::Test;
+pub(crate) use few_circles::Choice;
+pub(crate) use path::Path;
 pub(crate) use placed::Placed;
-pub(crate) use sweep::Path;
+pub(crate) use seam::Seam;
+pub(crate) use sweep::Touch;
 
 use crate::{Contact, Shape};
 
@@ -33,6 +53,12 @@ pub fn overlaps(a: &Shape, b: &Shape) -> bool {
 /// How two shapes overlap, if they do. Of several parts, the deepest pair is reported.
 pub fn contact(a: &Shape, b: &Shape) -> Option<Contact> {
     Placed::of(a)?.contact(&Placed::of(b)?)
+}
+
+/// The length of the shortest line between two shapes. It is 0 if they touch or overlap, and `None`
+/// if either hits nothing.
+pub fn distance(a: &Shape, b: &Shape) -> Option<f32> {
+    Some(Placed::of(a)?.distance(&Placed::of(b)?) as f32)
 }
 
 /// Every point of `a` that is within reach of a point of `b`, as sorted pairs of indices.

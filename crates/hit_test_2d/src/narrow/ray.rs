@@ -1,104 +1,122 @@
-//! Rays against shapes. A ray that only grazes an outline hits it, so that none slips between two
-//! flush tiles.
+//! Rays against shapes.
 
-use glam::{DMat2, DVec2};
+use glam::DVec2;
 
-use super::Placed;
-use super::convex::{Convex, Form, reach, side_normals};
+use super::convex::Convex;
+use super::outline::{Outline, Side};
+use super::piece::Piece;
+use super::placed::Placed;
+use super::seam::Seam;
+use super::span::{cover_entry, span};
+use super::tree::{Branch, Tree, gap};
 use crate::Part;
 
-/// The cosine of the angle below which a corner counts as sharp.
-const SHARP: f64 = 0.99;
-
-/// The stretch of a line that is inside a part, and the outward normal where it enters.
-struct Span {
-    enter: f64,
-    exit: f64,
-    normal: DVec2,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RayHit {
+    pub part: Part,
+    pub distance: f64,
+    pub normal: DVec2,
+    pub seam: Option<Seam>,
 }
 
 impl Placed<'_> {
-    /// Where a ray with a unit direction first meets the shape, if nearer than `limit`: the part,
-    /// the distance and the normal. From inside, that is at once and against the ray.
-    pub fn cast_ray(
-        &self,
-        origin: DVec2,
-        direction: DVec2,
-        limit: f64,
-    ) -> Option<(Part, f64, DVec2)> {
-        let tolerance = f64::from(self.obb.tolerance);
-        // A ray that starts on the outline and points away has not hit.
-        let span = |part: &Convex| {
-            span(part, origin, direction, tolerance).filter(|span| span.exit > tolerance)
+    /// Where a ray with a unit direction first meets the shape, if nearer than `limit`. From
+    /// inside, that is at once and against the ray.
+    pub fn cast_ray(&self, origin: DVec2, direction: DVec2, limit: f64) -> Option<RayHit> {
+        let ray = Ray { origin, direction, tolerance: self.obb.tolerance.into() };
+        let mut first = None::<RayHit>;
+        self.for_each_tree(|tree| {
+            first = ray.cast(tree, first.map_or(limit, |hit| hit.distance)).or(first)
+        });
+        first
+    }
+}
+
+struct Ray {
+    origin: DVec2,
+    direction: DVec2,
+    tolerance: f64,
+}
+
+impl Ray {
+    #[inline]
+    fn cast(&self, tree: &Tree, limit: f64) -> Option<RayHit> {
+        let Self { origin, direction, tolerance } = *self;
+        let outline = Outline::of(tree);
+        if limit > 0.0 && outline.is_some_and(|it| it.holds(origin, tolerance)) {
+            let nearest = tree.lowest(&Tree::probe(Convex::point(origin)), f64::INFINITY, gap)?;
+            return Some(RayHit {
+                part: nearest.mine.part,
+                distance: 0.0,
+                normal: -direction,
+                seam: None,
+            });
+        }
+        let entry = |branch: &Branch| {
+            let distance = if branch.is_group() {
+                cover_entry(&branch.piece.convex, origin, direction, tolerance)
+            } else {
+                self.entry(outline.as_ref(), &branch.piece).map(|(distance, _)| distance)
+            };
+            distance.map_or(f64::INFINITY, |distance| distance.max(0.0))
         };
-        let (distance, piece) = self.lowest_alone(limit, |part| {
-            span(part).map_or(f64::INFINITY, |span| span.enter.max(0.0))
-        })?;
-        let entry = span(&piece.convex).filter(|span| span.enter >= -tolerance);
-        Some((piece.part, distance, entry.map_or(-direction, |span| span.normal)))
-    }
-}
+        let mut first = None;
+        tree.search_alone(limit, entry, |distance, piece| first.insert((distance, piece)).0);
+        let (distance, piece) = first?;
 
-#[inline]
-fn span(part: &Convex, origin: DVec2, direction: DVec2, tolerance: f64) -> Option<Span> {
-    let origin = origin - part.center;
-    match part.form {
-        Form::Quad(axes) => quad_span(axes, origin, direction, tolerance),
-        Form::Circle(radius) => circle_span(radius, origin, direction),
-        Form::Ellipse(axes) => {
-            let inverse = axes.inverse();
-            let span = circle_span(1.0, inverse * origin, inverse * direction)?;
-            Some(Span {
-                normal: (inverse.transpose() * span.normal).normalize_or(-direction),
-                ..span
-            })
-        }
+        let point = origin + direction * distance;
+        let surface =
+            self.entry(outline.as_ref(), &piece).filter(|&(distance, _)| distance >= -tolerance);
+        let normal = surface.map_or(-direction, |(_, normal)| normal);
+        let seam = surface.and_then(|_| {
+            Seam::at(
+                outline.as_ref(),
+                &piece,
+                normal,
+                (&Convex::point(point), direction),
+                tolerance,
+            )
+        });
+        Some(RayHit { part: piece.part_at(point, normal), distance, normal, seam })
     }
-}
 
-fn circle_span(radius: f64, origin: DVec2, direction: DVec2) -> Option<Span> {
-    let nearest = -origin.dot(direction) / direction.length_squared();
-    let room = radius * radius - (origin + direction * nearest).length_squared();
-    (room >= 0.0).then(|| {
-        let half = libm::sqrt(room / direction.length_squared());
-        let normal = (origin + direction * (nearest - half)).normalize_or(-direction);
-        Span { enter: nearest - half, exit: nearest + half, normal }
-    })
-}
-
-#[inline]
-fn quad_span(axes: DMat2, origin: DVec2, direction: DVec2, tolerance: f64) -> Option<Span> {
-    let mut span = Span { enter: f64::NEG_INFINITY, exit: f64::INFINITY, normal: -direction };
-    // Whether it hits is judged on a slightly grown quad, which closes the seams that rounding
-    // opens. Where it hits is measured on the true one.
-    let (mut earliest, mut latest) = (f64::NEG_INFINITY, f64::INFINITY);
-    let mut leaving = false;
-    // Growing the sides of a sharp corner would push its tip far out, so that is cut off.
-    let [x, y] = side_normals(axes);
-    let tips = (x.dot(y).abs() > SHARP).then(|| (x + y * x.dot(y).signum()).normalize().perp());
-    for normal in [x, y].into_iter().chain(tips) {
-        let (at, speed, reach) = (normal.dot(origin), normal.dot(direction), reach(axes, normal));
-        if speed == 0.0 {
-            if at.abs() > reach + tolerance {
-                return None;
-            }
-            continue;
+    /// The distance to a piece, which is negative from inside, and the normal there.
+    #[inline]
+    fn entry(&self, outline: Option<&Outline>, piece: &Piece) -> Option<(f64, DVec2)> {
+        if let Some(polygon) = outline.filter(|it| it.has_inside()) {
+            return self.side_entry(polygon, &polygon.side(piece.number));
         }
-        let per_unit = 1.0 / speed.abs();
-        let (middle, half, margin) =
-            (-at * speed.signum() * per_unit, reach * per_unit, tolerance * per_unit);
-        if middle - half - margin > earliest {
-            earliest = middle - half - margin;
-            (span.enter, span.normal) = (middle - half, normal * -speed.signum());
-        }
-        if middle + half + margin < latest {
-            latest = middle + half + margin;
-            span.exit = middle + half;
-        }
-        leaving |= middle + half - margin <= 0.0;
+        // A ray that starts on the outline and points away has not hit.
+        let span = span(&piece.convex, self.origin, self.direction, self.tolerance)
+            .filter(|span| span.exit > self.tolerance)?;
+        let buried = outline
+            .map(|line| (line, line.side(piece.number)))
+            .filter(|(line, side)| !line.exposes(side, span.normal, self.tolerance));
+        let face =
+            buried.map(|(_, side)| side.outward() * -side.outward().dot(self.direction).signum());
+        Some((span.enter, face.unwrap_or(span.normal)))
     }
-    // A ray that starts on the outline hits at once, unless it points away, as a ricochet does.
-    let starts_inside = earliest <= 0.0;
-    span.enter = span.enter.min(if starts_inside { 0.0 } else { latest });
-    (earliest <= latest && !(starts_inside && leaving)).then_some(span)
+
+    /// A polygon is entered only through the outer face of a side.
+    fn side_entry(&self, polygon: &Outline, side: &Side) -> Option<(f64, DVec2)> {
+        let Self { origin, direction, tolerance } = *self;
+        let range = |way: DVec2| {
+            let [from, to] = side.ends.map(|end| way.dot(end - origin));
+            (from.min(to), from.max(to))
+        };
+        let ((right, left), (near, far), normal) =
+            (range(direction.perp()), range(direction), side.outward());
+        let (speed, height) = (-normal.dot(direction), normal.dot(origin - side.ends[0]));
+        // From a corner that juts out, it may pass behind one side's line and still leave.
+        let leaves_corner = |end: usize| {
+            side.ends[end].distance(origin) <= tolerance
+                && polygon.next(side, end).is_some_and(|next| {
+                    side.bend(&next, end) > 0.0 && next.outward().dot(direction) > 0.0
+                })
+        };
+        let misses =
+            speed <= 0.0 || right > tolerance || left < -tolerance || height.min(far) < -tolerance;
+        (!misses && !leaves_corner(0) && !leaves_corner(1))
+            .then(|| ((height / speed).min(far).max(near).max(0.0), normal))
+    }
 }

@@ -1,10 +1,10 @@
-//! How deep two convex parts overlap, or how far apart they are.
+//! How deep two convex pieces overlap, or how far apart they are. The common pairs have a kernel
+//! of their own.
 
 use glam::{DMat2, DVec2};
 
 use super::convex::{Convex, FLATNESS, Form, Separation, nearest_on_segment, reach, side_normals};
-use super::{curved, quad_quad};
-use crate::{Quad, ROUNDING};
+use super::{any_convex, polygons};
 
 #[inline(always)]
 pub(super) fn separation(a: &Convex, b: &Convex) -> Separation {
@@ -15,12 +15,54 @@ pub(super) fn separation(a: &Convex, b: &Convex) -> Separation {
             Separation { normal, depth: ra + rb - distance }
         }
         (Form::Quad(axes), Form::Circle(radius)) => quad_circle(axes, offset, radius),
-        (Form::Circle(radius), Form::Quad(axes)) => {
-            let seen_from_quad = quad_circle(axes, -offset, radius);
-            Separation { normal: -seen_from_quad.normal, ..seen_from_quad }
-        }
+        (Form::Circle(radius), Form::Quad(axes)) => quad_circle(axes, -offset, radius).flipped(),
         (Form::Quad(a), Form::Quad(b)) => quad_quad(a, b, offset),
-        _ => curved::separation(a, b),
+        (Form::Polygon { ring, axes }, Form::Polygon { ring: other, axes: other_axes }) => {
+            polygons::separation(a, (ring, axes), b, (other, other_axes))
+                .unwrap_or_else(|| any_convex::separation(a, b))
+        }
+        _ => match Capsules::of(a, b) {
+            Some(capsules) => capsules.separation(),
+            None => any_convex::separation(a, b),
+        },
+    }
+}
+
+/// Two capsules, or a capsule and a circle. They meet as the circles at their cores' nearest points.
+pub(super) struct Capsules {
+    halves: [DVec2; 2],
+    offset: DVec2,
+    pub radii: [f64; 2],
+    /// Measured from the first one's centre.
+    pub nearest: [DVec2; 2],
+}
+
+impl Capsules {
+    #[inline(always)]
+    pub fn of(a: &Convex, b: &Convex) -> Option<Self> {
+        let capsule = |piece: &Convex| match piece.form {
+            Form::Capsule { half, radius } => Some((half, radius)),
+            Form::Circle(radius) => Some((DVec2::ZERO, radius)),
+            _ => None,
+        };
+        let ((mine, my_radius), (yours, your_radius)) = (capsule(a)?, capsule(b)?);
+        let (offset, sine) = (b.center - a.center, mine.perp_dot(yours));
+        let crossing = if sine == 0.0 { 0.0 } else { offset.perp_dot(yours) / sine };
+        let on_yours = nearest_on_segment(offset, yours, mine * crossing.clamp(-1.0, 1.0));
+        let nearest = [nearest_on_segment(DVec2::ZERO, mine, on_yours), on_yours];
+        Some(Self { halves: [mine, yours], offset, radii: [my_radius, your_radius], nearest })
+    }
+
+    #[inline(always)]
+    pub fn separation(&self) -> Separation {
+        let ([mine, yours], radius) = (self.halves, self.radii[0] + self.radii[1]);
+        let (normal, distance) = (self.nearest[1] - self.nearest[0]).normalize_and_length();
+        if distance > FLATNESS * (mine.abs() + yours.abs()).element_sum() {
+            return Separation { normal, depth: radius - distance };
+        }
+        let [mine, yours] = self.halves.map(|half| DMat2::from_cols(half, DVec2::ZERO));
+        let cores = quad_quad(mine, yours, self.offset);
+        Separation { depth: cores.depth + radius, ..cores }
     }
 }
 
@@ -61,47 +103,10 @@ fn quad_circle(axes: DMat2, center: DVec2, radius: f64) -> Separation {
     let y = from_side(normals[1], axes.y_axis, axes.x_axis);
     let (normal, distance) =
         if x.length_squared() < y.length_squared() { x } else { y }.normalize_and_length();
-    // Right on the outline, the direction to it is only noise.
+    // Right on the outline, the direction to it is only rounding.
     let size = (axes.x_axis.abs() + axes.y_axis.abs()).max_element();
     if distance <= FLATNESS * size {
         return by_sides;
     }
     Separation { normal, depth: radius - distance }
-}
-
-/// A point in both of two parts that overlap as `found`.
-#[inline(always)]
-pub(super) fn common_point(a: &Convex, b: &Convex, found: Separation) -> DVec2 {
-    let Separation { normal, depth } = found;
-    match (a.form, b.form) {
-        (Form::Circle(ra), Form::Circle(rb)) => {
-            let distance = ra + rb - depth;
-            a.center + normal * 0.5 * ((distance - rb).max(-ra) + (distance + rb).min(ra))
-        }
-        // The other part's nearest point to the circle's centre.
-        (Form::Circle(radius), _) => a.center + normal * (radius - depth).max(0.0),
-        (_, Form::Circle(radius)) => b.center - normal * (radius - depth).max(0.0),
-        (Form::Ellipse(axes), _) => nearest_to_ellipse(a.center, axes, b),
-        (_, Form::Ellipse(axes)) => nearest_to_ellipse(b.center, axes, a),
-        (Form::Quad(a_axes), Form::Quad(b_axes)) => {
-            let narrowed = |center: DVec2, axes: DMat2| Quad {
-                center: center.as_vec2(),
-                half_x: axes.x_axis.as_vec2(),
-                half_y: axes.y_axis.as_vec2(),
-            };
-            let (first, second) =
-                (narrowed(DVec2::ZERO, a_axes), narrowed(b.center - a.center, b_axes));
-            // They are known to meet, so rounding to `f32` must not part them.
-            let slack = 2.0 * ROUNDING * (first.extents() + second.extents()).element_sum();
-            let hit = quad_quad::contact(&first, &second, -slack);
-            a.center + hit.map_or(DVec2::ZERO, |hit| hit.point.as_dvec2())
-        }
-    }
-}
-
-/// The point of `other` that is deepest in an ellipse, found where the ellipse is a circle.
-fn nearest_to_ellipse(center: DVec2, axes: DMat2, other: &Convex) -> DVec2 {
-    let other = other.moved(-center).mapped(axes.inverse());
-    let found = separation(&Convex::point(DVec2::ZERO), &other);
-    center + axes * (found.normal * (-found.depth).max(0.0))
 }

@@ -1,124 +1,119 @@
-//! The first touch of two moving shapes.
+//! When the pieces of two moving kinds first meet.
 //!
-//! Two parts cannot meet before the gap along their separating direction has closed, so time is
+//! Two pieces cannot meet before the gap along their separating direction has closed, so time is
 //! advanced by that much, again and again. Without turning, this takes a few steps however long
 //! the way is.
 
-use glam::{DMat2, DVec2};
+use glam::DVec2;
 
-use super::placed::Piece;
-use super::separation::{common_point, separation};
-use super::{Convex, Placed};
+use super::common_point::common_point;
+use super::convex::{Convex, Separation};
+use super::outline::Outline;
+use super::path::Path;
+use super::piece::Piece;
+use super::seam::Seam;
+use super::separation::separation;
+use super::tree::{Branch, Tree};
 use crate::{Contact, Corner, Part};
 
-/// Bounds the work for parts that turn while almost touching.
+/// Bounds the work for pieces that turn while almost touching.
 const MOST_STEPS: u32 = 4096;
 
-/// A move that points into a side by less than this angle runs along it, but for rounding.
-const SLIDING: f64 = 1e-5;
+/// How many times the tolerance the [lining](Outline::lining) of a polygon's side is wide.
+const LINING: f64 = 4.0;
 
-/// Moving along a line while turning about a pivot, both at a steady rate.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Path {
-    /// The time at which the shape and the pivot are where they are said to be.
-    pub now: f64,
-    pub pivot: DVec2,
-    pub velocity: DVec2,
-    pub spin: f64,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch {
+    pub time: f64,
+    pub contact: Contact,
+    /// On the shape that is at rest, if one is.
+    pub seam: Option<Seam>,
 }
 
-impl Path {
-    #[inline]
-    fn carry(&self, part: &Convex, time: f64) -> Convex {
-        let elapsed = time - self.now;
-        if self.spin == 0.0 {
-            return part.moved(self.velocity * elapsed);
-        }
-        let (sin, cos) = libm::sincos(self.spin * elapsed);
-        let turn = DMat2::from_cols(DVec2::new(cos, sin), DVec2::new(-sin, cos));
-        part.moved(-self.pivot).mapped(turn).moved(self.pivot + self.velocity * elapsed)
-    }
-
-    /// Takes a contact that was found on a carrier at rest to where the carrier was at that time.
-    pub fn carry_contact(&self, contact: Contact) -> Contact {
-        let time = f64::from(contact.time_of_impact);
-        let point = self.carry(&Convex::point(contact.point.as_dvec2()), time).center;
-        let (sin, cos) = libm::sincos(self.spin * (time - self.now));
-        let normal = DVec2::new(cos, sin).rotate(contact.normal.as_dvec2());
-        Contact { point: point.as_vec2(), normal: normal.as_vec2(), ..contact }
-    }
-
-    /// The most that turning moves any of the part in unit time.
-    #[inline]
-    fn swing(&self, part: &Convex) -> f64 {
-        if self.spin == 0.0 { 0.0 } else { self.spin.abs() * part.lever(self.pivot) }
-    }
+/// Two pieces at the time when they first overlap by more than the tolerance.
+pub(super) struct Meeting<'a> {
+    pub time: f64,
+    /// Out of the exposed surface.
+    pub push: Separation,
+    /// Whether that is the pieces' own shortest way apart.
+    pub is_exposed: bool,
+    own: Separation,
+    /// Where they were placed, and where they are at that time.
+    pieces: [Piece<'a>; 2],
+    carried: [Convex<'a>; 2],
 }
 
-impl Placed<'_> {
-    /// The contact at the first touch that leads to an overlap between time 0 and 1. Only shapes
-    /// that overlap from the start give a time of exactly 0.
-    pub fn first_touch(&self, path: &Path, other: &Self, other_path: &Path) -> Option<Contact> {
-        let sweep =
-            Sweep { paths: [path, other_path], tolerance: self.sweep_tolerance(other), until: 1.0 };
-        let found = self.lowest(other, f64::INFINITY, |a, b| sweep.first_overlap(a, b))?;
-        Some(sweep.touch(found.mine, found.yours, found.score).1)
-    }
-
-    /// Like [`Self::first_touch`], for a move along a unit vector toward a shape at rest, with the distance. Parts that
-    /// overlap from the start count only if the move takes them deeper, so nothing gets stuck.
-    pub fn first_obstacle(
-        &self,
-        direction: DVec2,
-        other: &Self,
-        until: f64,
-    ) -> Option<(f64, Contact)> {
-        let (path, rest) = (Path { velocity: direction, ..Path::default() }, Path::default());
-        let sweep = Sweep { paths: [&path, &rest], tolerance: self.sweep_tolerance(other), until };
-        let (mut first, mut limit) = (None, f64::INFINITY);
-        self.search(
-            other,
-            limit,
-            |a, b| sweep.first_overlap(a, b),
-            |found| {
-                let deepens = || {
-                    separation(&found.mine.convex, &found.yours.convex).normal.dot(direction)
-                        > SLIDING
-                };
-                if found.score > 0.0 || deepens() {
-                    limit = first.insert(found).score;
-                }
-                limit
-            },
-        );
-        first.map(|found| sweep.touch(found.mine, found.yours, found.score))
-    }
-
-    /// A shape that jumps far away takes on the rounding of that place, which could exceed the
-    /// thickness of what it passed. So the tolerance is kept to a small share of the sizes.
-    fn sweep_tolerance(&self, other: &Self) -> f64 {
-        let sizes = (self.obb.quad.extents() + other.obb.quad.extents()).element_sum();
-        let calmer = self.obb.tolerance.min(other.obb.tolerance);
-        f64::from(self.tolerance(other).min((2.0 * calmer).max(1e-3 * sizes)))
-    }
-}
-
-struct Sweep<'a> {
-    paths: [&'a Path; 2],
+pub(super) struct Sweep<'t, 'a> {
+    trees: [&'t Tree<'a>; 2],
+    outlines: [Option<Outline<'t, 'a>>; 2],
+    paths: [&'t Path; 2],
     tolerance: f64,
     until: f64,
 }
 
-impl Sweep<'_> {
-    /// When two parts first overlap by more than the tolerance, or infinity.
-    fn first_overlap(&self, a: &Convex, b: &Convex) -> f64 {
+impl<'t, 'a> Sweep<'t, 'a> {
+    #[inline(always)]
+    pub fn new(trees: [&'t Tree<'a>; 2], paths: [&'t Path; 2], tolerance: f64, until: f64) -> Self {
+        Self { trees, outlines: trees.map(Outline::of), paths, tolerance, until }
+    }
+
+    /// The earliest meeting before `limit` that counts: its time, and the touch that led to it.
+    pub fn first(&self, mut limit: f64, counts: impl Fn(&Meeting) -> bool) -> Option<(f64, Touch)> {
+        let has_inside = self.outlines.iter().flatten().any(Outline::has_inside);
+        let score = |a: &Branch<'a>, b: &Branch<'a>, _| {
+            let pieces = [&a.piece, &b.piece];
+            if !has_inside {
+                self.first_overlap(&a.piece.convex, &b.piece.convex, 0.0)
+            } else if a.is_group() || b.is_group() {
+                // A cover holds its sides, but not their linings.
+                self.first_overlap(&a.piece.convex, &b.piece.convex, 2.0 * LINING * self.tolerance)
+            } else {
+                self.bare_or_lined(pieces).0
+            }
+        };
+        let mut first = None;
+        self.trees[0].search(self.trees[1], limit, score, |found| {
+            let pieces = [found.mine, found.yours];
+            let meeting = self.meeting(
+                found.score,
+                if has_inside { self.bare_or_lined(pieces.each_ref()).1 } else { pieces },
+            );
+            if counts(&meeting) {
+                limit = first.insert(meeting).time;
+            }
+            limit
+        });
+        first.map(|meeting| (meeting.time, self.touch(&meeting)))
+    }
+
+    /// A polygon's side overlaps no point or parallel line, though they go right through it.
+    fn bare_or_lined(&self, pieces: [&Piece<'a>; 2]) -> (f64, [Piece<'a>; 2]) {
+        let timed =
+            |[a, b]: [Piece<'a>; 2]| (self.first_overlap(&a.convex, &b.convex, 0.0), [a, b]);
+        let bare = timed(pieces.map(|piece| *piece));
+        if pieces.iter().any(|piece| piece.convex.spine(2.0 * self.tolerance).is_none()) {
+            return bare;
+        }
+        let lined = timed([0, 1].map(|i| match self.outlines[i].filter(Outline::has_inside) {
+            Some(polygon) => Piece {
+                convex: polygon.lining(&polygon.side(pieces[i].number), LINING * self.tolerance),
+                ..*pieces[i]
+            },
+            None => *pieces[i],
+        }));
+        if lined.0 < bare.0 { lined } else { bare }
+    }
+
+    /// When two pieces first overlap by more than the tolerance, less a margin, or infinity.
+    fn first_overlap(&self, a: &Convex, b: &Convex, margin: f64) -> f64 {
         let [path_a, path_b] = self.paths;
         let approach = path_a.velocity - path_b.velocity;
         let swing = path_a.swing(a) + path_b.swing(b);
         let mut time = 0.0;
         for step in 0..MOST_STEPS {
             let found = separation(&path_a.carry(a, time), &path_b.carry(b, time));
-            if found.depth > self.tolerance {
+            let depth = found.depth + margin;
+            if depth > self.tolerance {
                 return time;
             }
             // Aim a little past the tolerance, and further as the steps run out. These shares of
@@ -126,38 +121,82 @@ impl Sweep<'_> {
             let impatience = f64::from(step) / f64::from(MOST_STEPS);
             let target = 1.5 * self.tolerance + swing * impatience * impatience / 256.0;
             let closing = approach.dot(found.normal) + swing;
-            let earliest = time + (self.tolerance - found.depth) / closing;
+            let earliest = time + (self.tolerance - depth) / closing;
             if !(closing > 0.0 && earliest < self.until) {
                 break;
             }
-            time = (time + (target - found.depth) / closing).min(self.until);
+            time = (time + (target - depth) / closing).min(self.until);
         }
         f64::INFINITY
     }
 
-    fn touch(&self, mine: Piece, yours: Piece, overlap_time: f64) -> (f64, Contact) {
+    fn meeting(&self, time: f64, pieces: [Piece<'a>; 2]) -> Meeting<'a> {
+        let carried @ [a, b] = &[0, 1].map(|i| self.paths[i].carry(&pieces[i].convex, time));
+        let own = separation(a, b);
+        // Each outline's side, and what takes its outward normals to a push at that time.
+        let sides = [(0, 1.0), (1, -1.0)].map(|(i, sign)| {
+            self.outlines[i].map(|outline| {
+                (outline, outline.side(pieces[i].number), self.paths[i].turn(time) * sign)
+            })
+        });
+        let sides = || sides.iter().flatten();
+        let is_exposed = sides().all(|(outline, side, turn)| {
+            outline.exposes(side, turn.transpose() * own.normal, self.tolerance)
+        });
+        let mut push =
+            Separation { depth: if is_exposed { own.depth } else { f64::INFINITY }, ..own };
+        for (outline, side, turn) in sides().filter(|_| !is_exposed) {
+            outline.for_each_face(side, |face| {
+                push = push.or_shallower(Separation::along(*turn * face, a, b))
+            });
+        }
+        Meeting { time, push, is_exposed, own, pieces, carried: *carried }
+    }
+
+    fn touch(&self, meeting: &Meeting) -> Touch {
+        let Meeting { push, own, pieces: [mine, yours], carried: [a, b], .. } = meeting;
         let [path_a, path_b] = self.paths;
-        let (a, b) =
-            (path_a.carry(&mine.convex, overlap_time), path_b.carry(&yours.convex, overlap_time));
-        let found = separation(&a, &b);
-        let (mut time, mut depth, mut margin) = (0.0, found.depth, self.tolerance);
-        if overlap_time > 0.0 {
+        let (mut time, mut depth, mut margin) = (0.0, push.depth, self.tolerance);
+        if meeting.time > 0.0 {
             // Go back from the slight overlap to the touch.
             let swing = path_a.swing(&mine.convex) + path_b.swing(&yours.convex);
-            let closing = (path_a.velocity - path_b.velocity).dot(found.normal) + swing;
-            let since_touch = if closing > 0.0 { found.depth / closing } else { 0.0 };
-            time = (overlap_time - since_touch).max(f64::from(f32::MIN_POSITIVE));
+            let closing = (path_a.velocity - path_b.velocity).dot(push.normal) + swing;
+            let since_touch = if closing > 0.0 { push.depth / closing } else { 0.0 };
+            time = (meeting.time - since_touch).max(f64::from(f32::MIN_POSITIVE));
             (depth, margin) = (0.0, -self.tolerance);
         }
-        let contact = Contact {
-            normal: found.normal.as_vec2(),
-            depth: depth as f32,
-            point: common_point(&a, &b, found).as_vec2(),
-            time_of_impact: time as f32,
-            part: with_corners(mine.part, &a, &b, margin),
-            other_part: with_corners(yours.part, &b, &a, margin),
+        let point = common_point(a, b, *own);
+        let part = |piece: &Piece, own: &Convex, other: &Convex, outward: DVec2| {
+            with_corners(
+                Piece { convex: *own, ..*piece }.part_at(point, outward),
+                own,
+                other,
+                margin,
+            )
         };
-        (time, contact)
+        let contact = Contact {
+            normal: push.normal.as_vec2(),
+            depth: depth as f32,
+            point: point.as_vec2(),
+            time_of_impact: time as f32,
+            part: part(mine, a, b, push.normal),
+            other_part: part(yours, b, a, -push.normal),
+        };
+        Touch { time, contact, seam: self.seam(meeting, time) }
+    }
+
+    fn seam(&self, meeting: &Meeting, time: f64) -> Option<Seam> {
+        let target = self.paths.iter().position(|path| path.is_at_rest())?;
+        let path = self.paths[1 - target];
+        let mover = path.carry(&meeting.pieces[1 - target].convex, time);
+        let normal = if target == 0 { meeting.push.normal } else { -meeting.push.normal };
+        Seam::at(
+            self.outlines[target].as_ref(),
+            &meeting.pieces[target],
+            normal,
+            (&mover, path.velocity),
+            self.tolerance,
+        )
     }
 }
 

@@ -2,7 +2,7 @@ use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use hit_test_2d::glam::{Affine2, Vec2};
-use hit_test_2d::{Contact, Corner, Quad, Shape, contact, overlaps, points_in_reach};
+use hit_test_2d::{Contact, Corner, Quad, Shape, contact, distance, overlaps, points_in_reach};
 
 use crate::random::{Sample, between, distortion, dot, within};
 use crate::reference::any_overlap;
@@ -11,11 +11,15 @@ const MARGIN: f64 = 1e-3;
 
 fn pairs(seed: u64, count: usize) -> impl Iterator<Item = (Sample, Sample)> {
     let mut rng = Rng::with_seed(seed);
-    (0..count).map(move |_| (Sample::random(&mut rng, 18.0), Sample::random(&mut rng, 18.0)))
+    // Each pair of kinds in turn, and as many again with more rectangles and points.
+    (0..count).map(move |round| match round % 2 {
+        0 => Sample::pair(&mut rng, round / 2, 22.0).into(),
+        _ => (Sample::random(&mut rng, 18.0), Sample::random(&mut rng, 18.0)),
+    })
 }
 
 fn hits(seed: u64) -> impl Iterator<Item = (Sample, Sample, Contact)> {
-    let hits: Vec<_> = pairs(seed, 6000)
+    let hits: Vec<_> = pairs(seed, 12_000)
         .filter_map(|(a, b)| contact(&a.shape(), &b.shape()).map(|hit| (a, b, hit)))
         .collect();
     assert!(hits.len() > 1500);
@@ -28,19 +32,45 @@ fn verdict(a: &Sample, b: &Sample) -> Option<bool> {
 
 #[test]
 fn overlap_agrees_with_polygon_clipping() {
-    let mut decided = [0, 0];
-    for (a, b) in pairs(1, 10_000) {
+    const PAIRS: usize = Sample::KINDS * Sample::KINDS;
+    let mut decided = [[0, 0]; PAIRS];
+    for (round, (a, b)) in pairs(1, 140 * PAIRS).enumerate() {
         let found = overlaps(&a.shape(), &b.shape());
         assert_eq!(found, contact(&a.shape(), &b.shape()).is_some(), "{a:?} {b:?}");
         if let Some(expected) = verdict(&a, &b) {
             assert_eq!(found, expected, "{a:?} {b:?}");
-            decided[usize::from(expected)] += 1;
+            decided[round / 2 % PAIRS][usize::from(expected)] += usize::from(round % 2 == 0);
         }
     }
-    assert!(
-        decided[0] > 2500 && decided[1] > 2500 && decided[0] + decided[1] > 9700,
-        "{decided:?}"
-    );
+    let is_thin = |[misses, hits]: &&[usize; 2]| *misses.min(hits) < 5 || misses + hits < 60;
+    assert_eq!(decided.iter().find(is_thin), None);
+}
+
+#[test]
+fn the_distance_is_how_far_a_shape_can_go_before_it_touches() {
+    let mut apart = 0;
+    for (a, b) in pairs(8, 3000) {
+        let gap = distance(&a.shape(), &b.shape()).unwrap();
+        if gap < 0.05 {
+            assert_ne!(any_overlap(&a.outlines(), &b.outlines(), 0.06), Some(false), "{a:?} {b:?}");
+            continue;
+        }
+        // The way in which the gap shrinks fastest closes it.
+        let gap_after = |shift: Vec2| distance(&a.shape(), &b.moved(shift).shape()).unwrap();
+        let way =
+            -Vec2::from(Vec2::AXES.map(|axis| gap_after(axis * 0.01) - gap_after(axis * -0.01)))
+                .normalize();
+        assert_ne!(verdict(&a, &b.moved(way * gap)), Some(true), "{a:?} {b:?}");
+        if gap_after(way * gap) < 0.02 {
+            assert_ne!(
+                any_overlap(&a.outlines(), &b.moved(way * gap).outlines(), 0.03),
+                Some(false),
+                "{a:?} {b:?}"
+            );
+            apart += 1;
+        }
+    }
+    assert!(apart > 900, "{apart}");
 }
 
 #[test]
@@ -48,8 +78,11 @@ fn a_contact_is_the_same_from_both_sides() {
     for (a, b, hit) in hits(2) {
         let back = contact(&b.shape(), &a.shape()).unwrap().flipped();
         assert!((hit.depth - back.depth).abs() < 1e-3, "{hit:?} {back:?}");
-        if (hit.part.point(), hit.other_part.point())
-            == (back.part.point(), back.other_part.point())
+        // A polygon's parts can tie.
+        let is_plain = a.figure.is_none() && b.figure.is_none();
+        if is_plain
+            && (hit.part.point(), hit.other_part.point())
+                == (back.part.point(), back.other_part.point())
         {
             assert!(hit.normal.dot(back.normal) > 0.999, "{hit:?} {back:?}");
             assert_eq!((hit.part, hit.other_part), (back.part, back.other_part));
@@ -62,6 +95,9 @@ fn moving_by_the_depth_separates_and_no_shorter_move_does() {
     for (a, b, hit) in hits(3) {
         assert!((hit.normal.length() - 1.0).abs() < 1e-5 && hit.depth > 0.0, "{hit:?}");
         let (a, b) = (a.only(hit.part), b.only(hit.other_part));
+        if !a.is_convex() || !b.is_convex() {
+            continue;
+        }
         let pushed = b.moved(hit.normal * hit.depth);
         assert!(!overlaps(&a.shape(), &pushed.shape()), "{a:?} {b:?} {hit:?}");
         assert_ne!(verdict(&a, &pushed), Some(true), "{a:?} {b:?} {hit:?}");
@@ -111,7 +147,7 @@ fn the_corners_inside_are_named() {
                 inside += usize::from(expected);
             }
         }
-        if let Some(other) = b.quad.filter(|_| b.points.is_empty()) {
+        if let Some(other) = b.quad.filter(|_| b.is_convex()) {
             assert_eq!(
                 quad.corner_inside(&other.transformed(b.transform)),
                 hit.part.corners().first()

@@ -3,7 +3,10 @@
 use fastrand::Rng;
 use hit_test_2d::detector::{CastHit, Description, Detector, Filter, OneThread, Placement};
 use hit_test_2d::glam::{Affine2, Vec2};
-use hit_test_2d::{Contact, Invalid, PointSet, Quad, Shape, contact, overlaps, points_in_reach};
+use hit_test_2d::{
+    Contact, Geometry, Invalid, PointSet, Quad, Shape, contact, convex_hull, distance, overlaps,
+    points_in_reach,
+};
 
 const EXTREMES: [f32; 13] = [
     0.0,
@@ -31,10 +34,18 @@ fn vector(rng: &mut Rng) -> Vec2 {
     Vec2::new(number(rng), number(rng))
 }
 
-fn parts(rng: &mut Rng) -> (Option<Quad>, PointSet, Affine2) {
+fn parts(rng: &mut Rng) -> (Option<Quad>, Geometry, Affine2) {
     let quad = rng.bool().then(|| Quad::new(vector(rng)).turned(number(rng)).moved(vector(rng)));
-    let points = PointSet::new((0..rng.u8(..4)).map(|_| (vector(rng), number(rng).abs())));
-    (quad, points.unwrap_or_default(), Affine2::from_cols(vector(rng), vector(rng), vector(rng)))
+    let vertices = |rng: &mut Rng| (0..rng.u8(..6)).map(|_| vector(rng)).collect::<Vec<_>>();
+    let geometry = match rng.u8(..6) {
+        0 => Geometry::capsule(vector(rng), vector(rng), number(rng).abs()),
+        1 => Geometry::polygon([vertices(rng), vertices(rng)]),
+        2 => Geometry::polygon([convex_hull(vertices(rng))]),
+        3 => Geometry::polyline(&vertices(rng), number(rng).max(0.0)),
+        _ => PointSet::new((0..rng.u8(..4)).map(|_| (vector(rng), number(rng).abs())))
+            .map(Geometry::from),
+    };
+    (quad, geometry.unwrap_or_default(), Affine2::from_cols(vector(rng), vector(rng), vector(rng)))
 }
 
 fn assert_sound(hit: Contact) {
@@ -62,11 +73,11 @@ fn assert_sound_cast(hit: CastHit) {
 #[test]
 fn pairs() {
     let (mut rng, mut hits) = (Rng::with_seed(1), 0);
-    for _ in 0..100_000 {
+    for _ in 0..200_000 {
         let owned = [parts(&mut rng), parts(&mut rng)];
         let [a, b] = owned
             .each_ref()
-            .map(|(quad, points, transform)| Shape::new(*quad, Some(points)).at(*transform));
+            .map(|(quad, geometry, transform)| Shape::of(*quad, geometry).at(*transform));
         let hit = contact(&a, &b).inspect(|&hit| assert_sound(hit));
         assert_eq!(overlaps(&a, &b), hit.is_some());
         assert!(hit.is_some() || points_in_reach(&a, &b).is_empty());
@@ -74,6 +85,7 @@ fn pairs() {
         if let [(Some(a), ..), (Some(b), ..)] = owned {
             assert!(a.corner_inside(&b).is_none() || overlaps(&a.into(), &b.into()));
         }
+        assert!(distance(&a, &b).is_none_or(|gap| gap.is_finite() && gap >= 0.0));
         hits += usize::from(hit.is_some());
     }
     assert!(hits > 5000);
@@ -84,9 +96,9 @@ fn detector() {
     let (mut rng, mut detector, mut pairs) = (Rng::with_seed(2), Detector::default(), 0);
     for _ in 0..600 {
         for _ in 0..8 {
-            let (id, (quad, points, transform)) = (rng.u32(..40), parts(&mut rng));
+            let (id, (quad, geometry, transform)) = (rng.u32(..40), parts(&mut rng));
             let mut description = Description::default();
-            (description.points, description.swept) = (points, rng.u8(..4) == 0);
+            (description.geometry, description.swept) = (geometry, rng.u8(..4) == 0);
             description.body = rng.bool().then(|| rng.u32(..50));
             let mut placement = Placement::new(quad, transform);
             if rng.u8(..4) == 0 {
@@ -103,8 +115,8 @@ fn detector() {
 
         for _ in 0..5 {
             let (point, direction, reach) = (vector(&mut rng), vector(&mut rng), number(&mut rng));
-            let (quad, points, transform) = parts(&mut rng);
-            let shape = Shape::new(quad, Some(&points)).at(transform);
+            let (quad, geometry, transform) = parts(&mut rng);
+            let shape = Shape::of(quad, &geometry).at(transform);
             detector.at_point(point, Filter::ALL, |_, _| assert!(point.is_finite()));
             detector.overlapping(&shape, Filter::ALL, |_, hit| assert_sound(hit));
             detector.cast_ray_all(point, direction, reach, Filter::ALL, assert_sound_cast);

@@ -1,10 +1,14 @@
 //! Seeded property tests of the geometry and the detector against plain references.
 
+mod cases;
 mod contacts;
 mod crowds;
 mod detector;
 mod extremes;
+mod figure;
+mod outlines;
 mod queries;
 mod random;
 mod reference;
+mod seams;
 mod sweeps;

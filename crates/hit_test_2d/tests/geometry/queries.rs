@@ -23,7 +23,7 @@ struct World {
 const FILTER: Filter<fn(u32) -> bool> = Filter { layers: 1, accept: |id| id % 7 != 0 };
 
 impl World {
-    /// Some shapes rest, some are lively, and some have left gaps among the resting.
+    /// Some shapes are static, some move, and some have left gaps among the static.
     fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let mut detector = Detector::default();
@@ -147,11 +147,9 @@ fn rays() {
             // A convex part lies wholly behind the tangent.
             let tangent = segment(hit.point - hit.normal.perp() * 20.0, hit.normal.perp() * 40.0);
             let part = world.samples[hit.id as usize].only(hit.part);
-            assert_ne!(
-                any_overlap(&tangent.outlines(), &part.outlines(), 0.01),
-                Some(true),
-                "{hit:?}"
-            );
+            let is_cut = any_overlap(&tangent.outlines(), &part.outlines(), 0.01) == Some(true);
+            assert!(!(is_cut && part.is_convex()), "{hit:?}");
+            assert!(!part.shape().contains(hit.point + hit.normal * 0.003), "{hit:?} {part:?}");
             total += 1;
         }
     }
@@ -161,7 +159,7 @@ fn rays() {
 #[test]
 fn shape_casts() {
     let (mut world, mut total) = (World::new(4), 0);
-    for _ in 0..150 {
+    for _ in 0..600 {
         let (probe, direction) = (Sample::random(&mut world.rng, REACH), world.direction());
         let hit = world.detector.cast_shape(&probe.shape(), direction, 60.0, FILTER);
         // An overlap at the start may be left, so it says nothing about the way.
@@ -184,7 +182,7 @@ fn shape_casts() {
             total += usize::from(hit.is_some());
         }
     }
-    assert!(total > 30);
+    assert!(total > 100);
 }
 
 #[test]

@@ -5,8 +5,9 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use fastrand::Rng;
 use hit_test_2d::detector::{Description, Detector, Placement};
 use hit_test_2d::glam::{Affine2, DAffine2, DVec2, Vec2};
-use hit_test_2d::{Part, PointSet, Quad, Shape};
+use hit_test_2d::{Geometry, Part, PointSet, Quad, Shape};
 
+use crate::figure::Figure;
 use crate::reference::Outline;
 
 pub fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
@@ -33,52 +34,109 @@ pub fn distortion(rng: &mut Rng) -> Affine2 {
 }
 
 /// A shape that owns its data.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Sample {
     pub quad: Option<Quad>,
     pub points: Vec<(Vec2, f32)>,
-    pub set: PointSet,
+    pub figure: Option<Figure>,
+    pub geometry: Geometry,
     pub transform: Affine2,
 }
 
+impl std::fmt::Debug for Sample {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        (self.quad, &self.points, &self.figure, self.transform.to_cols_array()).fmt(f)
+    }
+}
+
 impl Sample {
+    /// A rectangle, points, both, each figure, and all three together.
+    pub const KINDS: usize = Figure::KINDS + 4;
+
     pub fn new(quad: Option<Quad>, points: Vec<(Vec2, f32)>, transform: Affine2) -> Self {
-        Self { quad, set: PointSet::new(points.iter().copied()).unwrap(), points, transform }
+        let geometry = PointSet::new(points.iter().copied()).unwrap().into();
+        Self { quad, points, figure: None, geometry, transform }
     }
 
-    /// Up to about 40 units across, somewhere within `reach` of the origin.
+    pub fn with(self, figure: Figure) -> Self {
+        Self {
+            geometry: Geometry::union([self.geometry, figure.geometry()]),
+            figure: Some(figure),
+            ..self
+        }
+    }
+
+    /// Up to about 40 units across, somewhere within `reach` of the origin. Half have no figure.
     pub fn random(rng: &mut Rng, reach: f32) -> Self {
+        let kind = if rng.bool() {
+            [0, 0, 0, 0, 1, 1, 1, 2][rng.usize(..8)]
+        } else {
+            rng.usize(3..Self::KINDS)
+        };
+        Self::of_kind(rng, kind, reach)
+    }
+
+    pub fn of_kind(rng: &mut Rng, kind: usize, reach: f32) -> Self {
         let length =
             |rng: &mut Rng, most| if rng.u8(..12) == 0 { 0.0 } else { between(rng, 0.5, most) };
-        let kind = rng.u8(..8);
-        let quad = (kind < 5).then(|| {
+        let is_all = kind == Self::KINDS - 1;
+        let quad = (kind == 0 || kind == 2 || is_all).then(|| {
             let quad = Quad::new(Vec2::new(length(rng, 40.0), length(rng, 20.0)));
             if rng.bool() { quad } else { quad.turned(rng.f32() * TAU).moved(within(rng, 10.0)) }
         });
-        let count = if kind < 4 { 0 } else { [1, 1, 2, 4, 9][rng.usize(..5)] };
+        let count =
+            if kind == 1 || kind == 2 || is_all { [1, 1, 2, 4, 9][rng.usize(..5)] } else { 0 };
         let points = (0..count).map(|_| (within(rng, 12.0), length(rng, 10.0))).collect();
-        Self::new(quad, points, Affine2::from_translation(within(rng, reach)) * distortion(rng))
+        let plain = Self::new(
+            quad,
+            points,
+            Affine2::from_translation(within(rng, reach)) * distortion(rng),
+        );
+        let figure = if is_all { Some(rng.usize(..Figure::KINDS)) } else { kind.checked_sub(3) };
+        figure.into_iter().fold(plain, |plain, figure| plain.with(Figure::random(rng, figure)))
+    }
+
+    /// Each pair of kinds in turn.
+    pub fn pair(rng: &mut Rng, round: usize, reach: f32) -> [Self; 2] {
+        [round, round / Self::KINDS].map(|kind| Self::of_kind(rng, kind % Self::KINDS, reach))
     }
 
     pub fn shape(&self) -> Shape<'_> {
-        Shape::new(self.quad, Some(&self.set)).at(self.transform)
+        Shape::of(self.quad, &self.geometry).at(self.transform)
+    }
+
+    /// Whether it is one convex piece.
+    pub fn is_convex(&self) -> bool {
+        self.parts().count() == 1 && self.figure.as_ref().is_none_or(Figure::is_convex)
     }
 
     pub fn moved(&self, offset: Vec2) -> Self {
         Self { transform: Affine2::from_translation(offset) * self.transform, ..self.clone() }
     }
 
+    /// With a further transform applied.
+    pub fn under(&self, transform: Affine2) -> Self {
+        Self { transform: transform * self.transform, ..self.clone() }
+    }
+
     pub fn only(&self, part: Part) -> Self {
         match part.point() {
             Some(index) => Self::new(None, vec![self.points[index]], self.transform),
-            None => Self::new(self.quad, Vec::new(), self.transform),
+            None if part.is_rect() => Self::new(self.quad, Vec::new(), self.transform),
+            None => self.figure_alone().unwrap(),
         }
+    }
+
+    fn figure_alone(&self) -> Option<Self> {
+        Some(Self::new(None, Vec::new(), self.transform).with(self.figure.clone()?))
     }
 
     /// Each part as a shape of its own.
     pub fn parts(&self) -> impl Iterator<Item = Self> {
         let points = self.points.iter().map(|&point| Self::new(None, vec![point], self.transform));
-        points.chain(self.quad.map(|quad| Self::new(Some(quad), Vec::new(), self.transform)))
+        points
+            .chain(self.quad.map(|quad| Self::new(Some(quad), Vec::new(), self.transform)))
+            .chain(self.figure_alone())
     }
 
     pub fn outlines(&self) -> Vec<Outline> {
@@ -98,12 +156,13 @@ impl Sample {
                     ),
             )
         });
-        circles.chain(square).collect()
+        let figure = self.figure.iter().flat_map(|figure| figure.outlines(transform));
+        circles.chain(square).chain(figure).collect()
     }
 
     pub fn description(&self) -> Description {
         let mut description = Description::default();
-        description.points = self.set.clone();
+        description.geometry = self.geometry.clone();
         description
     }
 

@@ -56,10 +56,16 @@ fn distance_to(sample: &Sample, point: Vec2) -> f32 {
 fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
     let mut rng = Rng::with_seed(1);
     let (mut passed_through, mut missed) = (0, 0);
-    for round in 0..1500 {
+    for round in 0..3000 {
         let other =
             if round % 2 == 0 { Mover::random(&mut rng, true) } else { Mover::slow(&mut rng) };
-        let movers = [Mover::random(&mut rng, true), other];
+        let mut movers = [Mover::random(&mut rng, true), other];
+        if round % 3 == 0 {
+            for (mover, kind) in movers.iter_mut().zip(Sample::pair(&mut rng, round / 3, 1.0)) {
+                mover.start = kind.moved(mover.start.transform.translation);
+                mover.swept = true;
+            }
+        }
         let mut detector = Detector::default();
         for time in [0.0, 1.0] {
             for (id, mover) in (0..).zip(&movers) {

@@ -1,10 +1,12 @@
 use bevy::prelude::*;
-use hit_test_2d::Quad;
+use hit_test_2d::{Invalid, Quad};
+
+use super::{Compiler, ShapeSource};
 
 /// A rectangle that turns, scales and mirrors with its entity.
 ///
-/// It lies where a sprite of the same size would be drawn. With [`HitPoints`](crate::HitPoints) on
-/// the same entity, the shape is the union of both.
+/// It lies where a sprite of the same size would be drawn. Several shape components on one entity
+/// are their union.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -60,5 +62,11 @@ impl OrientedRect {
     /// The rectangle as plain geometry, in the world.
     pub fn world_quad(&self, transform: &GlobalTransform) -> Quad {
         self.quad().transformed(crate::affine_2d(transform))
+    }
+}
+
+impl ShapeSource for OrientedRect {
+    fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
+        compiler.add_rect(self.quad())
     }
 }

@@ -2,7 +2,9 @@ use alloc::{boxed::Box, vec::Vec};
 
 use glam::{Vec2, Vec4};
 
-use crate::{Bounds, Invalid, MAX_COORDINATE, Quad, ROUNDING};
+use super::kind::check;
+use super::{Holds, Kind, Node, Primitive, fingerprint};
+use crate::{Bounds, Invalid, Part, ROUNDING};
 
 /// Points that cover a shape, each with a radius, in the shape's own space.
 ///
@@ -13,7 +15,7 @@ pub struct PointSet {
     circles: Box<[Circle]>,
     /// The points again, four at a time, if they are few.
     fours: Fours,
-    obb: Quad,
+    bounds: Option<Bounds>,
 }
 
 /// Most shapes have four points at most. Keeping those here spares a test a scattered read.
@@ -55,26 +57,10 @@ impl FourPoints {
 
 /// One point, or the circle around a group of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Circle {
-    pub center: Vec2,
-    pub radius: f32,
-    pub holds: Holds,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Holds {
-    Point {
-        index: u32,
-    },
-    Group {
-        second_half: u32,
-    },
-    /// A large group of points that all lie within one of them, but for rounding. The circle is that
-    /// point's, so only a search for every pair has to open it.
-    Heap {
-        index: u32,
-        second_half: u32,
-    },
+struct Circle {
+    center: Vec2,
+    radius: f32,
+    holds: Holds,
 }
 
 impl PointSet {
@@ -82,18 +68,15 @@ impl PointSet {
     ///
     /// # Errors
     ///
-    /// If a number is not finite or beyond [`MAX_COORDINATE`], or a radius is negative.
+    /// If a number is not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or a radius is negative.
     pub fn new(points: impl IntoIterator<Item = (Vec2, f32)>) -> Result<Self, Invalid> {
         let mut leaves = Vec::new();
         for (index, (center, radius)) in (0..).zip(points) {
-            if !center.is_finite() || !radius.is_finite() {
-                return Err(Invalid::ShapeNotFinite);
-            } else if radius < 0.0 {
-                return Err(Invalid::NegativeRadius);
-            } else if center.abs().element_sum() + radius > MAX_COORDINATE {
-                return Err(Invalid::OutOfRange);
-            }
-            leaves.push((index, Circle { center, radius, holds: Holds::Point { index } }));
+            check(center, radius)?;
+            leaves.push((
+                index,
+                Circle { center, radius, holds: Holds::Piece(Part::of_point(index)) },
+            ));
         }
         if leaves.is_empty() {
             return Ok(Self::default());
@@ -105,7 +88,7 @@ impl PointSet {
         };
         let mut circles = Vec::with_capacity(2 * leaves.len() - 1);
         add_group(&mut circles, &mut leaves);
-        Ok(Self { circles: circles.into(), fours, obb: Quad::filling(bounds_of(&leaves)) })
+        Ok(Self { circles: circles.into(), fours, bounds: Some(bounds_of(&leaves)) })
     }
 
     /// How many points there are.
@@ -120,19 +103,6 @@ impl PointSet {
         self.circles.is_empty()
     }
 
-    /// The same for sets of the same numbers, and seldom for others.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        let circles = self.circles.iter();
-        let numbers = circles.flat_map(|circle| [circle.center.x, circle.center.y, circle.radius]);
-        numbers.fold(0, |hash: u64, number| {
-            (hash.rotate_left(23) ^ u64::from(number.to_bits())).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        })
-    }
-
-    pub(crate) fn circles(&self) -> &[Circle] {
-        &self.circles
-    }
-
     /// Empty if there are more than [`FEW_POINTS`].
     #[inline]
     pub(crate) fn fours(&self) -> &[FourPoints] {
@@ -141,11 +111,22 @@ impl PointSet {
             Fours::Any(fours) => fours,
         }
     }
+}
 
-    /// The rectangle around all the points' circles.
+impl Kind for PointSet {
     #[inline]
-    pub(crate) fn obb(&self) -> Quad {
-        self.obb
+    fn bounds(&self) -> Option<Bounds> {
+        self.bounds
+    }
+
+    #[inline]
+    fn node(&self, index: u32) -> Node<'_> {
+        let Circle { center, radius, holds } = self.circles[index as usize];
+        Node { primitive: Primitive::Disc { center, radius }, holds }
+    }
+
+    fn fingerprint(&self) -> u64 {
+        fingerprint(self.circles.iter().flat_map(|it| [it.center.x, it.center.y, it.radius]))
     }
 }
 
@@ -171,11 +152,11 @@ fn add_group(circles: &mut Vec<Circle>, leaves: &mut [(u32, Circle)]) {
         a.center[axis].total_cmp(&b.center[axis]).then(i.cmp(j))
     });
     // A tree of n points has 2n - 1 circles.
-    let second_half = (circles.len() + 2 * middle) as u32;
+    let halves = [1, 2 * middle].map(|offset| (circles.len() + offset) as u32);
     circles.push(if is_heap {
-        Circle { holds: Holds::Heap { index, second_half }, ..largest }
+        Circle { holds: Holds::Heap(Part::of_point(index), halves), ..largest }
     } else {
-        Circle { center, radius, holds: Holds::Group { second_half } }
+        Circle { center, radius, holds: Holds::Group(halves) }
     });
     let (first, second) = leaves.split_at_mut(middle);
     add_group(circles, first);

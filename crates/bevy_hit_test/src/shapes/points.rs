@@ -1,6 +1,8 @@
 use bevy::prelude::*;
 use hit_test_2d::{Invalid, PointSet};
 
+use super::{Compiler, ShapeSource};
+
 /// A shape made of a few points with a radius each. It has nothing to do with health.
 ///
 /// Two such shapes hit when any two points are nearer than the sum of their radii. The points
@@ -77,5 +79,11 @@ impl HitPoints {
     /// If a number is not finite or out of range, or a radius is negative.
     pub fn point_set(&self) -> Result<PointSet, Invalid> {
         PointSet::new(self.points.iter().map(|point| (point.position, point.radius)))
+    }
+}
+
+impl ShapeSource for HitPoints {
+    fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
+        compiler.add_points(self)
     }
 }

@@ -1,0 +1,134 @@
+//! Turns any mix of shape components into plain geometry.
+
+use std::collections::VecDeque;
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+use std::sync::Mutex;
+
+use bevy::math::Affine2;
+use hit_test_2d::{Geometry, Invalid, Quad, Shape};
+
+use crate::HitPoints;
+
+/// A shape component, or a tuple, array, `Vec` or `Option` of them.
+// Public only so that `HitShape` can be made from one. Other crates cannot name it.
+pub trait ShapeSource: Debug + Sync + RefUnwindSafe {
+    fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid>;
+}
+
+/// In its own space.
+pub(crate) struct Compiled {
+    pub quad: Option<Quad>,
+    pub geometry: Geometry,
+}
+
+impl Compiled {
+    #[inline]
+    pub fn new(source: &dyn ShapeSource, recent: Option<&RecentPoints>) -> Result<Self, Invalid> {
+        let mut compiler =
+            Compiler { quad: None, first: Geometry::default(), others: Vec::new(), recent };
+        source.add_to(&mut compiler)?;
+        let Compiler { quad, first, others, .. } = compiler;
+        Ok(Self { quad, geometry: Geometry::union([first].into_iter().chain(others)) })
+    }
+
+    #[inline]
+    pub fn at(&self, transform: Affine2) -> Shape<'_> {
+        Shape::of(self.quad, &self.geometry).at(transform)
+    }
+}
+
+pub struct Compiler<'a> {
+    quad: Option<Quad>,
+    /// Apart from the others, so that a lone shape takes no allocation.
+    first: Geometry,
+    others: Vec<Geometry>,
+    recent: Option<&'a RecentPoints>,
+}
+
+impl Compiler<'_> {
+    pub(super) fn add(&mut self, geometry: Result<Geometry, Invalid>) -> Result<(), Invalid> {
+        if self.first.is_empty() {
+            self.first = geometry?;
+        } else {
+            self.others.push(geometry?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_points(&mut self, points: &HitPoints) -> Result<(), Invalid> {
+        self.add(self.recent.map_or_else(|| compile(points), |recent| recent.compile(points)))
+    }
+
+    /// A shape has room for one rectangle. Any more are polygons, or lines if they have no area.
+    pub(super) fn add_rect(&mut self, quad: Quad) -> Result<(), Invalid> {
+        if self.quad.is_none() {
+            self.quad = Some(quad);
+            return Ok(());
+        }
+        let polygon = Geometry::polygon([quad.corners()])?;
+        self.add(if polygon.is_empty() {
+            Geometry::polyline(&quad.corners(), 0.0)
+        } else {
+            Ok(polygon)
+        })
+    }
+}
+
+fn compile(points: &HitPoints) -> Result<Geometry, Invalid> {
+    points.point_set().map(Geometry::from)
+}
+
+/// `HitPoints` has no room for its geometry, so that of the last few that were asked about is here.
+#[derive(Default)]
+pub(crate) struct RecentPoints(Mutex<VecDeque<(HitPoints, Geometry)>>);
+
+impl RecentPoints {
+    const MOST: usize = 16;
+
+    fn compile(&self, points: &HitPoints) -> Result<Geometry, Invalid> {
+        // Compiling is quicker than waiting for another thread.
+        let Ok(mut recent) = self.0.try_lock() else { return compile(points) };
+        if let Some((_, geometry)) = recent.iter().find(|(known, _)| known == points) {
+            return Ok(geometry.clone());
+        }
+        let geometry = compile(points)?;
+        recent.truncate(Self::MOST - 1);
+        recent.push_front((points.clone(), geometry.clone()));
+        Ok(geometry)
+    }
+}
+
+impl<T: ShapeSource> ShapeSource for &T {
+    fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
+        T::add_to(self, compiler)
+    }
+}
+
+macro_rules! collections {
+    ($([$($generics:tt)*] $collection:ty,)*) => {$(
+        impl<T: ShapeSource, $($generics)*> ShapeSource for $collection {
+            fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
+                self.iter().try_for_each(|source| source.add_to(compiler))
+            }
+        }
+    )*};
+}
+
+collections! { [] Option<T>, [] Vec<T>, [const N: usize] [T; N], }
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        #[allow(non_snake_case)]
+        impl<$first: ShapeSource, $($rest: ShapeSource),*> ShapeSource for ($first, $($rest),*) {
+            fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
+                let ($first, $($rest),*) = self;
+                $first.add_to(compiler)$(.and_then(|()| $rest.add_to(compiler)))*
+            }
+        }
+        tuples!($($rest)*);
+    };
+}
+
+tuples!(A B C D E F G H I J K L);

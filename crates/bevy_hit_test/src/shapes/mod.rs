@@ -1,0 +1,54 @@
+//! The components that give an entity a shape. The rest of the crate sees only [`Compiled`].
+//!
+//! They are stored as the [other components](crate::components) are, under the same rules.
+
+mod capsule;
+mod compiled;
+mod points;
+mod polygon;
+mod polyline;
+mod primitives;
+mod rect;
+mod shared;
+
+use bevy::ecs::component::ComponentId;
+use bevy::prelude::*;
+
+pub(crate) use compiled::{Compiled, Compiler, RecentPoints, ShapeSource};
+pub use points::HitPoint;
+use rect::OrientedRect;
+
+/// The rectangle is apart, since the detector takes it anew with every move.
+macro_rules! shapes {
+    ($($file:ident::$shape:ident,)*) => {
+        pub(crate) mod components {
+            pub use super::rect::OrientedRect;
+            $(pub use super::$file::$shape;)*
+        }
+
+        /// The entities that have a shape of their own.
+        pub(crate) type HasShape = Or<(With<OrientedRect>, $(With<$file::$shape>),*)>;
+
+        /// Those whose shape must be compiled again.
+        pub(crate) type Reshaped = Or<($(Changed<$file::$shape>,)*)>;
+
+        /// Its item is a [`ShapeSource`], and begins with the rectangle.
+        pub(crate) type AnyShape = AnyOf<(&'static OrientedRect, $(&'static $file::$shape),*)>;
+
+        pub(crate) fn build(app: &mut App) {
+            app.init_resource::<shared::Library>().register_type::<OrientedRect>();
+            $(app.register_type::<$file::$shape>();)*
+        }
+
+        pub(crate) fn component_ids(world: &mut World) -> Vec<ComponentId> {
+            vec![world.register_component::<OrientedRect>(), $(world.register_component::<$file::$shape>()),*]
+        }
+    };
+}
+
+shapes! {
+    points::HitPoints,
+    capsule::HitCapsule,
+    polygon::HitPolygon,
+    polyline::HitPolyline,
+}

@@ -1,0 +1,79 @@
+//! A polygon is only its sides. It is never cut into convex parts, so it has no seams to hide.
+
+use alloc::vec::Vec;
+
+use glam::{DVec2, Vec2};
+
+use super::chain::{Chain, MAX_VERTICES, add_run};
+use super::kind::check;
+use super::untangle::untangle;
+use super::{ConvexPolygon, FourSides, Geometry, Joining, Joints, Kind, Node};
+use crate::{Bounds, Invalid, Part};
+
+/// Its sides never cross, and have the inside on their left.
+#[derive(Debug, PartialEq)]
+pub(super) struct Polygon(Chain);
+
+impl Geometry {
+    /// What closed rings of vertices enclose an odd number of times.
+    ///
+    /// So either winding, holes, islands and self-crossing all have a meaning. What has no area
+    /// hits nothing. Side `i` begins at vertex `i`, counted on from ring to ring.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite or out of range, or there are more than [`MAX_VERTICES`] or
+    /// [`MAX_CROSSINGS`](crate::MAX_CROSSINGS).
+    pub fn polygon(rings: impl IntoIterator<Item = impl AsRef<[Vec2]>>) -> Result<Self, Invalid> {
+        let (mut sides, mut runs, mut count) = (Vec::new(), Vec::new(), 0);
+        for ring in rings {
+            let (ring, first) = (ring.as_ref(), count as u32);
+            count += ring.len();
+            if count > MAX_VERTICES {
+                return Err(Invalid::TooManyVertices);
+            }
+            ring.iter().try_for_each(|&vertex| check(vertex, 0.0))?;
+            runs.push(add_run(
+                &mut sides,
+                ring.iter().copied().zip((first..).map(Part::of_side)),
+                true,
+            ));
+        }
+        let sides = untangle(sides, runs)?;
+        Ok(ConvexPolygon::new(sides.segments()).map_or_else(|| Polygon(sides).into(), Self::from))
+    }
+}
+
+impl Kind for Polygon {
+    fn bounds(&self) -> Option<Bounds> {
+        self.0.bounds()
+    }
+
+    fn node(&self, index: u32) -> Node<'_> {
+        self.0.node(index)
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.0.fingerprint()
+    }
+
+    fn joining(&self) -> Option<Joining> {
+        Some(Joining::Sides)
+    }
+
+    fn joints(&self, piece: u32) -> Joints {
+        self.0.joints(piece)
+    }
+
+    fn encloses(&self, point: DVec2) -> bool {
+        self.0.encloses(point)
+    }
+
+    fn for_each_outline(&self, region: Bounds, visit: &mut dyn FnMut(u32)) {
+        self.0.for_each_run(0, region, visit);
+    }
+
+    fn few_sides(&self) -> Option<(&[FourSides], u32)> {
+        self.0.few_sides()
+    }
+}

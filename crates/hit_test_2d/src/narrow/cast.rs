@@ -1,0 +1,84 @@
+//! The first touch of two moving shapes.
+
+use glam::DVec2;
+
+use super::dispatch::overlap;
+use super::outline::Outline;
+use super::path::Path;
+use super::placed::Placed;
+use super::sweep::{Sweep, Touch};
+use super::tree::Tree;
+use crate::Contact;
+
+/// A move that points into a side by less than this angle runs along it, but for rounding.
+const SLIDING: f64 = 1e-5;
+
+impl Placed<'_> {
+    /// The first touch that leads to an overlap between time 0 and 1. Only shapes that overlap from
+    /// the start give a time of exactly 0.
+    pub fn first_touch(&self, path: &Path, other: &Self, other_path: &Path) -> Option<Touch> {
+        let tolerance = self.sweep_tolerance(other);
+        let (mut first, mut limit, mut has_outline) = (None, f64::INFINITY, false);
+        self.for_each_tree_pair(other, |a, b| {
+            has_outline |= is_outline(a) || is_outline(b);
+            if let Some((time, touch)) =
+                Sweep::new([a, b], [path, other_path], tolerance, 1.0).first(limit, |_| true)
+            {
+                (first, limit) = (Some(touch), time);
+            }
+        });
+        // One may start wholly within the other, and never meet a side.
+        let at_start = |placed: &Self, path: &Path| placed.moved(path.transform(0.0).as_affine2());
+        let inside =
+            has_outline.then(|| at_start(self, path).contact(&at_start(other, other_path)));
+        inside.flatten().map(at_once).or(first)
+    }
+
+    /// Like [`Self::first_touch`], for a move along a unit vector toward a shape at rest, where time
+    /// is distance. An overlap at the start counts only if the move deepens it, so nothing gets stuck.
+    pub fn first_obstacle(&self, direction: DVec2, other: &Self, until: f64) -> Option<Touch> {
+        let (path, rest) = (Path { velocity: direction, ..Path::default() }, Path::default());
+        let tolerance = self.sweep_tolerance(other);
+        let (mut first, mut limit) = (None, f64::INFINITY);
+        self.for_each_tree_pair(other, |a, b| {
+            let has_outline = is_outline(a) || is_outline(b);
+            if has_outline
+                && limit > 0.0
+                && let Some(inside) = overlap(a, b, tolerance, tolerance)
+                && inside.push.normal.dot(direction) > SLIDING
+            {
+                return (first, limit) = (Some(at_once(inside.contact())), 0.0);
+            }
+            let found =
+                Sweep::new([a, b], [&path, &rest], tolerance, until).first(limit, |meeting| {
+                    let deepens = meeting.push.normal.dot(direction) > SLIDING;
+                    // From within an outline, sides are also met on the way along or out.
+                    if meeting.time > 0.0 {
+                        deepens || !has_outline
+                    } else {
+                        deepens && meeting.is_exposed
+                    }
+                });
+            if let Some((time, touch)) = found {
+                (first, limit) = (Some(touch), time);
+            }
+        });
+        first
+    }
+
+    /// A shape that jumps far away takes on the rounding of that place, which could exceed the
+    /// thickness of what it passed. So the tolerance is kept to a small share of the sizes.
+    fn sweep_tolerance(&self, other: &Self) -> f64 {
+        let sizes = (self.obb.quad.extents() + other.obb.quad.extents()).element_sum();
+        let calmer = self.obb.tolerance.min(other.obb.tolerance);
+        f64::from(self.tolerance(other).min((2.0 * calmer).max(1e-3 * sizes)))
+    }
+}
+
+fn is_outline(tree: &Tree) -> bool {
+    Outline::of(tree).is_some()
+}
+
+fn at_once(contact: Contact) -> Touch {
+    Touch { time: 0.0, contact: Contact { time_of_impact: 0.0, ..contact }, seam: None }
+}

@@ -1,0 +1,114 @@
+//! The one place that chooses how two shapes are tested.
+
+use super::few_circles::FewCircles;
+use super::outline::{self, Outline};
+use super::piece::Overlap;
+use super::placed::Placed;
+use super::tree::{Tree, gap};
+use super::{few_ovals, quad_quad};
+use crate::Contact;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Test<'a> {
+    Rects,
+    /// Its stages are public, for running each over a batch.
+    Circles([FewCircles<'a>; 2]),
+    Ovals([FewCircles<'a>; 2]),
+    Pieces,
+}
+
+impl<'a> Test<'a> {
+    #[inline(always)]
+    pub fn choose(a: &Placed<'a>, b: &Placed<'a>) -> Self {
+        if a.is_rect() && b.is_rect() {
+            Self::Rects
+        } else if let Some(mine) = a.few_circles()
+            && let Some(yours) = b.few_circles()
+        {
+            if mine.are_round() && yours.are_round() {
+                Self::Circles([mine, yours])
+            } else {
+                Self::Ovals([mine, yours])
+            }
+        } else {
+            Self::Pieces
+        }
+    }
+
+    #[inline(always)]
+    pub fn contact(&self, a: &Placed, b: &Placed) -> Option<Contact> {
+        let tolerance = a.tolerance(b);
+        match self {
+            Self::Rects => quad_quad::contact(&a.obb.quad, &b.obb.quad, tolerance),
+            Self::Circles([mine, yours]) => {
+                mine.contact(yours, mine.deepest_pair(yours), tolerance)
+            }
+            Self::Ovals([mine, yours]) => {
+                few_ovals::overlap(mine, yours, tolerance).map(Overlap::contact)
+            }
+            Self::Pieces => {
+                let overlap = match a.lone_piece().zip(b.lone_piece()) {
+                    Some((mine, yours)) => mine.overlap(&yours, tolerance.into()),
+                    None => deepest(a, b),
+                };
+                let contact = overlap?.contact();
+                let part = a.with_corners_inside(contact.part, b);
+                Some(Contact {
+                    part,
+                    other_part: b.with_corners_inside(contact.other_part, a),
+                    ..contact
+                })
+            }
+        }
+    }
+}
+
+impl Placed<'_> {
+    pub fn contact(&self, other: &Self) -> Option<Contact> {
+        Test::choose(self, other).contact(self, other)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        if !matches!(Test::choose(self, other), Test::Pieces) {
+            return self.contact(other).is_some();
+        }
+        let (tolerance, mut any) = (f64::from(self.tolerance(other)), false);
+        self.for_each_tree_pair(other, |a, b| {
+            any = any
+                || match Outline::of(a).or(Outline::of(b)) {
+                    Some(_) => overlap(a, b, tolerance, tolerance).is_some(),
+                    None => a.comes_within(b, -tolerance),
+                };
+        });
+        any
+    }
+}
+
+fn deepest(a: &Placed, b: &Placed) -> Option<Overlap> {
+    let (tolerance, mut deepest) = (f64::from(a.tolerance(b)), None::<Overlap>);
+    a.for_each_tree_pair(b, |mine, yours| {
+        let found = overlap(mine, yours, tolerance, deepest.map_or(tolerance, |it| it.push.depth));
+        Overlap::keep_deepest(&mut deepest, found);
+    });
+    deepest
+}
+
+/// The deepest overlap of two kinds. One no deeper than `known` may be passed over.
+pub(super) fn overlap<'a>(
+    a: &Tree<'a>,
+    b: &Tree<'a>,
+    tolerance: f64,
+    known: f64,
+) -> Option<Overlap> {
+    let (mine, yours) = (Outline::of(a), Outline::of(b));
+    // The pieces of a thick line are solid, and can stand for it.
+    let bare = |outline: Option<Outline>| outline.is_some_and(|it| it.is_bare());
+    match (mine, yours) {
+        (Some(a), Some(b)) if bare(mine) && bare(yours) => outline::crossing(&a, &b, tolerance),
+        (Some(a), _) if bare(mine) || yours.is_none() => a.overlap_with_pieces(b, tolerance),
+        (_, Some(b)) if bare(yours) || mine.is_none() => {
+            b.overlap_with_pieces(a, tolerance).map(Overlap::flipped)
+        }
+        _ => a.lowest(b, -known, gap).and_then(|found| found.mine.overlap(&found.yours, tolerance)),
+    }
+}

@@ -1,0 +1,165 @@
+//! Shapes whose pieces are joined end to end: polygons and polylines.
+//!
+//! A piece's own shortest way out often leads into its neighbour. The joints tell which normals are
+//! those of the exposed surface, and only these are reported.
+
+mod crossing;
+mod few_sides;
+mod grazing;
+mod side;
+mod way_out;
+
+use glam::DVec2;
+
+use super::convex::Convex;
+use super::frame::Frame;
+use super::piece::Overlap;
+use super::tree::{Branch, Tree};
+use crate::Part;
+use crate::geometry::{Holds, Joining, Kind, Primitive};
+pub(super) use crossing::crossing;
+pub(super) use side::Side;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outline<'t, 'a> {
+    pub tree: &'t Tree<'a>,
+    kind: &'a dyn Kind,
+    frame: &'a Frame,
+    /// In the world, where a polygon may have been squashed into a line.
+    joining: Joining,
+    is_mirrored: bool,
+}
+
+impl<'t, 'a> Outline<'t, 'a> {
+    #[inline(always)]
+    pub fn of(tree: &'t Tree<'a>) -> Option<Self> {
+        let (kind, frame) = tree.source?;
+        let joining = match kind.joining()? {
+            Joining::Sides if frame.is_flat() => Joining::BareLine,
+            joining => joining,
+        };
+        Some(Self {
+            tree,
+            kind,
+            frame,
+            joining,
+            is_mirrored: frame.transform.matrix2.determinant() < 0.0,
+        })
+    }
+
+    pub fn has_inside(&self) -> bool {
+        self.joining == Joining::Sides
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.joining != Joining::ThickLine
+    }
+
+    /// On a side, either answer may come.
+    pub fn encloses(&self, point: DVec2) -> bool {
+        self.has_inside()
+            && self.kind.encloses(self.frame.transform.inverse().transform_point2(point))
+    }
+
+    /// Whether a point is inside, and farther than the tolerance from every side.
+    pub fn holds(&self, point: DVec2, tolerance: f64) -> bool {
+        self.encloses(point)
+            && !self.tree.comes_within(&Tree::probe(Convex::point(point)), tolerance)
+    }
+
+    /// The deepest overlap with any of another kind's pieces.
+    pub fn overlap_with_pieces(&self, other: &Tree<'a>, tolerance: f64) -> Option<Overlap> {
+        let may_meet = |Branch { piece, .. }: &Branch<'a>| {
+            self.encloses(piece.convex.center)
+                || self.tree.comes_within(&Tree::lone(*piece), tolerance)
+        };
+        let mut deepest = None;
+        other.search_alone(
+            1.0,
+            |branch| if !branch.is_group() || may_meet(branch) { 0.0 } else { 1.0 },
+            |_, piece| {
+                Overlap::keep_deepest(&mut deepest, way_out::overlap(self, &piece, tolerance));
+                1.0
+            },
+        );
+        deepest
+    }
+
+    #[inline]
+    pub fn side(&self, number: u32) -> Side {
+        let ends = match self.kind.node(number).primitive {
+            Primitive::Capsule { ends, .. } => ends,
+            _ => Default::default(),
+        };
+        let [from, to] = ends.map(|end| self.frame.transform.transform_point2(end.into()));
+        Side { number, ends: if self.is_mirrored { [to, from] } else { [from, to] } }
+    }
+
+    /// The side that is joined to end 0 or 1 of another.
+    #[inline]
+    pub fn next(&self, side: &Side, end: usize) -> Option<Side> {
+        let (number, far) = self.kind.joints(side.number)[end ^ usize::from(self.is_mirrored)]?;
+        let mut ends = [side.ends[end]; 2];
+        ends[end] = self.frame.transform.transform_point2(far.into());
+        Some(Side { number, ends })
+    }
+
+    fn part(&self, side: &Side) -> Part {
+        match self.kind.node(side.number).holds {
+            Holds::Piece(part) | Holds::Heap(part, _) => part,
+            Holds::Group(_) => Part::of_side(0),
+        }
+    }
+
+    /// Whether the surface faces this way anywhere on a side, its ends included.
+    pub fn exposes(&self, side: &Side, normal: DVec2, tolerance: f64) -> bool {
+        let rise = side.way().dot(normal);
+        if rise.abs() <= tolerance {
+            return !self.has_inside() || side.way().perp_dot(normal) < 0.0;
+        }
+        let end = usize::from(rise > 0.0);
+        self.next(side, end).is_none_or(|next| {
+            let is_outward = || {
+                side.bend(&next, end) >= 0.0 && normal.dot(side.outward() + next.outward()) > 0.0
+            };
+            normal.dot(next.ends[end] - side.ends[end]) <= tolerance
+                && (!self.has_inside() || is_outward())
+        })
+    }
+
+    /// The outward unit normals of a side, and of its neighbours around a corner that juts out.
+    pub fn for_each_face(&self, side: &Side, mut visit: impl FnMut(DVec2)) {
+        for &sign in self.facings() {
+            visit(side.outward() * sign);
+            for end in [0, 1] {
+                if let Some(next) =
+                    self.next(side, end).filter(|next| side.bend(next, end) * sign > 0.0)
+                {
+                    visit(next.outward() * sign);
+                }
+            }
+        }
+    }
+
+    /// What to multiply [`Side::outward`] by. A line faces both ways.
+    fn facings(&self) -> &'static [f64] {
+        if self.has_inside() { &[1.0] } else { &[1.0, -1.0] }
+    }
+
+    /// A strip of the inside along a side. Unlike the side, it can overlap a point or a parallel line.
+    pub fn lining(&self, side: &Side, width: f64) -> Convex<'static> {
+        let (along, length) = side.way().normalize_and_length();
+        // At a sharp corner it stops short, so as not to stick out of the next side.
+        let [start, end] = [0, 1].map(|end| {
+            let next = self.next(side, end).filter(|next| side.bend(next, end) > 0.0);
+            next.map_or(0.0, |next| {
+                (-width * side.way().dot(next.way()) / side.bend(&next, end))
+                    .clamp(0.0, length * 0.5)
+            })
+        });
+        let inward = along.perp() * width * 0.5;
+        let center = side.middle() + along * (start - end) * 0.5 + inward;
+        let half = (length - start - end) * 0.5;
+        Convex::parallelogram(center, along * half, if half > 0.0 { inward } else { DVec2::ZERO })
+    }
+}

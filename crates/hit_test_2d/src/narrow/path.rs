@@ -1,0 +1,56 @@
+use glam::{DAffine2, DMat2, DVec2};
+
+use super::convex::Convex;
+use crate::Contact;
+
+/// Moving along a line while turning about a pivot, both at a steady rate.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Path {
+    /// The time at which the shape and the pivot are where they are said to be.
+    pub now: f64,
+    pub pivot: DVec2,
+    pub velocity: DVec2,
+    pub spin: f64,
+}
+
+impl Path {
+    #[inline]
+    pub(super) fn carry<'a>(&self, piece: &Convex<'a>, time: f64) -> Convex<'a> {
+        let shift = self.velocity * (time - self.now);
+        if self.spin == 0.0 {
+            return piece.moved(shift);
+        }
+        piece.moved(-self.pivot).turned(self.turn(time)).moved(self.pivot + shift)
+    }
+
+    #[inline]
+    pub(super) fn turn(&self, time: f64) -> DMat2 {
+        let (sin, cos) = libm::sincos(self.spin * (time - self.now));
+        DMat2::from_cols(DVec2::new(cos, sin), DVec2::new(-sin, cos))
+    }
+
+    pub(super) fn transform(&self, time: f64) -> DAffine2 {
+        DAffine2::from_mat2_translation(
+            self.turn(time),
+            self.carry(&Convex::point(DVec2::ZERO), time).center,
+        )
+    }
+
+    /// Takes a contact that was found on a carrier at rest to where the carrier was at that time.
+    pub fn carry_contact(&self, contact: Contact) -> Contact {
+        let time = f64::from(contact.time_of_impact);
+        let point = self.carry(&Convex::point(contact.point.as_dvec2()), time).center;
+        let normal = self.turn(time) * contact.normal.as_dvec2();
+        Contact { point: point.as_vec2(), normal: normal.as_vec2(), ..contact }
+    }
+
+    /// The most that turning moves any of the piece in unit time.
+    #[inline]
+    pub(super) fn swing(&self, piece: &Convex) -> f64 {
+        if self.spin == 0.0 { 0.0 } else { self.spin.abs() * piece.lever(self.pivot) }
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.spin == 0.0 && self.velocity == DVec2::ZERO
+    }
+}

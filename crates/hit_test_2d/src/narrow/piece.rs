@@ -1,0 +1,71 @@
+//! One convex piece of a shape, and how two of them overlap.
+
+use glam::DVec2;
+
+use super::common_point::common_point;
+use super::convex::{Convex, Form, Separation};
+use super::separation::separation;
+use crate::{Contact, Part};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Piece<'a> {
+    pub convex: Convex<'a>,
+    pub part: Part,
+    /// Its node in its [`Kind`](crate::geometry::Kind).
+    pub number: u32,
+}
+
+/// A [`Contact`] in `f64`, of shapes at rest.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Overlap {
+    pub push: Separation,
+    pub point: DVec2,
+    pub parts: [Part; 2],
+}
+
+impl Piece<'_> {
+    /// The part at a point where the surface faces `outward`. A convex polygon has several.
+    #[inline(always)]
+    pub fn part_at(&self, point: DVec2, outward: DVec2) -> Part {
+        let Form::Polygon { ring, axes } = self.convex.form else { return self.part };
+        let way = axes.transpose() * outward;
+        let way = (way / way.abs().max_element()).as_vec2();
+        ring.part_facing(way, || axes.inverse() * (point - self.convex.center))
+    }
+
+    #[inline(always)]
+    pub fn overlap(&self, other: &Self, tolerance: f64) -> Option<Overlap> {
+        let push = separation(&self.convex, &other.convex);
+        (push.depth > tolerance).then(|| {
+            let point = common_point(&self.convex, &other.convex, push);
+            let parts = [self.part_at(point, push.normal), other.part_at(point, -push.normal)];
+            Overlap { push, point, parts }
+        })
+    }
+}
+
+impl Overlap {
+    pub fn flipped(self) -> Self {
+        Self { push: self.push.flipped(), parts: [self.parts[1], self.parts[0]], ..self }
+    }
+
+    /// Keeps the first of the deepest.
+    pub fn keep_deepest(deepest: &mut Option<Self>, found: Option<Self>) {
+        if found.is_some_and(|it| deepest.is_none_or(|deepest| it.push.depth > deepest.push.depth))
+        {
+            *deepest = found;
+        }
+    }
+
+    #[inline(always)]
+    pub fn contact(self) -> Contact {
+        Contact {
+            normal: self.push.normal.as_vec2(),
+            depth: self.push.depth as f32,
+            point: self.point.as_vec2(),
+            time_of_impact: 1.0,
+            part: self.parts[0],
+            other_part: self.parts[1],
+        }
+    }
+}

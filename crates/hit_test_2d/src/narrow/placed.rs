@@ -1,0 +1,210 @@
+//! A whole shape, ready for exact tests.
+
+use glam::{Affine2, DVec2};
+
+use super::any_convex;
+use super::convex::Convex;
+use super::few_circles::FewCircles;
+use super::frame::Frame;
+use super::outline::Outline;
+use super::piece::Piece;
+use super::separation::separation;
+use super::tree::{Branch, Tree, gap};
+use crate::geometry::{Holds, Node};
+use crate::obb::Obb;
+use crate::shape::Rest;
+use crate::{Corner, Corners, Part, Quad, Shape};
+
+/// A valid, non-empty shape, with its box in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed<'a> {
+    pub obb: Obb,
+    shape: Shape<'a>,
+}
+
+/// The place on a shape that is nearest to a point, or for one inside, its way out.
+struct Foot {
+    /// Negative inside.
+    gap: f64,
+    part: Part,
+    /// Unit length, and for a point outside, toward the shape.
+    toward: DVec2,
+}
+
+impl<'a> Placed<'a> {
+    pub fn of(shape: &Shape<'a>) -> Option<Self> {
+        Some(Self::new(*shape, shape.obb()?))
+    }
+
+    #[inline(always)]
+    pub fn new(shape: Shape<'a>, obb: Obb) -> Self {
+        Self { obb, shape }
+    }
+
+    /// A lone rectangle.
+    #[inline(always)]
+    pub fn filling(obb: Obb) -> Self {
+        Self::new(obb.quad.into(), obb)
+    }
+
+    #[inline(always)]
+    pub fn tolerance(&self, other: &Self) -> f32 {
+        self.obb.tolerance + other.obb.tolerance
+    }
+
+    pub(super) fn moved(&self, by: Affine2) -> Self {
+        let obb = Obb { quad: self.obb.quad.transformed(by), ..self.obb };
+        Self::new(self.shape.at(by * self.shape.transform), obb)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_rect(&self) -> bool {
+        self.shape.rest.is_none()
+    }
+
+    /// The shape, if that is all it is.
+    #[inline(always)]
+    pub(super) fn few_circles(&self) -> Option<FewCircles<'a>> {
+        let points = self.shape.rest.filter(|_| self.shape.quad.is_none())?.points()?;
+        FewCircles::new(points, self.shape.transform, &self.obb)
+    }
+
+    /// The shape, if that is all it is.
+    #[inline(always)]
+    pub(super) fn lone_piece(&self) -> Option<Piece<'a>> {
+        match (self.shape.quad, self.shape.rest) {
+            (_, None) => Some(rect_piece(&self.obb.quad)),
+            (None, Some(Rest::Compiled(compiled))) => match compiled.root()? {
+                Node { primitive, holds: Holds::Piece(part) } => {
+                    Some(Piece { convex: self.frame().place(primitive), part, number: 0 })
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn for_each_tree(&self, mut visit: impl FnMut(&Tree)) {
+        if let Some(quad) = self.quad() {
+            visit(&Tree::lone(rect_piece(&quad)));
+        }
+        if let Some(rest) = self.shape.rest {
+            let frame = self.frame();
+            rest.for_each_kind(|kind| visit(&Tree::new(kind, &frame)));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn for_each_tree_pair(
+        &self,
+        other: &Self,
+        mut visit: impl for<'t> FnMut(&Tree<'t>, &Tree<'t>),
+    ) {
+        self.for_each_tree(|mine| other.for_each_tree(|yours| visit(mine, yours)));
+    }
+
+    /// Visits every pair of pieces that overlap.
+    pub fn for_each_overlap(&self, other: &Self, mut visit: impl FnMut(Part, Part)) {
+        let limit = -f64::from(self.tolerance(other));
+        self.for_each_tree_pair(other, |mine, yours| {
+            mine.with_heaps_open().search(&yours.with_heaps_open(), limit, gap, |found| {
+                visit(found.mine.part, found.yours.part);
+                limit
+            });
+        });
+    }
+
+    pub fn distance(&self, other: &Self) -> f64 {
+        let mut least = if self.overlaps(other) { return 0.0 } else { f64::INFINITY };
+        self.for_each_tree_pair(other, |mine, yours| {
+            let true_gap = |a: &Branch, b: &Branch, _| {
+                -any_convex::separation(&a.piece.convex, &b.piece.convex).depth
+            };
+            least = mine.lowest(yours, least, true_gap).map_or(least, |found| found.score);
+        });
+        least.max(0.0)
+    }
+
+    /// The part that `point` is deepest inside of, if any.
+    #[inline]
+    pub fn part_at(&self, point: DVec2) -> Option<Part> {
+        self.part_within(point, -f64::from(self.obb.tolerance))
+    }
+
+    /// The same, if it is deeper inside than `-limit`.
+    #[inline]
+    pub fn part_within(&self, point: DVec2, limit: f64) -> Option<Part> {
+        // Half of the points in an upright box miss the turned one, which takes no square root to see.
+        let Quad { center, half_x, half_y } = self.obb.quad;
+        let (offset, x, y) = (point - center.as_dvec2(), half_x.as_dvec2(), half_y.as_dvec2());
+        if offset.perp_dot(x).abs().max(offset.perp_dot(y).abs()) > x.perp_dot(y).abs() {
+            return None;
+        }
+        self.foot(point, limit).map(|foot| foot.part)
+    }
+
+    /// The part nearest to `point` if that is nearer than `limit`, with the distance to it and
+    /// its nearest point. Inside, these are 0 and the point itself.
+    pub fn nearest(&self, point: DVec2, limit: f64) -> Option<(Part, f64, DVec2)> {
+        let Foot { gap, part, toward } = self.foot(point, limit)?;
+        Some((part, gap.max(0.0), point + toward * gap.max(0.0)))
+    }
+
+    #[inline(always)]
+    fn foot(&self, point: DVec2, mut limit: f64) -> Option<Foot> {
+        let (probe, mut best) = (Tree::probe(Convex::point(point)), None);
+        if !point.is_finite() {
+            return None;
+        }
+        self.for_each_tree(|tree| {
+            let is_enclosed = Outline::of(tree).is_some_and(|outline| outline.encloses(point));
+            let (sign, reach) = if is_enclosed { (-1.0, f64::INFINITY) } else { (1.0, limit) };
+            if let Some(found) =
+                tree.lowest(&probe, reach, gap).filter(|it| it.score * sign < limit)
+            {
+                limit = found.score * sign;
+                let toward = separation(&probe.root.piece.convex, &found.mine.convex).normal;
+                best = Some(Foot { gap: limit, part: found.mine.part_at(point, -toward), toward });
+            }
+        });
+        best
+    }
+
+    /// Names the corners of its rectangle that are inside `other`, if that is the part.
+    #[inline(always)]
+    pub(super) fn with_corners_inside(&self, part: Part, other: &Self) -> Part {
+        if part.is_rect() { Part::rect(self.corners_inside(other)) } else { part }
+    }
+
+    fn corners_inside(&self, other: &Self) -> Corners {
+        let Some(quad) = self.quad() else { return Corners::default() };
+        let (bounds, limit) = (other.obb.quad.bounds(), -f64::from(self.tolerance(other)));
+        let is_inside = |&corner: &Corner| {
+            let point = quad.corner(corner);
+            (bounds.min.cmple(point) & point.cmple(bounds.max)).all()
+                && other.foot(point.as_dvec2(), limit).is_some()
+        };
+        Corner::ALL.into_iter().filter(is_inside).collect()
+    }
+
+    #[inline(always)]
+    fn quad(&self) -> Option<Quad> {
+        let Shape { quad, transform, .. } = self.shape;
+        if self.is_rect() {
+            Some(self.obb.quad)
+        } else {
+            quad.map(|quad| quad.transformed(transform))
+        }
+    }
+
+    #[inline(always)]
+    fn frame(&self) -> Frame {
+        Frame::new(self.shape.transform, &self.obb)
+    }
+}
+
+#[inline(always)]
+fn rect_piece(quad: &Quad) -> Piece<'static> {
+    Piece { convex: Convex::quad(quad), part: Part::rect(Corners::default()), number: 0 }
+}

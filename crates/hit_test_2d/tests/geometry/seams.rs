@@ -1,0 +1,145 @@
+//! Where flush pieces meet, within a shape or between two, only the exposed surface is reported.
+
+use hit_test_2d::contact;
+use hit_test_2d::detector::{Detector, Filter, OneThread};
+use hit_test_2d::glam::{Affine2, Vec2, vec2};
+
+use crate::cases::{CORNER, circle, figure, polygon, rect, world};
+use crate::figure::Figure;
+use crate::random::{Sample, dot};
+
+/// Floors whose top is at y = 0, with a seam every 16 units from x = 0 on, in either order.
+fn floors() -> Vec<Vec<Sample>> {
+    let tiles = |tile: Sample| {
+        (0..20_u8).map(|i| tile.moved(Vec2::X * 16.0 * f32::from(i))).collect::<Vec<_>>()
+    };
+    let top: Vec<_> = (0..=20_u8).map(|i| Vec2::X * 16.0 * f32::from(i)).collect();
+    let mut floors = vec![
+        tiles(rect(Vec2::splat(16.0), 8.0, -8.0)),
+        tiles(polygon(&[(0, 0), (0, -16), (16, -16), (16, 0)])),
+        tiles(polygon(&[(0, 0), (0, -16), (8, -12), (16, -16), (16, 0)])),
+        vec![figure(Figure::Polygon(vec![
+            [&top[..], &[vec2(320.0, -16.0), vec2(9.0, -9.0), vec2(0.0, -16.0)]].concat(),
+        ]))],
+        vec![figure(Figure::Polyline(top.clone(), 0.0))],
+        vec![figure(Figure::Polyline(top, 2.0)).moved(Vec2::NEG_Y * 2.0)],
+    ];
+    floors.extend(floors.clone().into_iter().map(|floor| floor.into_iter().rev().collect()));
+    floors
+}
+
+fn square(x: f32, y: f32) -> Sample {
+    rect(Vec2::splat(12.0), x, y)
+}
+
+/// The contacts of a swept shape that goes from where it is by a shift, each seen from the floor.
+fn sweep(floor: &[Sample], mover: &Sample, shift: Vec2) -> Vec<hit_test_2d::Contact> {
+    let (mut detector, mut description): (Detector, _) = (world(floor), mover.description());
+    description.swept = true;
+    detector.insert(99, description, &mover.placement()).unwrap();
+    detector.step(&mut OneThread).unwrap();
+    detector.place(99, &mover.moved(shift).placement()).unwrap();
+    detector.step(&mut OneThread).unwrap();
+    detector.pairs().flatten().map(|pair| pair.contact).collect()
+}
+
+#[test]
+fn what_lands_on_a_seam_gets_the_surface() {
+    for (floor, angle) in
+        floors().iter().flat_map(|floor| [0.0, 0.4, 2.0].map(|angle| (floor, angle)))
+    {
+        let turn = Affine2::from_angle(angle);
+        let floor: Vec<_> = floor.iter().map(|tile| tile.under(turn)).collect();
+        let (detector, up) = (world(&floor), turn.transform_vector2(Vec2::Y));
+        for side in [1.0, -1.0] {
+            let way = turn.transform_vector2(vec2(-side, -1.0));
+            let origin = turn.transform_point2(vec2(32.0 + 8.0 * side, 8.0));
+            let mover = square(48.0 + 14.0 * side, 14.0).under(turn);
+            let mut normals =
+                vec![detector.cast_ray(origin, way, 100.0, Filter::ALL).unwrap().normal];
+            normals
+                .push(detector.cast_shape(&mover.shape(), way, 100.0, Filter::ALL).unwrap().normal);
+            detector.cast_ray_all(origin, way, 12.0, Filter::ALL, |hit| normals.push(hit.normal));
+            normals.extend(sweep(&floor, &mover, way * 10.0).iter().map(|hit| hit.normal));
+            assert!(
+                normals.len() >= 4 && normals.iter().all(|it| it.abs_diff_eq(up, 1e-3)),
+                "{normals:?} {:?}",
+                floor[0]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_square_slides_along_a_floor_by_casts() {
+    for floor in floors() {
+        let (detector, mut at) = (world(&floor), vec2(168.0, 6.0));
+        for _ in 0..32 {
+            let mut left = vec2(-2.0, -4.0);
+            for _ in 0..3 {
+                let hit = detector.cast_shape(
+                    &square(at.x, at.y).shape(),
+                    left,
+                    left.length(),
+                    Filter::ALL,
+                );
+                let step = hit.map_or(left, |hit| left.normalize() * hit.distance);
+                at += step;
+                left =
+                    hit.map_or(Vec2::ZERO, |hit| (left - step).reject_from_normalized(hit.normal));
+            }
+        }
+        assert!(at.abs_diff_eq(vec2(104.0, 6.0), 1e-2), "{at} {:?}", floor[0]);
+    }
+}
+
+#[test]
+fn a_real_corner_and_a_real_wall_keep_their_normals() {
+    let tile = |x, y| rect(Vec2::splat(16.0), x, y);
+    let wall = world(&[tile(8.0, -8.0), tile(8.0, 8.0)]);
+    assert_eq!(
+        wall.cast_ray(vec2(24.0, 8.0), -Vec2::ONE, 100.0, Filter::ALL).unwrap().normal,
+        Vec2::X
+    );
+    // A neighbour that the query leaves out buries nothing.
+    let (floor, lone) = (world(&[tile(8.0, -8.0), tile(24.0, -8.0)]), world(&[tile(8.0, -8.0)]));
+    let first = Filter { layers: 1, accept: |id| id == 0 };
+    let cast = |world: &Detector| world.cast_ray(vec2(24.0, 8.0), -Vec2::ONE, 100.0, first);
+    assert_eq!(cast(&floor), cast(&lone));
+}
+
+#[test]
+fn an_overlap_at_a_joint_is_pushed_straight_out() {
+    for floor in floors().iter().filter(|floor| floor.len() == 1) {
+        for (shape, depth) in
+            [(square(10.2, 5.5), 0.5), (circle(8.0, 14.0, 7.0), 1.0), (square(21.9, 4.0), 2.0)]
+        {
+            let hit = contact(&floor[0].shape(), &shape.shape()).unwrap();
+            assert!(
+                hit.normal.abs_diff_eq(Vec2::Y, 1e-5) && (hit.depth - depth).abs() < 1e-4,
+                "{hit:?}"
+            );
+        }
+        // Sunk in, it can still be cast along the floor and out, but not deeper.
+        let (detector, sunk) = (world(floor), square(40.0, 5.0));
+        let cast = |way| {
+            detector.cast_shape(&sunk.shape(), way, 100.0, Filter::ALL).map(|hit| hit.distance)
+        };
+        assert_eq!([Vec2::X, Vec2::Y, vec2(1.0, -0.1)].map(cast), [None, None, Some(0.0)]);
+    }
+}
+
+#[test]
+fn points_and_level_sides_do_not_slip_into_a_polygon() {
+    let corner = [polygon(&CORNER)];
+    for (mover, time) in
+        [(dot(vec2(20.0, -50.0)), 0.25), (corner[0].moved(Vec2::NEG_Y * 100.0), 0.3)]
+    {
+        let [hit] = sweep(&corner, &mover, Vec2::Y * 200.0)[..] else { panic!("{mover:?}") };
+        assert!(
+            (hit.time_of_impact - time).abs() < 1e-4 && hit.normal.abs_diff_eq(Vec2::NEG_Y, 1e-4),
+            "{hit:?}"
+        );
+    }
+    assert_eq!(sweep(&corner, &corner[0].moved(vec2(40.0, -100.0)), Vec2::Y * 200.0), []);
+}
