@@ -5,7 +5,7 @@ use bevy_egui::{
     EguiContexts, EguiManagedTextures, EguiPostUpdateSet, EguiPrimaryContextPass,
     egui::{self, Align2, Color32, FontId, Pos2, Shape, Stroke, StrokeKind},
 };
-use bevy_hit_test::prelude::*;
+use bevy_hit_test::{affine_2d, geometry::Geometry, prelude::*};
 
 use crate::{
     palette,
@@ -88,6 +88,48 @@ impl Canvas {
     pub fn dashes(&self, path: &[Vec2], stroke: Stroke) {
         let path: Vec<_> = path.iter().map(|&at| self.pixel(at)).collect();
         self.painter.extend(Shape::dashed_line(&path, stroke, 5.0, 5.0));
+    }
+
+    pub fn ring(&self, vertices: &[Vec2], stroke: Stroke) {
+        self.painter
+            .add(Shape::closed_line(vertices.iter().map(|&at| self.pixel(at)).collect(), stroke));
+    }
+
+    /// Fills a polygon that is all in plain view of its first vertex.
+    pub fn fan(&self, vertices: &[Vec2], color: Color32) {
+        let mut mesh = egui::Mesh::default();
+        vertices.iter().for_each(|&at| mesh.colored_vertex(self.pixel(at), color));
+        (2..vertices.len() as u32).for_each(|index| mesh.add_triangle(0, index - 1, index));
+        self.painter.add(mesh);
+    }
+
+    /// The sides of polygons, and the flanks of thick lines.
+    pub fn geometry(&self, geometry: &Geometry, transform: &GlobalTransform, stroke: Stroke) {
+        let place = |at| affine_2d(transform).transform_point2(at);
+        let shape = bevy_hit_test::geometry::Shape::from(geometry);
+        geometry.for_each_stroke(|line| {
+            if line.radius == 0.0 {
+                return self.line(place(line.from), place(line.to), stroke);
+            }
+            // Around each segment, leaving out what is buried in its neighbours.
+            let across = (line.to - line.from).normalize_or(Vec2::X).perp() * line.radius;
+            let cap = |end: Vec2, first: Vec2| {
+                (0..=16_u8).map(move |step| {
+                    end + Vec2::from_angle((f32::from(step) * 11.25).to_radians()).rotate(first)
+                })
+            };
+            let rim: Vec<_> = cap(line.from, across)
+                .chain(cap(line.to, -across))
+                .chain([line.from + across])
+                .collect();
+            for ends in rim.windows(2) {
+                if !shape.contains(
+                    ends[0].midpoint(ends[1]) + (ends[0] - ends[1]).normalize().perp() * 0.3,
+                ) {
+                    self.line(place(ends[0]), place(ends[1]), stroke);
+                }
+            }
+        });
     }
 
     pub fn fill(&self, rect: Rect, color: Color32) {

@@ -90,7 +90,8 @@ pub fn log_collisions(
 
 fn describe(part: Part) -> Option<String> {
     let corner = part.corners().first().map(|corner| format!("corner {}", corner.number()));
-    corner.or(part.point().map(|index| format!("point {index}")))
+    let numbered = [("point", part.point()), ("side", part.side()), ("segment", part.segment())];
+    corner.or(numbered.into_iter().find_map(|(kind, index)| Some(format!("{kind} {}", index?))))
 }
 
 type Places<'w, 's> = Query<'w, 's, (&'static Name, &'static Transform)>;

@@ -32,7 +32,13 @@ pub fn notches(scroll: &Scroll) -> f32 {
 
 fn select_on_press(
     press: On<Pointer<Press>>,
-    shapes: Query<(), (Or<(With<OrientedRect>, With<HitPoints>)>, Without<Unselectable>)>,
+    shapes: Query<
+        (),
+        (
+            Or<(With<OrientedRect>, With<HitPoints>, With<HitPolygon>, With<HitPolyline>)>,
+            Without<Unselectable>,
+        ),
+    >,
     mut commands: Commands,
 ) {
     if press.button == PointerButton::Primary && shapes.contains(press.entity) {

@@ -55,6 +55,8 @@ fn spawn(app: &mut App, count: u32, place: fn(u32) -> Transform) -> Vec<Entity> 
 #[test]
 fn memory() {
     a_steady_frame_reuses_its_buffers();
+    copies_of_a_polygon_hold_it_once();
+    geometry_is_compiled_once();
     for plugin in [HitTestPlugin::default(), HitTestPlugin::new(FixedPostUpdate)] {
         for paused in [false, true] {
             churn_with_no_reader_stays_flat(plugin.clone(), paused);
@@ -76,6 +78,45 @@ fn a_steady_frame_reuses_its_buffers() {
     });
     // Handing work to the task pool allocates a little. A buffer for the pairs would be 480 KB.
     assert!(ours - bare < 32 * KB, "{ours} against {bare} bytes a frame");
+}
+
+fn cog(vertices: u16) -> impl Iterator<Item = Vec2> {
+    let turn = std::f32::consts::TAU / f32::from(vertices);
+    (0..vertices)
+        .map(move |i| Vec2::from_angle(turn * f32::from(i)) * (3.0 + f32::from(i % 2) * turn))
+}
+
+fn copies_of_a_polygon_hold_it_once() {
+    let [small, large] = [4, 400].map(|vertices| {
+        let (before, mut app) = (live_bytes(), app(Some(HitTestPlugin::default())));
+        for index in 0..10_000 {
+            app.world_mut().spawn((HitPolygon::new(cog(vertices)), in_rows(3 * index)));
+        }
+        run(&mut app, 2);
+        live_bytes() - before
+    });
+    assert!(large - small < 256 * KB, "{large} against {small} bytes");
+}
+
+fn geometry_is_compiled_once() {
+    let mut app = app(Some(HitTestPlugin::default()));
+    let shape = (HitPolygon::new(cog(10_000)), HitPoints::new(cog(10_000), 0.001));
+    let entity = app.world_mut().spawn((shape.clone(), Swept::default())).id();
+    app.add_systems(Update, move |hits: HitQuery| {
+        assert!(hits.overlapping(&shape, in_rows(900), default()).is_empty());
+        assert!(hits.fits(entity, in_rows(5), default()));
+    });
+    run(&mut app, 3);
+    let allocated = allocated_by(|| {
+        for index in 0..4 {
+            let mut entity = app.world_mut().entity_mut(entity);
+            entity.insert((HitLayers::new(1 << index, 1), in_rows(index)));
+            entity.get_mut::<Swept>().unwrap().teleport();
+            app.update();
+        }
+    });
+    // Compiling either takes over 500 KB.
+    assert!(allocated < 300 * KB, "{allocated} bytes");
 }
 
 fn churn_with_no_reader_stays_flat(plugin: HitTestPlugin, paused: bool) {

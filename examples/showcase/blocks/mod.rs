@@ -1,7 +1,10 @@
-//! Falling blocks and a wave. It shows the second idea: cover an irregular shape with a few points.
+//! Falling blocks and a wave. It shows the second idea, to cover an irregular shape with a few
+//! points, beside the true outlines. A view cone and a lasso ask what lies in a polygon.
 
+mod lasso;
 mod overlay;
 mod pieces;
+mod sight;
 
 use bevy::prelude::*;
 use bevy_egui::{
@@ -20,29 +23,53 @@ use overlay::Dots;
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Blocks);
     app.init_resource::<Settings>()
-        .add_systems(Open(Scene::Blocks), (pieces::spawn, pieces::cover).chain())
+        .add_systems(
+            Open(Scene::Blocks),
+            ((pieces::spawn, pieces::cover).chain(), sight::spawn, lasso::spawn),
+        )
         .add_systems(Update, pieces::cover.run_if(resource_changed::<Settings>))
         .add_systems(
             EguiPrimaryContextPass,
-            (overlay::draw_dots, overlay::draw_nearest)
+            (
+                overlay::draw_outlines,
+                overlay::draw_dots,
+                sight::draw,
+                lasso::draw,
+                overlay::draw_nearest,
+            )
                 .chain()
                 .in_set(Draw::Scene)
                 .run_if(showing()),
         );
 }
 
+/// What the pieces are tested as.
+#[derive(Clone, Copy, PartialEq)]
+enum Cover {
+    PlacedDots,
+    FittedDots,
+    Outlines,
+}
+
 /// Radii are in the pictures' pixels.
 #[derive(Resource, Clone, Copy, PartialEq)]
 pub struct Settings {
-    fitted: bool,
+    cover: Cover,
     block_radius: f32,
     wave_radius: f32,
     most_fitted: u32,
+    cone_degrees: f32,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { fitted: false, block_radius: 16.0, wave_radius: 0.0, most_fitted: 12 }
+        Self {
+            cover: Cover::PlacedDots,
+            block_radius: 16.0,
+            wave_radius: 0.0,
+            most_fitted: 12,
+            cone_degrees: 50.0,
+        }
     }
 }
 
@@ -51,14 +78,19 @@ pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>, dots: Dots
         ui,
         "Cover it with a few points",
         "One dot in each cell of a block, and three on a wave. Two shapes hit when any two dots \
-         are nearer than their reach, the sum of their radii.",
-        "Drag a piece. Scroll to turn it.",
+         are nearer than their reach, the sum of their radii. Outlines are exact.",
+        "Drag a piece or the lamp, and scroll to turn it. Drag on the floor to lasso.",
     );
 
     let mut edited = *settings;
-    widgets::row(ui, [("Placed dots", false), ("Fitted dots", true)], |ui, (label, fitted)| {
-        if ui.add(Button::new(label).selected(edited.fitted == fitted)).clicked() {
-            edited.fitted = fitted;
+    let covers = [
+        ("Placed dots", Cover::PlacedDots),
+        ("Fitted dots", Cover::FittedDots),
+        ("Outlines", Cover::Outlines),
+    ];
+    widgets::row(ui, covers, |ui, (label, cover)| {
+        if ui.add(Button::new(label).selected(edited.cover == cover)).clicked() {
+            edited.cover = cover;
         }
     });
     if let Some(nearest) = dots.nearest() {
@@ -74,11 +106,12 @@ pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>, dots: Dots
     }
 
     widgets::heading(ui, "Settings");
-    if edited.fitted {
+    if edited.cover == Cover::FittedDots {
         ui.add(Slider::new(&mut edited.most_fitted, 1..=32).text("Most dots"));
-    } else {
+    } else if edited.cover == Cover::PlacedDots {
         ui.add(Slider::new(&mut edited.block_radius, 0.0..=32.0).text("Block radius"));
         ui.add(Slider::new(&mut edited.wave_radius, 0.0..=32.0).text("Wave radius"));
     }
+    ui.add(Slider::new(&mut edited.cone_degrees, 10.0..=360.0).text("View cone, °").integer());
     settings.set_if_neq(edited);
 }

@@ -1,10 +1,10 @@
-//! The dots, their reach, and the nearest two.
+//! The outlines, the dots, their reach, and the nearest two.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{Color32, Stroke};
 use bevy_hit_test::prelude::*;
 
-use super::pieces::{Piece, SCALE};
+use super::pieces::{Outline, Piece, SCALE};
 use crate::{canvas::Canvas, palette, selection::Selected};
 
 #[derive(SystemParam)]
@@ -63,6 +63,29 @@ impl Nearest {
 
     pub fn verdict(&self) -> (&'static str, Color32) {
         if self.hit { ("hit", palette::CORAL) } else { ("miss", palette::TEAL) }
+    }
+}
+
+/// Bold where they are what is tested, and otherwise faint, to show what the dots miss.
+pub fn draw_outlines(
+    pieces: Query<(Entity, &Outline, &GlobalTransform, Has<HitPoints>)>,
+    collisions: Collisions,
+    canvas: Res<Canvas>,
+) {
+    for (piece, outline, transform, has_dots) in &pieces {
+        let stroke = match (has_dots, collisions.is_hit(piece)) {
+            (true, _) => Stroke::new(1.0, palette::CREAM.gamma_multiply(0.6)),
+            (false, true) => Stroke::new(3.0, palette::RED),
+            (false, false) => Stroke::new(2.0, palette::CREAM),
+        };
+        canvas.geometry(&outline.0, transform, stroke);
+    }
+    for hit in
+        collisions.iter().filter(|hit| pieces.get(hit.entity).is_ok_and(|(.., has_dots)| !has_dots))
+    {
+        let Contact { point, normal, depth, .. } = hit.contact;
+        canvas.line(point, point + normal * depth, Stroke::new(4.0, palette::AMBER));
+        canvas.dot(point, 5.0, palette::AMBER, Stroke::new(1.5, palette::BACKDROP));
     }
 }
 

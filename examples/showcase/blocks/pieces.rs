@@ -1,10 +1,12 @@
-//! The seven blocks and the wave, and the dots that cover them.
+//! The seven blocks and the wave, with their outlines and the dots that cover them.
+
+use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
-use bevy_hit_test::{HitPickingSettings, prelude::*};
+use bevy_hit_test::{HitPickingSettings, geometry::Geometry, prelude::*};
 
-use super::Settings;
+use super::{Cover, Settings};
 use crate::{
     scene::Prop,
     selection::{Selected, Turnable},
@@ -14,6 +16,9 @@ use crate::{
 const CELL: f32 = 32.0;
 const WAVE_SIZE: Vec2 = vec2(120.0, 40.0);
 const WAVE_DOTS: [Vec2; 3] = [vec2(0.5, 0.0), vec2(0.0, 0.5), vec2(1.0, 0.5)];
+
+/// The wave is this much to either side of its middle line.
+const WAVE_RADIUS: f32 = 8.0;
 
 /// How much the pictures are enlarged.
 pub const SCALE: f32 = 2.0;
@@ -35,6 +40,10 @@ pub enum Piece {
     Wave,
 }
 
+/// A piece's true shape, for drawing, whatever it is tested as.
+#[derive(Component)]
+pub struct Outline(pub Geometry);
+
 pub fn spawn(
     mut commands: Commands,
     assets: Res<AssetServer>,
@@ -54,33 +63,58 @@ pub fn spawn(
     for (index, (letter, rows, position, degrees)) in BLOCKS.into_iter().enumerate() {
         let file = format!("block_{}", letter.to_ascii_lowercase());
         let block = movable(&file, pose(position, degrees, index as f32));
+        let outline = Outline(block_outline(rows).geometry().unwrap_or_default());
         commands
-            .spawn((Name::new(format!("{letter} block")), Piece::Block { rows }, block))
+            .spawn((Name::new(format!("{letter} block")), Piece::Block { rows }, outline, block))
             .insert_if(Selected, || letter == 'L');
     }
     let wave = movable("wave", pose(vec2(130.0, -5.0), 8.0, BLOCKS.len() as f32));
-    commands.spawn((Name::new("Wave"), Piece::Wave, wave));
+    let outline = Outline(wave_outline().geometry().unwrap_or_default());
+    commands.spawn((Name::new("Wave"), Piece::Wave, outline, wave));
 }
 
-/// Gives each piece the dots that the settings ask for.
+/// Gives each piece the shape that the settings ask for.
 pub fn cover(mut commands: Commands, pieces: Query<(Entity, &Piece)>, settings: Res<Settings>) {
     for (entity, piece) in &pieces {
-        if settings.fitted {
-            commands.entity(entity).insert(FitSprite::points(settings.most_fitted));
-            continue;
-        }
-        let dots = match piece {
-            Piece::Block { rows } => cell_centers(rows, settings.block_radius),
-            Piece::Wave => HitPoints::from_fractions(WAVE_SIZE, WAVE_DOTS, settings.wave_radius),
+        let mut entity = commands.entity(entity);
+        match (settings.cover, piece) {
+            (Cover::FittedDots, _) => entity.insert(FitSprite::points(settings.most_fitted)),
+            (Cover::PlacedDots, Piece::Block { rows }) => {
+                entity.insert(HitPoints::new(cell_centers(rows), settings.block_radius))
+            }
+            (Cover::PlacedDots, Piece::Wave) => {
+                entity.insert(HitPoints::from_fractions(WAVE_SIZE, WAVE_DOTS, settings.wave_radius))
+            }
+            (Cover::Outlines, Piece::Block { rows }) => entity.insert(block_outline(rows)),
+            (Cover::Outlines, Piece::Wave) => entity.insert(wave_outline()),
         };
-        commands.entity(entity).remove::<FitSprite>().insert(dots);
+        match settings.cover {
+            Cover::FittedDots => entity.remove::<(HitPolygon, HitPolyline)>(),
+            Cover::PlacedDots => entity.remove::<(HitPolygon, HitPolyline, FitSprite)>(),
+            Cover::Outlines => entity.remove::<(HitPoints, FitSprite)>(),
+        };
     }
 }
 
-fn cell_centers(rows: &[&str], radius: f32) -> HitPoints {
-    let cells = vec2(rows[0].len() as f32, rows.len() as f32);
-    let fractions = rows.iter().enumerate().flat_map(|(y, row)| {
-        row.match_indices('#').map(move |(x, _)| (vec2(x as f32, y as f32) + 0.5) / cells)
-    });
-    HitPoints::from_fractions(cells * CELL, fractions, radius)
+fn cell_centers(rows: &[&str]) -> impl Iterator<Item = Vec2> {
+    let middle = vec2(rows[0].len() as f32 - 1.0, rows.len() as f32 - 1.0) / 2.0;
+    let cells = rows
+        .iter()
+        .enumerate()
+        .flat_map(|(y, row)| row.match_indices('#').map(move |(x, _)| vec2(x as f32, y as f32)));
+    cells.map(move |cell| (cell - middle) * vec2(CELL, -CELL))
+}
+
+/// A square for each cell. By the even-odd rule, the sides that they share cancel out.
+fn block_outline(rows: &[&str]) -> HitPolygon {
+    HitPolygon::from_rings(
+        cell_centers(rows).map(|at| OrientedRect::new(CELL, CELL).with_offset(at).quad().corners()),
+    )
+}
+
+fn wave_outline() -> HitPolyline {
+    let middle = (-13..=13_i8)
+        .map(|step| f32::from(step) * 4.0)
+        .map(|x| vec2(x, 12.0 * (x / 52.0 * 1.5 * PI).cos()));
+    HitPolyline::new(middle).with_radius(WAVE_RADIUS)
 }

@@ -22,6 +22,8 @@ pub struct ShapeValues {
     transform: &'static Transform,
     rect: Option<&'static OrientedRect>,
     points: Option<&'static HitPoints>,
+    polyline: Option<&'static HitPolyline>,
+    polygon: Option<&'static HitPolygon>,
     inertia: Option<&'static Inertia>,
 }
 
@@ -42,6 +44,16 @@ pub fn selected_shape(InMut(ui): InMut<Ui>, shape: Option<Single<ShapeValues, Wi
     if let Some(HitPoints { points, .. }) = shape.points {
         let radius = points.iter().map(|point| point.radius).fold(0.0, f32::max);
         values.push(format!("points    {}, radius up to {radius:.1}", points.len()));
+    }
+    if let Some(polygon) = shape.polygon {
+        values.push(format!("polygon   {} vertices", polygon.rings().flatten().count()));
+    }
+    if let Some(line) = shape.polyline {
+        values.push(format!(
+            "polyline  {} vertices, radius {:.0}",
+            line.vertices().len(),
+            line.radius()
+        ));
     }
     if let Some(Inertia { velocity, spin, .. }) = shape.inertia {
         let (speed, spin) = (velocity.length(), spin.to_degrees());

@@ -15,6 +15,7 @@ mod queries;
 mod reference;
 mod rig;
 mod schedules;
+mod shapes;
 mod soak;
 #[cfg(feature = "serialize")]
 mod stored;

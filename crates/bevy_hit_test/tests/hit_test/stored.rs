@@ -12,6 +12,7 @@ use serde::de::DeserializeSeed;
 
 use crate::log::logged;
 use crate::rig::*;
+use crate::shapes::{frame, ring};
 
 type All = (OrientedRect, HitPoints, HitLayers, HitBody, Swept);
 
@@ -71,12 +72,16 @@ fn saved_world() -> String {
     let wing = rig.spawn((square(10.0), at(200.0, 0.0), ChildOf(ship)));
     let rock = rig.spawn((HitPoints::circle(5.0), at(208.0, 0.0)));
     rig.step();
+    save(&rig, [ship, wing, rock])
+}
+
+fn save(rig: &Rig, entities: impl IntoIterator<Item = Entity>) -> String {
     let registry = rig.world().resource::<AppTypeRegistry>().read();
     let builder = DynamicWorldBuilder::from_world(rig.world(), &registry)
         .deny_component::<GlobalTransform>()
         .deny_component::<TransformTreeChanged>()
         .deny_component::<Children>();
-    builder.extract_entities([ship, wing, rock].into_iter()).build().serialize(&registry).unwrap()
+    builder.extract_entities(entities.into_iter()).build().serialize(&registry).unwrap()
 }
 
 const WORLD_V1: &str = include_str!("fixtures/world_v1.ron");
@@ -104,4 +109,40 @@ fn loaded_values_are_checked() {
     );
     assert!(!rig.covers(0.0, 0.0));
     assert!(matches!(&logged("damaged ship")[..], [line] if line.contains("negative radius")));
+}
+
+type Outlines = (HitCapsule, HitPolygon, HitPolyline);
+
+fn outlines() -> Outlines {
+    (
+        HitCapsule::between(vec2(1.0, -2.0), vec2(3.0, 4.5), 1.5),
+        frame(),
+        HitPolyline::new(ring(30.0)).with_radius(2.0),
+    )
+}
+
+#[test]
+fn serde_reads_and_writes_the_stored_outlines() {
+    let bytes = include_bytes!("fixtures/outlines_v1.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((outlines(), &[][..])));
+    assert_eq!(postcard::to_allocvec(&outlines()).unwrap(), bytes);
+    for text in [&ron::to_string(&outlines()).unwrap(), include_str!("fixtures/outlines_v1.ron")] {
+        assert_eq!(ron::from_str::<Outlines>(text).unwrap(), outlines());
+    }
+    assert_eq!(ron::from_str("(vertices: [(3, 4)])"), Ok(HitPolyline::new([vec2(3.0, 4.0)])));
+}
+
+#[test]
+fn a_loaded_world_has_its_outlines() {
+    let mut saved = rig();
+    let entity = saved.spawn(outlines());
+    saved.step();
+    let text = save(&saved, [entity]);
+    for text in [&text, include_str!("fixtures/world_outlines_v1.ron")] {
+        let mut rig = load(text);
+        let mut all = rig.world_mut().query::<(&HitCapsule, &HitPolygon, &HitPolyline)>();
+        let (capsule, polygon, line) = all.single(rig.world()).unwrap();
+        assert_eq!((*capsule, polygon.clone(), line.clone()), outlines());
+        assert_eq!([2.0, 7.0, 15.0, 31.0].map(|x| rig.covers(x, 0.0)), [true, false, true, true]);
+    }
 }

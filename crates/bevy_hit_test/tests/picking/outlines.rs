@@ -57,3 +57,14 @@ fn a_tenth_of_a_pixel_outside_is_a_miss_at_any_zoom() {
         assert_eq!(stage.click(-50.1, 0.0), NOTHING, "scale {scale}");
     }
 }
+
+#[test]
+fn a_polygon_is_picked_on_its_body_and_not_in_its_hole() {
+    let mut stage = Stage::new();
+    let ring = |side| OrientedRect::new(side, side).quad().corners();
+    let frame = stage.spawn(HitPolygon::new(ring(80.0)).with_hole(ring(40.0)));
+    let pill = stage.spawn(HitCapsule::upright(4.0, 10.0));
+    assert_eq!(stage.click(30.0, 0.0), [frame]);
+    assert_eq!(stage.click(0.0, 8.0), [pill]);
+    assert_eq!(stage.click(10.0, 0.0), NOTHING);
+}

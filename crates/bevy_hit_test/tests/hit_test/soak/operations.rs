@@ -55,7 +55,11 @@ fn pose(rng: &mut Rng, reach: f32) -> Transform {
 }
 
 fn reshape(entity: &mut EntityWorldMut, rng: &mut Rng) {
-    if rng.u8(..3) == 0 {
+    if rng.u8(..8) == 0 {
+        entity.insert(HitPolygon::new([(); 5].map(|()| vector(rng, 20.0))));
+    } else if rng.u8(..10) == 0 {
+        entity.insert(HitCapsule::between(vector(rng, 15.0), vector(rng, 15.0), rng.f32() * 8.0));
+    } else if rng.u8(..3) == 0 {
         entity.insert(HitPoints::with_radii(
             (0..rng.u8(..4)).map(|_| (vector(rng, 12.0), rng.f32() * 12.0)),
         ));
@@ -118,8 +122,8 @@ pub fn operate(world: &mut World, all: &[Entity], rng: &mut Rng, plan: Plan) {
         5 | 6 if may_adopt => _ = entity.insert((ChildOf(parent), pose(rng, 30.0))),
         7 => _ = entity.remove::<ChildOf>(),
         8..12 => reshape(&mut entity, rng),
-        12 => _ = entity.remove::<OrientedRect>(),
-        13 => _ = entity.remove::<HitPoints>(),
+        12 => _ = entity.remove::<(OrientedRect, HitCapsule)>(),
+        13 => _ = entity.remove::<(HitPoints, HitPolygon)>(),
         14 => _ = entity.insert(HitLayers::new(rng.u32(..4), rng.u32(..4))),
         15 | 16 => _ = entity.remove::<HitLayers>(),
         17 | 18 => _ = entity.insert(HitBody),

@@ -6,7 +6,7 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::math::{DAffine2, DMat2, DVec2};
 use bevy::prelude::*;
-use bevy_hit_test::geometry::Shape;
+use bevy_hit_test::geometry::{Geometry, Shape};
 use bevy_hit_test::prelude::*;
 
 use super::operations::{JustEnabled, lineage, subjects};
@@ -33,6 +33,8 @@ pub struct Part {
     pub is_swept: bool,
     rect: Option<OrientedRect>,
     points: HitPoints,
+    polygon: HitPolygon,
+    capsule: Option<HitCapsule>,
 }
 
 pub type Nodes = EntityHashMap<Node>;
@@ -82,8 +84,10 @@ fn part(world: &World, lineage: &[Entity]) -> Option<Part> {
         is_swept: has(|entity| entity.contains::<Swept>()),
         rect: world.get(entity).copied(),
         points: world.get(entity).cloned().unwrap_or_default(),
+        polygon: world.get(entity).cloned().unwrap_or_default(),
+        capsule: world.get(entity).copied(),
     };
-    let has_shape = part.rect.is_some() || !part.points.points.is_empty();
+    let has_shape = part.rect.is_some() || !part.geometry().is_empty();
     (has_shape && !has(|entity| entity.contains::<Disabled>())).then_some(part)
 }
 
@@ -98,13 +102,32 @@ impl Part {
         let circle = |point: &HitPoint| {
             Outline::circle(place(DVec2::splat(point.radius.into()), 0.0, point.position))
         };
-        self.points.points.iter().map(circle).chain(self.rect.map(square)).collect()
+        let capsule = |it: HitCapsule| {
+            Outline::capsule([it.a, it.b].map(DVec2::from), it.radius.into(), transform)
+        };
+        let rings: Vec<_> =
+            self.polygon.rings().map(|ring| ring.iter().map(|&at| at.into()).collect()).collect();
+        let others = self.rect.map(square).into_iter().chain(self.capsule.map(capsule));
+        self.points
+            .points
+            .iter()
+            .map(circle)
+            .chain(others)
+            .chain(Outline::even_odd(&rings, transform))
+            .collect()
+    }
+
+    fn geometry(&self) -> Geometry {
+        let all = [self.points.point_set().map(Geometry::from), self.polygon.geometry()];
+        Geometry::union(
+            all.into_iter().chain(self.capsule.map(|it| it.geometry())).map(Result::unwrap),
+        )
     }
 
     /// The centre and size of its upright box.
     pub fn bounds(&self, transform: DAffine2) -> [DVec2; 2] {
-        let points = self.points.point_set().unwrap();
-        let shape = Shape::new(self.rect.map(|rect| rect.quad()), Some(&points));
+        let geometry = self.geometry();
+        let shape = Shape::of(self.rect.map(|rect| rect.quad()), &geometry);
         let bounds = shape.at(transform.as_affine2()).bounds().unwrap();
         [bounds.center(), bounds.size()].map(DVec2::from)
     }
