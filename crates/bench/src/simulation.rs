@@ -13,6 +13,7 @@ use crate::{
     scene::{
         Piece, Role, Scene, Shape, Twist, churn,
         motion::{Angle, Motion, move_pieces},
+        stretch::mirror_pieces,
     },
 };
 
@@ -61,6 +62,7 @@ impl Simulation {
 
         match twist {
             Twist::None | Twist::Observers | Twist::Swept => app.add_systems(Update, move_pieces),
+            Twist::Mirrored => app.add_systems(Update, (move_pieces, mirror_pieces).chain()),
             Twist::Churn(arena) => {
                 let churn = churn::replace_a_tenth(entities, arena, spawner);
                 app.add_systems(Update, (churn, move_pieces).chain())

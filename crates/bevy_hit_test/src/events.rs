@@ -77,7 +77,7 @@ pub struct Contact {
     /// Unit length, from `entity` toward `other`.
     pub normal: Vec2,
     /// Moving `other` by `normal * depth` separates the two parts that hit. Of several parts, the
-    /// deepest pair is reported.
+    /// deepest pair is reported. A convex shape is taken out of a polygon or polyline as a whole.
     pub depth: f32,
     /// A point in the world that lies in both parts.
     pub point: Vec2,
@@ -87,7 +87,7 @@ pub struct Contact {
     /// way. Then the contact is that of the first touch, and its depth is 0. Only a new pair
     /// that began its way inside and ended outside has time 0, with the depth that it had then.
     pub time_of_impact: f32,
-    /// Which of `entity`'s corners are inside the other shape, or which of its points hit.
+    /// Which of `entity`'s corners are inside the other shape, or which point, side or segment hit.
     pub part: Part,
     /// Likewise for `other`.
     pub other_part: Part,

@@ -10,7 +10,8 @@ use crate::Corners;
 pub struct Contact {
     /// Unit length, from the first shape toward the other.
     pub normal: Vec2,
-    /// Moving the other shape by `normal * depth` separates the two parts that hit.
+    /// Moving the other shape by `normal * depth` separates the two parts that hit. A convex shape
+    /// is taken out of a polygon or polyline as a whole.
     pub depth: f32,
     /// A point that lies in both parts.
     pub point: Vec2,

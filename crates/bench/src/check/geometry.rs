@@ -2,9 +2,9 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use crate::scene::{Role, Shape};
+use crate::scene::{Role, Shape, convex_parts};
 
-/// A shape in the world. Scenes scale nothing.
+/// A shape in the world. Scenes that are checked scale nothing.
 #[derive(Clone)]
 pub struct Placed {
     pub role: Role,
@@ -14,11 +14,9 @@ pub struct Placed {
     moves: bool,
 }
 
-/// A rectangle grown by a radius. A circle is one with no size, and so both are one case.
+/// A convex polygon, a segment or a point, grown by a radius.
 struct Part {
-    center: DVec2,
-    x_axis: DVec2,
-    half_size: DVec2,
+    vertices: Vec<DVec2>,
     radius: f64,
 }
 
@@ -66,6 +64,10 @@ impl Placed {
             Shape::Circles { centers, radius } => {
                 centers.iter().map(|at| at.length()).fold(0.0, f32::max) + radius
             }
+            Shape::Capsule { half_length, radius } => half_length + radius,
+            Shape::Polygon { vertices } => {
+                vertices.iter().map(|at| at.length()).fold(0.0, f32::max)
+            }
         })
     }
 
@@ -91,17 +93,26 @@ impl Placed {
     }
 
     fn parts(&self) -> Vec<Part> {
-        let part = |offset: Vec2, size: Vec2, radius: f32| Part {
-            center: self.center + self.x_axis.rotate(offset.as_dvec2()),
-            x_axis: self.x_axis,
-            half_size: size.as_dvec2() / 2.0,
+        let part = |vertices: &[Vec2], radius: f32| Part {
+            vertices: vertices
+                .iter()
+                .map(|at| self.center + self.x_axis.rotate(at.as_dvec2()))
+                .collect(),
             radius: radius.into(),
         };
         match &self.shape {
-            Shape::Rectangle { size } => vec![part(Vec2::ZERO, *size, 0.0)],
+            Shape::Rectangle { size } => {
+                let signs = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+                vec![part(&signs.map(|signs| Vec2::from(signs) * size / 2.0), 0.0)]
+            }
             Shape::Circles { centers, radius } => {
-                let circle = |&center| part(center, Vec2::ZERO, *radius);
-                centers.iter().map(circle).collect()
+                centers.iter().map(|&center| part(&[center], *radius)).collect()
+            }
+            Shape::Capsule { half_length, radius } => {
+                vec![part(&[Vec2::Y, Vec2::NEG_Y].map(|way| way * half_length), *radius)]
+            }
+            Shape::Polygon { vertices } => {
+                convex_parts(vertices).iter().map(|it| part(it, 0.0)).collect()
             }
         }
     }
@@ -111,44 +122,47 @@ impl Part {
     fn gap(&self, other: &Self) -> f64 {
         let mut gap = self.separation(DVec2::ZERO, other);
         if gap > 0.0 {
-            // Rectangles that are apart are nearest at a corner of one of them.
-            gap = self.nearest_corner(other).min(other.nearest_corner(self));
+            // Polygons that are apart are nearest at a vertex of one of them.
+            gap = self.nearest_vertex(other).min(other.nearest_vertex(self));
         }
         gap - self.radius - other.radius
     }
 
-    /// The widest gap between the rectangles' shadows on any axis that could separate them.
+    /// The widest gap between the polygons' shadows on any axis that could separate them.
     fn separation(&self, travel: DVec2, other: &Self) -> f64 {
-        let offset = other.center - (self.center + travel / 2.0);
         let gap_on = |axis: DVec2| {
-            let shadows = self.half_shadow(axis) + other.half_shadow(axis);
-            offset.dot(axis).abs() - shadows - travel.dot(axis).abs() / 2.0
+            let ([my_low, my_high], [low, high]) = (self.shadow(axis), other.shadow(axis));
+            let shift = travel.dot(axis);
+            (low - my_high - shift.max(0.0)).max(my_low + shift.min(0.0) - high)
         };
-        [self.x_axis, self.x_axis.perp(), other.x_axis, other.x_axis.perp()]
-            .into_iter()
-            .chain(travel.perp().try_normalize())
-            .map(gap_on)
-            .fold(f64::NEG_INFINITY, f64::max)
+        let ways =
+            self.sides().chain(other.sides()).map(|[from, to]| to - from).chain([travel, DVec2::X]);
+        let axes = ways.filter_map(DVec2::try_normalize).flat_map(|way| [way, way.perp()]);
+        axes.map(gap_on).fold(f64::NEG_INFINITY, f64::max)
     }
 
-    fn half_shadow(&self, axis: DVec2) -> f64 {
-        self.to_local(axis).abs().dot(self.half_size)
+    fn shadow(&self, axis: DVec2) -> [f64; 2] {
+        let heights = self.vertices.iter().map(|vertex| vertex.dot(axis));
+        heights
+            .fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], it| [low.min(it), high.max(it)])
     }
 
-    /// The distance from this rectangle to the nearest corner of the other.
-    fn nearest_corner(&self, other: &Self) -> f64 {
-        let distance = |signs: (f64, f64)| {
-            let corner = other.center + other.x_axis.rotate(other.half_size * DVec2::from(signs));
-            let outside = self.to_local(corner - self.center).abs() - self.half_size;
-            outside.max(DVec2::ZERO).length()
-        };
-        [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
-            .into_iter()
-            .map(distance)
-            .fold(f64::INFINITY, f64::min)
+    /// The distance from this polygon's sides to the nearest vertex of the other.
+    fn nearest_vertex(&self, other: &Self) -> f64 {
+        let distances = self.sides().flat_map(|[from, to]| {
+            other.vertices.iter().map(move |&vertex| {
+                let along = (vertex - from).dot(to - from)
+                    / from.distance_squared(to).max(f64::MIN_POSITIVE);
+                from.lerp(to, along.clamp(0.0, 1.0)).distance(vertex)
+            })
+        });
+        distances.fold(f64::INFINITY, f64::min)
     }
 
-    fn to_local(&self, vector: DVec2) -> DVec2 {
-        DVec2::new(vector.dot(self.x_axis), vector.dot(self.x_axis.perp()))
+    fn sides(&self) -> impl Iterator<Item = [DVec2; 2]> {
+        self.vertices
+            .iter()
+            .zip(self.vertices.iter().cycle().skip(1))
+            .map(|(&from, &to)| [from, to])
     }
 }

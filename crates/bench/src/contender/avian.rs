@@ -11,7 +11,7 @@ use super::{Answerer, Contender, count_messages, count_observed};
 use crate::{
     check::Tolerance,
     probe::{self, Answer, Probe, Question},
-    scene::{Piece, Scene, Shape, Twist},
+    scene::{Piece, Scene, Shape, Twist, convex_parts},
 };
 
 pub struct Avian;
@@ -87,6 +87,19 @@ fn collider(shape: &Shape) -> Collider {
             let circle = Collider::circle(*radius);
             let part = |&center| (Position(center), Rotation::IDENTITY, circle.clone());
             Collider::compound(centers.iter().map(part).collect())
+        }
+        Shape::Capsule { half_length, radius } => Collider::capsule(*radius, 2.0 * half_length),
+        Shape::Polygon { vertices } => {
+            let convex = |part| Collider::convex_hull(part).expect("it has an area");
+            match <[_; 1]>::try_from(convex_parts(vertices)) {
+                Ok([whole]) => convex(whole),
+                Err(parts) => Collider::compound(
+                    parts
+                        .into_iter()
+                        .map(|part| (Position::default(), Rotation::IDENTITY, convex(part)))
+                        .collect(),
+                ),
+            }
         }
     }
 }

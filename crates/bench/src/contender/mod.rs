@@ -6,8 +6,6 @@ mod ours;
 mod parry;
 mod rapier;
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use crate::{
@@ -61,24 +59,27 @@ impl PartialEq for dyn Contender {
     }
 }
 
-/// The last compound collider that was made, and what from.
+/// The colliders that have been made, and what from.
 #[derive(Resource)]
-struct Compound<C>(Arc<[Vec2]>, f32, C);
+struct Colliders<C>(Vec<(Shape, C)>);
 
-/// Copies of a compound share one collider, as ours share their points.
+/// Copies of anything but a rectangle share one collider, as ours share their geometry.
 fn shared<C: Component + Clone>(
     entity: &mut EntityWorldMut,
     shape: &Shape,
     make: fn(&Shape) -> C,
 ) -> C {
-    let Shape::Circles { centers, radius } = shape else { return make(shape) };
-    entity.world_scope(|world| match world.get_resource::<Compound<C>>() {
-        Some(last) if (&last.0, last.1) == (centers, *radius) => last.2.clone(),
-        _ => {
-            let collider = make(shape);
-            world.insert_resource(Compound(centers.clone(), *radius, collider.clone()));
-            collider
-        }
+    if let Shape::Rectangle { .. } = shape {
+        return make(shape);
+    }
+    entity.world_scope(|world| {
+        let made =
+            &mut world.get_resource_or_insert_with(|| Colliders::<C>(Vec::new())).into_inner().0;
+        let index = made.iter().position(|(known, _)| known == shape).unwrap_or_else(|| {
+            made.push((shape.clone(), make(shape)));
+            made.len() - 1
+        });
+        made[index].1.clone()
     })
 }
 

@@ -34,6 +34,10 @@ impl Contender for Ours {
             Shape::Circles { centers, radius } => {
                 entity.insert(HitPoints::new(centers.iter().copied(), *radius))
             }
+            Shape::Capsule { half_length, radius } => {
+                entity.insert(HitCapsule::upright(*radius, 2.0 * half_length))
+            }
+            Shape::Polygon { vertices } => entity.insert(HitPolygon::new(vertices.iter().copied())),
         };
         if twist == Twist::Swept && piece.moves() {
             entity.insert(Swept::default());

@@ -10,7 +10,7 @@ use super::{Answerer, Contender, Tally};
 use crate::{
     check::Tolerance,
     probe::{self, Answer, Probe, Question},
-    scene::{Piece, Shape, Twist},
+    scene::{Piece, Shape, Twist, convex_parts},
     simulation::TIMESTEP,
 };
 
@@ -102,6 +102,16 @@ fn collider(shape: &Shape) -> Collider {
         Shape::Circles { centers, radius } => {
             let ball = Collider::ball(*radius);
             Collider::compound(centers.iter().map(|&at| (at, 0.0, ball.clone())).collect())
+        }
+        Shape::Capsule { half_length, radius } => Collider::capsule_y(*half_length, *radius),
+        Shape::Polygon { vertices } => {
+            let convex = |part: &[Vec2]| Collider::convex_hull(part).expect("it has an area");
+            match &convex_parts(vertices)[..] {
+                [whole] => convex(whole),
+                parts => Collider::compound(
+                    parts.iter().map(|part| (Vec2::ZERO, 0.0, convex(part))).collect(),
+                ),
+            }
         }
     }
 }

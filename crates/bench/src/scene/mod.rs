@@ -3,14 +3,18 @@
 pub mod attacks;
 pub mod churn;
 pub mod motion;
+pub mod outlines;
 mod piece;
+mod shape;
 pub mod standard;
+pub mod stretch;
 pub mod swept;
 
 use bevy::prelude::*;
 use fastrand::Rng;
 
-pub use self::piece::{Piece, Role, Shape, between, centered_square, point_in};
+pub use self::piece::{Piece, Role, between, centered_square, point_in};
+pub use self::shape::{Shape, convex_parts};
 
 /// A named way to build a scene of any size.
 pub struct Recipe {
@@ -28,7 +32,9 @@ impl Recipe {
 
 /// Every recipe of every suite.
 pub fn recipes() -> impl Iterator<Item = &'static Recipe> {
-    [standard::RECIPES, attacks::RECIPES, swept::RECIPES].into_iter().flatten()
+    [standard::RECIPES, outlines::RECIPES, attacks::RECIPES, stretch::RECIPES, swept::RECIPES]
+        .into_iter()
+        .flatten()
 }
 
 pub struct Scene {
@@ -50,6 +56,8 @@ pub enum Twist {
     FixedSchedule,
     /// Bullets are tested along their whole way.
     Swept,
+    /// Every piece is turned over by its rotation.
+    Mirrored,
 }
 
 impl Scene {

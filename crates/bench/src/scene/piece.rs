@@ -1,11 +1,11 @@
 //! One entity of a scene, and the random choices that place it.
 
-use std::{f32::consts::PI, sync::Arc};
+use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use fastrand::Rng;
 
-use super::motion::Motion;
+use super::{Shape, motion::Motion};
 
 #[derive(Clone)]
 pub struct Piece {
@@ -13,15 +13,10 @@ pub struct Piece {
     pub role: Role,
     pub position: Vec2,
     pub angle: f32,
+    pub scale: Vec2,
     pub motion: Option<Motion>,
     /// The index of an earlier piece, to which `position` and `angle` are then relative.
     pub parent: Option<usize>,
-}
-
-#[derive(Component, Clone)]
-pub enum Shape {
-    Rectangle { size: Vec2 },
-    Circles { centers: Arc<[Vec2]>, radius: f32 },
 }
 
 /// Decides what a piece can hit.
@@ -45,7 +40,15 @@ pub struct Layers {
 impl Piece {
     /// An upright piece at rest.
     pub fn at(position: Vec2, shape: Shape) -> Self {
-        Self { shape, role: Role::Plain, position, angle: 0.0, motion: None, parent: None }
+        Self {
+            shape,
+            role: Role::Plain,
+            position,
+            angle: 0.0,
+            scale: Vec2::ONE,
+            motion: None,
+            parent: None,
+        }
     }
 
     /// A piece at rest at a random place and angle.
@@ -75,21 +78,7 @@ impl Piece {
     pub fn transform(&self) -> Transform {
         Transform::from_translation(self.position.extend(0.0))
             .with_rotation(Quat::from_rotation_z(self.angle))
-    }
-}
-
-impl Shape {
-    pub fn rectangle(width: f32, height: f32) -> Self {
-        let size = Vec2::new(width, height);
-        Self::Rectangle { size }
-    }
-
-    pub fn with_sides_between(min: f32, max: f32, rng: &mut Rng) -> Self {
-        Self::rectangle(between(min, max, rng), between(min, max, rng))
-    }
-
-    pub fn small(rng: &mut Rng) -> Self {
-        Self::with_sides_between(8.0, 32.0, rng)
+            .with_scale(self.scale.extend(1.0))
     }
 }
 

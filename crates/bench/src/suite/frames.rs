@@ -1,4 +1,4 @@
-//! The `standard` and `attacks` suites: what a frame costs each contender, scene by scene.
+//! The `standard`, `outlines` and `attacks` suites: what a frame costs each contender.
 
 use super::{Failures, Suite, chosen, meaning_of_cost};
 use crate::{
@@ -14,6 +14,7 @@ use crate::{
 /// Prints the suite's table, and returns its ratios for the chart.
 pub(super) fn run(suite: Suite, options: &Options, failures: &mut Failures) -> Vec<Group> {
     let (title, among): (_, &[_]) = match suite {
+        Suite::Outlines => ("Capsules and polygons", &[BARE, OURS, RAPIER, AVIAN]),
         Suite::Attacks => ("Attack scenes", &[BARE, OURS, RAPIER, AVIAN]),
         _ => ("Standard scenes", &contender::ALL),
     };

@@ -5,6 +5,7 @@ pub mod memory;
 mod queries;
 mod scaling;
 mod stages;
+mod stretch;
 mod swept;
 
 use std::{fs, path::Path};
@@ -19,7 +20,9 @@ use crate::{
 #[derive(Clone, Copy, PartialEq)]
 pub enum Suite {
     Standard,
+    Outlines,
     Attacks,
+    Stretch,
     Swept,
     Scaling,
     Queries,
@@ -27,13 +30,23 @@ pub enum Suite {
 }
 
 impl Suite {
-    pub const ALL: [Self; 6] =
-        [Self::Standard, Self::Attacks, Self::Swept, Self::Scaling, Self::Queries, Self::Memory];
+    pub const ALL: [Self; 8] = [
+        Self::Standard,
+        Self::Outlines,
+        Self::Attacks,
+        Self::Stretch,
+        Self::Swept,
+        Self::Scaling,
+        Self::Queries,
+        Self::Memory,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Standard => "standard",
+            Self::Outlines => "outlines",
             Self::Attacks => "attacks",
+            Self::Stretch => "stretch",
             Self::Swept => "swept",
             Self::Scaling => "scaling",
             Self::Queries => "queries",
@@ -45,7 +58,9 @@ impl Suite {
     pub fn recipes(self) -> &'static [Recipe] {
         match self {
             Self::Standard => scene::standard::RECIPES,
+            Self::Outlines => scene::outlines::RECIPES,
             Self::Attacks => scene::attacks::RECIPES,
+            Self::Stretch => scene::stretch::RECIPES,
             Self::Swept => scene::swept::RECIPES,
             Self::Scaling | Self::Queries | Self::Memory => &[],
         }
@@ -54,7 +69,7 @@ impl Suite {
     fn sizes(self, options: &Options) -> &[usize] {
         options.sizes_or(match self {
             Self::Standard => &[100, 1000, 10_000, 100_000],
-            Self::Attacks | Self::Swept => &[10_000],
+            Self::Outlines | Self::Attacks | Self::Stretch | Self::Swept => &[10_000],
             Self::Scaling => &[100_000, 1_000_000],
             Self::Queries => &[10_000, 100_000],
             Self::Memory => &[100_000],
@@ -83,9 +98,10 @@ pub fn run(options: &Options) -> Vec<String> {
             continue;
         }
         match suite {
-            Suite::Standard | Suite::Attacks => {
+            Suite::Standard | Suite::Outlines | Suite::Attacks => {
                 groups.extend(frames::run(suite, options, &mut failures));
             }
+            Suite::Stretch => stretch::run(options),
             Suite::Swept => swept::run(options, &mut failures),
             Suite::Scaling => scaling::run(options),
             Suite::Queries => queries::run(options, &mut failures),
@@ -103,7 +119,7 @@ pub fn run(options: &Options) -> Vec<String> {
 
 fn write_chart(path: &Path, groups: &[chart::Group]) -> Result<(), String> {
     let svg = chart::draw(groups)
-        .ok_or("--chart needs ours and a peer, in the standard or attacks suite")?;
+        .ok_or("--chart needs ours and a peer, in the standard, outlines or attacks suite")?;
     fs::write(path, svg).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
