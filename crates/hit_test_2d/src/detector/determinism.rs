@@ -13,7 +13,7 @@ use crate::{Geometry, Layers, PointSet, Quad, convex_hull};
 
 /// Without and with capsules, polygons and polylines. They change only if results change. That
 /// needs a reason, such as a corrected fault.
-const STORED_HASHES: [u64; 2] = [0x23ad0768931845e8, 0xc36a6c72222c4e1a];
+const STORED_HASHES: [u64; 2] = [0xb8b38d0e428cd95f, 0x3bfa9120957a7463];
 
 fn instruction_sets() -> Vec<Level> {
     let best = Detector::default().level;

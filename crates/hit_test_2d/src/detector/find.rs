@@ -11,10 +11,9 @@ use super::budget::{Budget, Work};
 use super::findings::{Bins, Link, Runs};
 use super::recorder::Recorder;
 use super::store::Store;
-use super::tester::{BATCH, Shared, Tester};
+use super::tester::{Batches, Shared, Tester};
 use super::{Pair, Runner};
 use crate::index::{Flags, PairSearch, SECTION};
-use crate::narrow::quad_quad::Batch;
 use crate::runner::{scratch_for, threads_for};
 
 /// A small tree is cut into at least about this many jobs, so that threads can share it.
@@ -36,7 +35,7 @@ pub(super) struct Finder {
 #[derive(Debug, Default)]
 struct Worker {
     search: PairSearch,
-    batch: Batch<BATCH>,
+    batches: Batches,
     transient: Bins,
     pending: Bins,
     candidates: usize,
@@ -125,9 +124,9 @@ impl Worker {
         pairs: [&mut Vec<Pair>; 2],
     ) -> ControlFlow<()> {
         let BroadPhase { moving, statics, .. } = shared.broad_phase;
-        let Self { search, batch, candidates, .. } = self;
+        let Self { search, batches, candidates, .. } = self;
         let mut tester =
-            Tester::new(shared, batch, Recorder::new(&shared.store.bodies, pairs), candidates);
+            Tester::new(shared, batches, Recorder::new(&shared.store.bodies, pairs), candidates);
 
         search.within(shared.level, moving, range.clone(), &mut |found| {
             tester.add_all([moving, moving], found)

@@ -12,10 +12,10 @@ use super::sweep::sweep;
 use crate::bits::set_bits;
 use crate::index::{Flags, Item, Met, Tree};
 use crate::narrow::quad_quad::Batch;
-use crate::narrow::{Choice, Test};
+use crate::narrow::{CapsuleBatch, Choice, FewCircles, Test};
 
 /// How many candidates are tested in one go.
-pub(super) const BATCH: usize = 64;
+const BATCH: usize = 64;
 
 /// What all threads of a search have in common.
 pub(super) struct Shared<'a> {
@@ -25,10 +25,17 @@ pub(super) struct Shared<'a> {
     pub budget: Budget,
 }
 
+/// One thread's room for the kernels that test a pair in each vector lane.
+#[derive(Debug, Default)]
+pub(super) struct Batches {
+    boxes: Batch<BATCH>,
+    capsules: CapsuleBatch<BATCH>,
+}
+
 /// Collects candidates until there are enough to fill the vectors.
 pub(super) struct Tester<'a> {
     shared: &'a Shared<'a>,
-    batch: &'a mut Batch<BATCH>,
+    batches: &'a mut Batches,
     waiting: [[&'a Item; 2]; BATCH],
     len: usize,
     /// A bit for each waiting pair that is more than two rectangles.
@@ -40,14 +47,14 @@ pub(super) struct Tester<'a> {
 impl<'a> Tester<'a> {
     pub fn new(
         shared: &'a Shared<'a>,
-        batch: &'a mut Batch<BATCH>,
+        batches: &'a mut Batches,
         recorder: Recorder<'a>,
         candidates: &'a mut usize,
     ) -> Self {
         let any = &shared.broad_phase.moving.items()[0];
         Self {
             shared,
-            batch,
+            batches,
             waiting: [[any; 2]; BATCH],
             len: 0,
             compiled: 0,
@@ -101,7 +108,7 @@ impl<'a> Tester<'a> {
             }
         }
         let lane = self.len % BATCH;
-        self.batch.set(lane, &a.obb.quad, &b.obb.quad, tolerance);
+        self.batches.boxes.set(lane, &a.obb.quad, &b.obb.quad, tolerance);
         self.waiting[lane] = [a, b];
         self.len = lane + 1;
         if self.len == BATCH {
@@ -113,10 +120,10 @@ impl<'a> Tester<'a> {
         let len = core::mem::take(&mut self.len);
         *self.candidates += len;
         let compiled = core::mem::take(&mut self.compiled);
-        let hits = self.batch.test(self.shared.level, len, !compiled);
+        let hits = self.batches.boxes.test(self.shared.level, len, !compiled);
         self.recorder.make_room(hits.count_ones() as usize);
         for lane in set_bits(hits & !compiled) {
-            self.recorder.record(self.waiting[lane], Some(self.batch.contact(lane)));
+            self.recorder.record(self.waiting[lane], Some(self.batches.boxes.contact(lane)));
         }
         if hits & compiled != 0 {
             self.test_compiled(hits & compiled);
@@ -131,15 +138,36 @@ impl<'a> Tester<'a> {
             *ids = self.waiting[lane].map(Item::id);
         }
         shapes.details().warm(ids[..lanes.count_ones() as usize].as_flattened());
-        let (mut circles, mut round) = ([None; BATCH], 0);
+        let (mut circles, mut round, mut capsules) = ([None; BATCH], 0, 0);
         for lane in set_bits(lanes) {
             let [a, b] = self.waiting[lane];
             let (mine, yours) = (shapes.placed(a), shapes.placed(b));
             match Test::choose(&mine, &yours) {
                 Test::Circles(both) => (circles[lane], round) = (Some(both), round | 1 << lane),
-                test => self.recorder.record([a, b], test.contact(&mine, &yours)),
+                Test::Capsules(both) => {
+                    self.batches.capsules.push(&both);
+                    capsules |= 1 << lane;
+                }
+                test => {
+                    self.recorder.record([a, b], test.contact(&mine, &yours, self.shared.level))
+                }
             }
         }
+        self.batches.capsules.test(self.shared.level);
+        for (index, lane) in set_bits(capsules).enumerate() {
+            let [a, b] = self.waiting[lane];
+            let tolerance = a.obb.tolerance + b.obb.tolerance;
+            let contact = self
+                .batches
+                .capsules
+                .contact(index, tolerance, || [a, b].map(|it| shapes.placed(it)));
+            self.recorder.record([a, b], contact);
+        }
+        self.test_circles(&circles, round);
+    }
+
+    #[inline(always)]
+    fn test_circles(&mut self, circles: &[Option<[FewCircles; 2]>; BATCH], round: u64) {
         let (mut choices, mut close) = ([Choice::default(); BATCH], 0);
         for lane in set_bits(round) {
             let ([a, b], Some([mine, yours])) = (self.waiting[lane], &circles[lane]) else {

@@ -6,8 +6,8 @@ use crate::{Bounds, Invalid, Part};
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Capsule {
-    ends: [Vec2; 2],
-    radius: f32,
+    pub ends: [Vec2; 2],
+    pub radius: f32,
 }
 
 impl Geometry {

@@ -6,16 +6,13 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
-use glam::{DVec2, Vec2, Vec4};
+use glam::{DVec2, Vec2};
 
 use super::{Holds, Joints, Node, Primitive, fingerprint};
 use crate::{Bounds, Part, Quad, ROUNDING};
 
 /// The most vertices that one polygon or polyline may have.
 pub const MAX_VERTICES: usize = 1 << 20;
-
-/// Up to this many segments, trying all in vectors is quicker than descending the tree.
-pub(crate) const FEW_SIDES: usize = 64;
 
 /// Set in the number of a node that is a single segment.
 const LEAF: u32 = 1 << 31;
@@ -26,32 +23,6 @@ pub(super) struct Segment {
     /// The indices of the segments that are joined to those.
     pub neighbours: [Option<u32>; 2],
     pub part: Part,
-}
-
-/// Four segments, each as its start and the way to its end. Spare lanes repeat the last one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct FourSides {
-    pub x: Vec4,
-    pub y: Vec4,
-    pub way_x: Vec4,
-    pub way_y: Vec4,
-    /// A bit for each lane that is not spare.
-    pub lanes: u32,
-}
-
-impl FourSides {
-    pub(super) fn all(sides: &[[DVec2; 2]]) -> Box<[Self]> {
-        let four = |sides: &[[DVec2; 2]]| {
-            let mut four = Self { lanes: (1 << sides.len()) - 1, ..Self::default() };
-            for lane in 0..4 {
-                let [from, to] = sides[lane.min(sides.len() - 1)];
-                (four.x[lane], four.y[lane]) = from.as_vec2().into();
-                (four.way_x[lane], four.way_y[lane]) = (to - from).as_vec2().into();
-            }
-            four
-        };
-        sides.chunks(4).map(four).collect()
-    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -66,7 +37,6 @@ struct Group {
 pub(super) struct Chain {
     segments: Box<[Segment]>,
     groups: Box<[Group]>,
-    few: Box<[FourSides]>,
     radius: f32,
 }
 
@@ -119,9 +89,7 @@ impl Chain {
         if !runs.is_empty() {
             builder.add(&mut runs);
         }
-        let few = segments.iter().filter(|_| segments.len() <= FEW_SIDES);
-        let few = FourSides::all(&few.map(|it| it.ends.map(DVec2::from)).collect::<Vec<_>>());
-        Self { groups: builder.groups.into(), segments: segments.into(), few, radius }
+        Self { groups: builder.groups.into(), segments: segments.into(), radius }
     }
 
     pub fn segments(&self) -> &[Segment] {
@@ -163,10 +131,6 @@ impl Chain {
     pub fn joints(&self, piece: u32) -> Joints {
         let neighbours = self.segment(piece).neighbours;
         [0, 1].map(|end| neighbours[end].map(|index| (LEAF | index, self.segment(index).ends[end])))
-    }
-
-    pub fn few_sides(&self) -> Option<(&[FourSides], u32)> {
-        (!self.few.is_empty()).then_some((&self.few, LEAF))
     }
 
     /// Whether a ray from `point` crosses the runs, which are closed, an odd number of times.

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, vec::Vec};
 use glam::{DVec2, Vec2};
 
 use super::chain::Segment;
-use super::{FourSides, Holds, Kind, Node, Primitive, fingerprint};
+use super::{Holds, Kind, Node, Primitive, SmallRing, fingerprint};
 use crate::{Bounds, Part};
 
 /// With more, a polygon is tested side by side, in logarithmic time.
@@ -19,7 +19,8 @@ pub(crate) struct ConvexPolygon {
     pub reach: f64,
     /// Anticlockwise.
     pub vertices: Box<[DVec2]>,
-    pub fours: Box<[FourSides]>,
+    /// `None` if its sides are many, or two are in one line.
+    pub small: Option<SmallRing>,
     /// The outward unit normal and the part of the side that begins at each vertex.
     faces: Box<[(Vec2, Part)]>,
 }
@@ -43,7 +44,7 @@ impl ConvexPolygon {
                 center,
                 reach: ends.iter().map(|[from, _]| from.length()).fold(0.0, f64::max),
                 vertices: ends.iter().map(|&[from, _]| from).collect(),
-                fours: FourSides::all(&ends),
+                small: SmallRing::new(sides).filter(|ring| ring.is_convex),
                 faces: sides.iter().map(face).collect(),
             }
         })

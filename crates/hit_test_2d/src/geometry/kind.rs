@@ -4,7 +4,7 @@ use core::fmt::Debug;
 
 use glam::{DVec2, Vec2};
 
-use super::{ConvexPolygon, FourSides};
+use super::ConvexPolygon;
 use crate::{Bounds, Invalid, MAX_COORDINATE, Part, Quad};
 
 /// A shape in its own space, as a binary tree of convex pieces.
@@ -39,12 +39,6 @@ pub(crate) trait Kind: Debug {
 
     /// Visits one piece of each outline that may lie wholly within a region.
     fn for_each_outline(&self, _region: Bounds, _visit: &mut dyn FnMut(u32)) {}
-
-    /// If its pieces are few, all of them for trying four at a time, and the first one's number.
-    /// The others follow it.
-    fn few_sides(&self) -> Option<(&[FourSides], u32)> {
-        None
-    }
 }
 
 /// What joined pieces make.

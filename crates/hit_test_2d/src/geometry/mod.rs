@@ -8,19 +8,20 @@ mod kind;
 mod points;
 mod polygon;
 mod polyline;
+mod small_ring;
 mod untangle;
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 pub use chain::MAX_VERTICES;
-pub(crate) use chain::{FEW_SIDES, FourSides};
 pub use convex_hull::convex_hull;
 pub(crate) use convex_polygon::ConvexPolygon;
 pub(crate) use kind::{Holds, Joining, Joints, Kind, Node, Primitive, fingerprint};
 pub use points::PointSet;
 pub(crate) use points::{FEW_POINTS, FourPoints};
+pub(crate) use small_ring::{EightSides, MOST_EIGHTS, SmallRing};
 pub use untangle::MAX_CROSSINGS;
 
 use crate::{Bounds, Part, Quad};
@@ -165,6 +166,25 @@ impl PartialEq for Geometry {
 }
 
 impl Compiled {
+    /// The centre, the way from there to one end, and the radius, if a capsule is all it is.
+    #[inline(always)]
+    pub fn capsule(&self) -> Option<(DVec2, Vec2, f32)> {
+        let Contents::Capsule(capsule::Capsule { ends: [from, to], radius }) = self.contents else {
+            return None;
+        };
+        Some((from.as_dvec2().midpoint(to.into()), (to - from) * 0.5, radius))
+    }
+
+    /// The ring, if that is all it is.
+    #[inline(always)]
+    pub fn small_ring(&self) -> Option<&SmallRing> {
+        match &self.contents {
+            Contents::ConvexPolygon(polygon) => polygon.small.as_ref(),
+            Contents::Polygon(polygon) => polygon.ring.as_ref(),
+            _ => None,
+        }
+    }
+
     /// The points, if that is all it is.
     #[inline(always)]
     pub fn points(&self) -> Option<&PointSet> {

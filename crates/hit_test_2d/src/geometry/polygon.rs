@@ -7,12 +7,15 @@ use glam::{DVec2, Vec2};
 use super::chain::{Chain, MAX_VERTICES, add_run};
 use super::kind::check;
 use super::untangle::untangle;
-use super::{ConvexPolygon, FourSides, Geometry, Joining, Joints, Kind, Node};
+use super::{ConvexPolygon, Geometry, Joining, Joints, Kind, Node, SmallRing};
 use crate::{Bounds, Invalid, Part};
 
 /// Its sides never cross, and have the inside on their left.
 #[derive(Debug, PartialEq)]
-pub(super) struct Polygon(Chain);
+pub(super) struct Polygon {
+    sides: Chain,
+    pub ring: Option<SmallRing>,
+}
 
 impl Geometry {
     /// What closed rings of vertices enclose an odd number of times.
@@ -40,21 +43,24 @@ impl Geometry {
             ));
         }
         let sides = untangle(sides, runs)?;
-        Ok(ConvexPolygon::new(sides.segments()).map_or_else(|| Polygon(sides).into(), Self::from))
+        Ok(match ConvexPolygon::new(sides.segments()) {
+            Some(convex) => convex.into(),
+            None => Polygon { ring: SmallRing::new(sides.segments()), sides }.into(),
+        })
     }
 }
 
 impl Kind for Polygon {
     fn bounds(&self) -> Option<Bounds> {
-        self.0.bounds()
+        self.sides.bounds()
     }
 
     fn node(&self, index: u32) -> Node<'_> {
-        self.0.node(index)
+        self.sides.node(index)
     }
 
     fn fingerprint(&self) -> u64 {
-        self.0.fingerprint()
+        self.sides.fingerprint()
     }
 
     fn joining(&self) -> Option<Joining> {
@@ -62,18 +68,14 @@ impl Kind for Polygon {
     }
 
     fn joints(&self, piece: u32) -> Joints {
-        self.0.joints(piece)
+        self.sides.joints(piece)
     }
 
     fn encloses(&self, point: DVec2) -> bool {
-        self.0.encloses(point)
+        self.sides.encloses(point)
     }
 
     fn for_each_outline(&self, region: Bounds, visit: &mut dyn FnMut(u32)) {
-        self.0.for_each_run(0, region, visit);
-    }
-
-    fn few_sides(&self) -> Option<(&[FourSides], u32)> {
-        self.0.few_sides()
+        self.sides.for_each_run(0, region, visit);
     }
 }

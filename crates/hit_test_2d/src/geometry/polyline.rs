@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::chain::{Chain, MAX_VERTICES, Segment, add_run};
 use super::kind::check;
-use super::{FourSides, Geometry, Joining, Joints, Kind, Node};
+use super::{Geometry, Joining, Joints, Kind, Node};
 use crate::{Bounds, Invalid, Part};
 
 #[derive(Debug, PartialEq)]
@@ -68,9 +68,5 @@ impl Kind for Polyline {
 
     fn for_each_outline(&self, region: Bounds, visit: &mut dyn FnMut(u32)) {
         self.0.for_each_run(0, region, visit);
-    }
-
-    fn few_sides(&self) -> Option<(&[FourSides], u32)> {
-        self.0.few_sides()
     }
 }

@@ -81,7 +81,8 @@ struct Search<'a> {
 impl Search<'_> {
     #[inline(always)]
     fn probe(&mut self, normal: DVec2) -> Probe {
-        let ([a, b], [mine, yours]) = (self.pieces, self.roundings.map(|it| it.tip(normal)));
+        let [a, b] = self.pieces;
+        let (mine, yours) = (self.roundings[0].tip(normal), self.roundings[1].tip(normal));
         let (rounding, curvature_radius) = (mine.0 + yours.0, mine.1 + yours.1);
         let probe = Probe {
             normal,

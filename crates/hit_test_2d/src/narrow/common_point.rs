@@ -21,14 +21,27 @@ pub(super) fn common_point(a: &Convex, b: &Convex, found: Separation) -> DVec2 {
         (Form::Quad(mine), Form::Quad(yours)) => {
             a.center + of_quads(mine, yours, b.center - a.center)
         }
-        _ => match Capsules::of(a, b) {
-            Some(Capsules { radii, nearest, .. }) => {
-                let found = Separation { normal, depth: depth.min(radii[0] + radii[1]) };
-                a.center + nearest[0] + between_circles(radii, found)
-            }
-            None => a.center + of_any(a, b, normal),
-        },
+        (Form::Ellipse(_), Form::Ellipse(_)) => {
+            // The circles that roll inside them meet as the ellipses do, if they are large enough.
+            let radii = [a.rounding().tightest(), b.rounding().tightest()];
+            let within = || a.support(normal) - normal * radii[0] + between_circles(radii, found);
+            a.center + if depth <= radii[0] + radii[1] { within() } else { of_any(a, b, normal) }
+        }
+        _ => {
+            a.center
+                + Capsules::of(a, b)
+                    .map_or_else(|| of_any(a, b, normal), |it| of_capsules(&it, found))
+        }
     }
+}
+
+#[inline(always)]
+fn of_capsules(Capsules { radii, nearest, .. }: &Capsules, found: Separation) -> DVec2 {
+    nearest[0]
+        + between_circles(
+            *radii,
+            Separation { depth: found.depth.min(radii[0] + radii[1]), ..found },
+        )
 }
 
 #[inline(always)]

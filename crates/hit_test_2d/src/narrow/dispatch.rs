@@ -1,9 +1,13 @@
 //! The one place that chooses how two shapes are tested.
 
+use fearless_simd::Level;
+
+use super::capsules::{Capsule, CapsuleBatch};
 use super::few_circles::FewCircles;
 use super::outline::{self, Outline};
-use super::piece::Overlap;
+use super::piece::{Overlap, Verdict};
 use super::placed::Placed;
+use super::rings::Ring;
 use super::tree::{Tree, gap};
 use super::{few_ovals, quad_quad};
 use crate::Contact;
@@ -11,9 +15,11 @@ use crate::Contact;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Test<'a> {
     Rects,
-    /// Its stages are public, for running each over a batch.
+    /// The stages of this and the next can each be run over a batch.
+    Capsules([Capsule; 2]),
     Circles([FewCircles<'a>; 2]),
     Ovals([FewCircles<'a>; 2]),
+    Rings([Ring<'a>; 2]),
     Pieces,
 }
 
@@ -27,16 +33,26 @@ impl<'a> Test<'a> {
         {
             if mine.are_round() && yours.are_round() {
                 Self::Circles([mine, yours])
+            } else if mine.is_single() && yours.is_single() {
+                Self::Pieces
             } else {
                 Self::Ovals([mine, yours])
             }
+        } else if let Some(mine) = a.capsule()
+            && let Some(yours) = b.capsule()
+        {
+            Self::Capsules([mine, yours])
+        } else if let Some(mine) = a.ring()
+            && let Some(yours) = b.ring().filter(|yours| yours.goes_with(&mine))
+        {
+            Self::Rings([mine, yours])
         } else {
             Self::Pieces
         }
     }
 
     #[inline(always)]
-    pub fn contact(&self, a: &Placed, b: &Placed) -> Option<Contact> {
+    pub fn contact(&self, a: &Placed, b: &Placed, level: Level) -> Option<Contact> {
         let tolerance = a.tolerance(b);
         match self {
             Self::Rects => quad_quad::contact(&a.obb.quad, &b.obb.quad, tolerance),
@@ -44,8 +60,15 @@ impl<'a> Test<'a> {
                 mine.contact(yours, mine.deepest_pair(yours), tolerance)
             }
             Self::Ovals([mine, yours]) => {
-                few_ovals::overlap(mine, yours, tolerance).map(Overlap::contact)
+                few_ovals::overlap(mine, yours, level, tolerance).map(Overlap::contact)
             }
+            Self::Capsules(pair) => {
+                let mut batch = CapsuleBatch::<8>::default();
+                batch.push(pair);
+                batch.test(level);
+                batch.contact(0, tolerance, || [*a, *b])
+            }
+            Self::Rings([mine, yours]) => mine.test(yours, level, tolerance).contact(|| [*a, *b]),
             Self::Pieces => {
                 let overlap = match a.lone_piece().zip(b.lone_piece()) {
                     Some((mine, yours)) => mine.overlap(&yours, tolerance.into()),
@@ -63,9 +86,35 @@ impl<'a> Test<'a> {
     }
 }
 
+impl Verdict {
+    #[inline(always)]
+    fn contact<'a>(self, shapes: impl FnOnce() -> [Placed<'a>; 2]) -> Option<Contact> {
+        match self {
+            Self::Hit(overlap) => Some(overlap.contact()),
+            Self::Miss => None,
+            Self::Unclear => {
+                let [a, b] = shapes();
+                deepest(&a, &b).map(Overlap::contact)
+            }
+        }
+    }
+}
+
+impl<const N: usize> CapsuleBatch<N> {
+    #[inline(always)]
+    pub fn contact<'a>(
+        &self,
+        pair: usize,
+        tolerance: f32,
+        shapes: impl FnOnce() -> [Placed<'a>; 2],
+    ) -> Option<Contact> {
+        self.verdict(pair, tolerance).contact(shapes)
+    }
+}
+
 impl Placed<'_> {
     pub fn contact(&self, other: &Self) -> Option<Contact> {
-        Test::choose(self, other).contact(self, other)
+        Test::choose(self, other).contact(self, other, Level::baseline())
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -84,7 +133,7 @@ impl Placed<'_> {
     }
 }
 
-fn deepest(a: &Placed, b: &Placed) -> Option<Overlap> {
+pub(super) fn deepest(a: &Placed, b: &Placed) -> Option<Overlap> {
     let (tolerance, mut deepest) = (f64::from(a.tolerance(b)), None::<Overlap>);
     a.for_each_tree_pair(b, |mine, yours| {
         let found = overlap(mine, yours, tolerance, deepest.map_or(tolerance, |it| it.push.depth));

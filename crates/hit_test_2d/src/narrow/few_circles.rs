@@ -57,6 +57,11 @@ impl<'a> FewCircles<'a> {
         self.scale.is_some()
     }
 
+    #[inline(always)]
+    pub(super) fn is_single(&self) -> bool {
+        self.fours[0].radius.y < 0.0
+    }
+
     /// The pair that overlaps most, or comes nearest to it. Of equals, that with the lowest indices.
     #[inline(always)]
     pub fn deepest_pair(&self, other: &Self) -> Choice {

@@ -1,18 +1,21 @@
 //! Exact tests between two shapes.
 //!
-//! [`dispatch`] chooses the test. Rectangles and small sets of points have vectorised kernels. Any
-//! other shape is a [`tree`] of convex pieces in `f64`, and [`outline`] is for pieces that are joined.
+//! [`dispatch`] chooses the test. Rectangles, capsules, small polygons and small sets of points
+//! have vectorised kernels. In general a shape is a [`tree`] of convex pieces in `f64`, and
+//! [`outline`] is for pieces that are joined.
 
 // Two convex pieces.
 mod any_convex;
 mod common_point;
 mod convex;
+mod ovals;
 mod piece;
-mod polygons;
 mod separation;
 mod span;
 
 // Two whole shapes.
+mod best;
+mod capsules;
 mod dispatch;
 mod few_circles;
 mod few_ovals;
@@ -20,6 +23,7 @@ mod frame;
 mod outline;
 mod placed;
 pub(crate) mod quad_quad;
+mod rings;
 mod tree;
 
 // Things that move.
@@ -36,8 +40,9 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
+pub(crate) use capsules::CapsuleBatch;
 pub(crate) use dispatch::Test;
-pub(crate) use few_circles::Choice;
+pub(crate) use few_circles::{Choice, FewCircles};
 pub(crate) use path::Path;
 pub(crate) use placed::Placed;
 pub(crate) use seam::Seam;

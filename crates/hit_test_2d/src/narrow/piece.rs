@@ -23,6 +23,13 @@ pub(super) struct Overlap {
     pub parts: [Part; 2],
 }
 
+/// What a kernel in `f32` finds. It leaves to the general tests what that is too coarse for.
+pub(super) enum Verdict {
+    Hit(Overlap),
+    Miss,
+    Unclear,
+}
+
 impl Piece<'_> {
     /// The part at a point where the surface faces `outward`. A convex polygon has several.
     #[inline(always)]

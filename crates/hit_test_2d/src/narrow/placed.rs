@@ -3,11 +3,13 @@
 use glam::{Affine2, DVec2};
 
 use super::any_convex;
+use super::capsules::Capsule;
 use super::convex::Convex;
 use super::few_circles::FewCircles;
-use super::frame::Frame;
+use super::frame::{Frame, Stretch};
 use super::outline::Outline;
 use super::piece::Piece;
+use super::rings::Ring;
 use super::separation::separation;
 use super::tree::{Branch, Tree, gap};
 use crate::geometry::{Holds, Node};
@@ -67,6 +69,32 @@ impl<'a> Placed<'a> {
     pub(super) fn few_circles(&self) -> Option<FewCircles<'a>> {
         let points = self.shape.rest.filter(|_| self.shape.quad.is_none())?.points()?;
         FewCircles::new(points, self.shape.transform, &self.obb)
+    }
+
+    /// The shape, if that is all it is, and its ends stay round.
+    #[inline(always)]
+    pub(super) fn capsule(&self) -> Option<Capsule> {
+        let (None, Some(Rest::Compiled(compiled))) = (self.shape.quad, self.shape.rest) else {
+            return None;
+        };
+        let (center, half, radius) = compiled.capsule()?;
+        let Frame { transform, stretch: Stretch::Circle, scale } = self.frame() else {
+            return None;
+        };
+        Some(Capsule {
+            center: transform.transform_point2(center),
+            half: self.shape.transform.matrix2 * half,
+            radius: radius * scale as f32,
+        })
+    }
+
+    /// The shape, if that is all it is.
+    #[inline(always)]
+    pub(super) fn ring(&self) -> Option<Ring<'a>> {
+        let (None, Some(Rest::Compiled(compiled))) = (self.shape.quad, self.shape.rest) else {
+            return None;
+        };
+        Ring::new(compiled.small_ring()?, self.shape.transform)
     }
 
     /// The shape, if that is all it is.

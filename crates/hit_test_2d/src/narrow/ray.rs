@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::convex::Convex;
-use super::outline::{Outline, Side};
+use super::outline::{Outline, Side, Walk};
 use super::piece::Piece;
 use super::placed::Placed;
 use super::seam::Seam;

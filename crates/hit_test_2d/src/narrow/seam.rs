@@ -4,7 +4,7 @@
 use glam::DVec2;
 
 use super::convex::{Convex, Separation};
-use super::outline::Outline;
+use super::outline::{Outline, Walk};
 use super::piece::Piece;
 
 /// How many times the tolerance from a corner a hit still counts as on it.

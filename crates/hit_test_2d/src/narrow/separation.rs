@@ -4,7 +4,7 @@
 use glam::{DMat2, DVec2};
 
 use super::convex::{Convex, FLATNESS, Form, Separation, nearest_on_segment, reach, side_normals};
-use super::{any_convex, polygons};
+use super::{any_convex, ovals};
 
 #[inline(always)]
 pub(super) fn separation(a: &Convex, b: &Convex) -> Separation {
@@ -17,13 +17,9 @@ pub(super) fn separation(a: &Convex, b: &Convex) -> Separation {
         (Form::Quad(axes), Form::Circle(radius)) => quad_circle(axes, offset, radius),
         (Form::Circle(radius), Form::Quad(axes)) => quad_circle(axes, -offset, radius).flipped(),
         (Form::Quad(a), Form::Quad(b)) => quad_quad(a, b, offset),
-        (Form::Polygon { ring, axes }, Form::Polygon { ring: other, axes: other_axes }) => {
-            polygons::separation(a, (ring, axes), b, (other, other_axes))
-                .unwrap_or_else(|| any_convex::separation(a, b))
-        }
         _ => match Capsules::of(a, b) {
             Some(capsules) => capsules.separation(),
-            None => any_convex::separation(a, b),
+            None => ovals::separation(a, b).unwrap_or_else(|| any_convex::separation(a, b)),
         },
     }
 }

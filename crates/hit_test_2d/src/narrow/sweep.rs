@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use super::common_point::common_point;
 use super::convex::{Convex, Separation};
-use super::outline::Outline;
+use super::outline::{Outline, Walk};
 use super::path::Path;
 use super::piece::Piece;
 use super::seam::Seam;

@@ -1,24 +1,21 @@
 //! Two bare outlines. They overlap if they cross, or if one lies within the other.
-//!
-//! No one move need part two concave shapes, so the depth is that of one bulge: how far the other
-//! outline climbs behind a side, from where it crosses that.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::grazing::{BAND, gets_through};
-use super::{Outline, Side, few_sides};
+use super::{Outline, Side, Walk, bulge};
 use crate::Bounds;
-use crate::geometry::FEW_SIDES;
 use crate::narrow::convex::{Convex, Separation};
 use crate::narrow::piece::Overlap;
 use crate::narrow::tree::{Tree, gap};
 
-/// The search ends after this many crossings, and the bulges at a few of the clearest are measured.
+/// The search ends after this many crossings, and the bulge at the clearest is measured.
 const MOST_CROSSINGS: usize = 64;
-const MOST_BULGES: usize = 3;
+
+/// How many sides each way a ring is followed, to find how deep in another it lies.
+const MOST_FOLLOWED: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Crossing {
@@ -33,59 +30,35 @@ pub(in crate::narrow) fn crossing<'a>(
     b: &Outline<'_, 'a>,
     tolerance: f64,
 ) -> Option<Overlap> {
-    let mut clearest = [None::<Crossing>; MOST_BULGES];
-    let (mut grazing, mut count) = (Vec::new(), 0);
-    for_each_near_pair([a, b], tolerance, |[mine, yours]| {
-        let sides = [a.side(mine), b.side(yours)];
+    let (mut clearest, mut grazing, mut count) = (None::<Crossing>, Vec::new(), 0);
+    a.tree.search(b.tree, BAND * tolerance, gap, |found| {
+        let sides = [a.side(found.mine.number), b.side(found.yours.number)];
         match Crossing::of(sides).filter(|it| it.depth > tolerance) {
             Some(found) => {
-                if let Some(place) =
-                    clearest.iter().position(|it| it.is_none_or(|it| it.depth < found.depth))
-                {
-                    clearest[place..].rotate_right(1);
-                    clearest[place] = Some(found);
-                }
-                count += 1;
+                (clearest, count) =
+                    (clearest.filter(|it| it.depth >= found.depth).or(Some(found)), count + 1)
             }
-            None if count == 0 => grazing.push(sides),
-            None => {}
+            None => grazing.push(sides),
         }
-        if count < MOST_CROSSINGS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if count < MOST_CROSSINGS { BAND * tolerance } else { f64::NEG_INFINITY }
     });
-    if count == 0 {
-        let through = |&sides: &[Side; 2]| {
-            gets_through([a, b], &sides, tolerance).map(|point| Crossing {
-                sides,
-                point,
-                depth: BAND * tolerance,
-            })
-        };
-        clearest[0] = grazing.iter().find_map(through);
-    }
-    let mut deepest = None;
-    for crossing in clearest.iter().flatten() {
-        Overlap::keep_deepest(&mut deepest, Some(crossing.measure([a, b])));
-    }
-    if deepest.is_none() {
-        deepest = within(a, b, tolerance);
+    let through = |&sides: &[Side; 2]| {
+        gets_through([a, b], &sides, tolerance).map(|point| Crossing {
+            sides,
+            point,
+            depth: BAND * tolerance,
+        })
+    };
+    let Some(Crossing { sides, point, depth }) =
+        clearest.or_else(|| grazing.iter().find_map(through))
+    else {
+        let mut deepest = within(a, b, tolerance);
         Overlap::keep_deepest(&mut deepest, within(b, a, tolerance).map(Overlap::flipped));
-    }
-    deepest
-}
-
-fn for_each_near_pair<'a>(
-    [a, b]: [&Outline<'_, 'a>; 2],
-    tolerance: f64,
-    mut visit: impl FnMut([u32; 2]) -> ControlFlow<()>,
-) {
-    if few_sides::for_each_near_pair([a, b], 8.0 * tolerance as f32, &mut visit).is_none() {
-        a.tree.search(b.tree, BAND * tolerance, gap, |found| {
-            match visit([found.mine.number, found.yours.number]) {
-                ControlFlow::Continue(()) => BAND * tolerance,
-                ControlFlow::Break(()) => f64::NEG_INFINITY,
-            }
-        });
-    }
+        return deepest;
+    };
+    let [mine, yours] = [a, b].map(|it| it.tree.root.size.unwrap_or(f64::INFINITY));
+    let push = bulge::measure([a, b], sides, depth, mine.min(yours));
+    Some(Overlap { push, point, parts: [a.part(&sides[0]), b.part(&sides[1])] })
 }
 
 impl Crossing {
@@ -105,75 +78,6 @@ impl Crossing {
             depth: mine.min(yours),
         })
     }
-
-    fn measure(&self, outlines: [&Outline; 2]) -> Overlap {
-        // The smaller shape is climbed first, which limits the climb on the larger.
-        let larger = usize::from(outlines[1].tree.root.size > outlines[0].tree.root.size);
-        let mut best = Separation { normal: self.sides[0].outward(), depth: f64::INFINITY };
-        for owner in [larger, 1 - larger] {
-            let (outline, other) = (outlines[owner], outlines[1 - owner]);
-            for &sign in outline.facings() {
-                let sides = [self.sides[owner], self.sides[1 - owner]];
-                let found = behind_faces([outline, other], sides, sign, [self.depth, best.depth]);
-                best = best.or_shallower(if owner == 0 { found } else { found.flipped() });
-            }
-        }
-        let depth = if best.depth.is_finite() { best.depth } else { self.depth };
-        Overlap {
-            push: Separation { depth, ..best },
-            point: self.point,
-            parts: [0, 1].map(|i| outlines[i].part(&self.sides[i])),
-        }
-    }
-}
-
-/// How far the other outline reaches behind a side, or behind those that follow it around a bulge
-/// while that gets less. The depth is infinite if it is not within the bounds.
-fn behind_faces(
-    [outline, other]: [&Outline; 2],
-    [mut face, mut top]: [Side; 2],
-    sign: f64,
-    [least, most]: [f64; 2],
-) -> Separation {
-    let mut best = Separation { normal: DVec2::X, depth: f64::INFINITY };
-    let ends: &[usize] = if other.has_inside() {
-        &[usize::from(top.way().perp_dot(face.way()) > 0.0)]
-    } else {
-        &[0, 1]
-    };
-    let mut try_face = |face: &Side, top: &mut Side| {
-        let (normal, limit) = (face.outward() * sign, most.min(best.depth));
-        let depth = climb(other, top, face.ends[0], -normal, limit);
-        let is_better = depth < limit && depth >= least * (1.0 - 1e-6);
-        if is_better {
-            best = Separation { normal, depth };
-        }
-        is_better
-    };
-    if try_face(&face, &mut top) {
-        for &end in ends {
-            while let Some(next) =
-                outline.next(&face, end).filter(|next| face.bend(next, end) * sign > 0.0)
-                && try_face(&next, &mut top)
-            {
-                face = next;
-            }
-        }
-    }
-    best
-}
-
-/// Follows an outline uphill to its next peak, or until above `limit`, and returns the height.
-#[inline]
-fn climb(outline: &Outline, side: &mut Side, base: DVec2, up: DVec2, limit: f64) -> f64 {
-    let end = usize::from(side.way().dot(up) > 0.0);
-    let height = |side: &Side| up.dot(side.ends[end] - base);
-    while height(side) < limit
-        && let Some(next) = outline.next(side, end).filter(|next| height(next) > height(side))
-    {
-        *side = next;
-    }
-    height(side)
 }
 
 /// A whole ring or line of `inner` that lies in `outer`. It leaves by the nearest side.
@@ -183,28 +87,20 @@ fn within<'a>(outer: &Outline<'_, 'a>, inner: &Outline<'_, 'a>, tolerance: f64) 
     }
     let mut found = None;
     inner.kind.for_each_outline(region(outer, inner, tolerance), &mut |number| {
-        if found.is_none() {
-            // Just inside, since two rings that coincide have no vertex within each other.
-            let side = inner.side(number);
-            let inset = side.middle() - side.outward() * 2.0 * BAND * tolerance;
-            let is_held = |point: DVec2| outer.holds(point, tolerance);
-            let point = if inner.has_inside() { inset } else { side.middle() };
-            found = is_held(point)
-                .then(|| {
-                    if inner.has_inside() && !inner.encloses(point) { side.middle() } else { point }
-                })
-                .filter(|&point| is_held(point))
-                .map(|point| (side, point));
-        }
+        // Just inside, since two rings that coincide have no vertex within each other.
+        let side = inner.side(number);
+        let inset = side.middle() - side.outward() * 2.0 * BAND * tolerance;
+        let is_in_both = || outer.holds(inset, tolerance) && inner.encloses(inset);
+        let middle = || Some(side.middle()).filter(|&middle| outer.holds(middle, tolerance));
+        found = found.or_else(|| Some((side, if is_in_both() { inset } else { middle()? })));
     });
     let (side, point) = found?;
     let nearest = outer.tree.lowest(&Tree::probe(Convex::point(point)), f64::INFINITY, gap)?;
     let face = outer.side(nearest.mine.number);
     let (base, normal) = (face.ends[0], face.outward());
-    // A long ring is followed only so far.
     let onward = |end| {
         let next = move |it: &Side| inner.next(it, end).filter(|next| next.number != side.number);
-        core::iter::successors(Some(side), next).take(FEW_SIDES)
+        core::iter::successors(Some(side), next).take(MOST_FOLLOWED)
     };
     let vertices = onward(0).chain(onward(1)).flat_map(|side| side.ends);
     let depth = vertices.map(|vertex| normal.dot(base - vertex)).fold(nearest.score, f64::max);
@@ -218,7 +114,7 @@ fn within<'a>(outer: &Outline<'_, 'a>, inner: &Outline<'_, 'a>, tolerance: f64) 
 /// A box around `outer`, in the space of `inner`.
 fn region(outer: &Outline, inner: &Outline, tolerance: f64) -> Bounds {
     if inner.frame.is_flat() {
-        return Bounds::around(glam::Vec2::ZERO, glam::Vec2::INFINITY);
+        return Bounds::around(Vec2::ZERO, Vec2::INFINITY);
     }
     let (cover, to_local) = (&outer.tree.root.piece.convex, inner.frame.transform.inverse());
     let rows = to_local.matrix2.transpose();

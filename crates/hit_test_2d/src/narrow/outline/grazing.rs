@@ -3,7 +3,7 @@
 
 use glam::DVec2;
 
-use super::{Outline, Side};
+use super::{Outline, Side, Walk};
 use crate::narrow::convex::Convex;
 use crate::narrow::span::capsule_span;
 use crate::narrow::tree::{Tree, gap};

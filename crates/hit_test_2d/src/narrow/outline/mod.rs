@@ -3,8 +3,8 @@
 //! A piece's own shortest way out often leads into its neighbour. The joints tell which normals are
 //! those of the exposed surface, and only these are reported.
 
+pub(super) mod bulge;
 mod crossing;
-mod few_sides;
 mod grazing;
 mod side;
 mod way_out;
@@ -17,6 +17,7 @@ use super::piece::Overlap;
 use super::tree::{Branch, Tree};
 use crate::Part;
 use crate::geometry::{Holds, Joining, Kind, Primitive};
+pub(super) use bulge::Walk;
 pub(super) use crossing::crossing;
 pub(super) use side::Side;
 
@@ -45,10 +46,6 @@ impl<'t, 'a> Outline<'t, 'a> {
             joining,
             is_mirrored: frame.transform.matrix2.determinant() < 0.0,
         })
-    }
-
-    pub fn has_inside(&self) -> bool {
-        self.joining == Joining::Sides
     }
 
     pub fn is_bare(&self) -> bool {
@@ -95,15 +92,6 @@ impl<'t, 'a> Outline<'t, 'a> {
         Side { number, ends: if self.is_mirrored { [to, from] } else { [from, to] } }
     }
 
-    /// The side that is joined to end 0 or 1 of another.
-    #[inline]
-    pub fn next(&self, side: &Side, end: usize) -> Option<Side> {
-        let (number, far) = self.kind.joints(side.number)[end ^ usize::from(self.is_mirrored)]?;
-        let mut ends = [side.ends[end]; 2];
-        ends[end] = self.frame.transform.transform_point2(far.into());
-        Some(Side { number, ends })
-    }
-
     fn part(&self, side: &Side) -> Part {
         match self.kind.node(side.number).holds {
             Holds::Piece(part) | Holds::Heap(part, _) => part,
@@ -141,11 +129,6 @@ impl<'t, 'a> Outline<'t, 'a> {
         }
     }
 
-    /// What to multiply [`Side::outward`] by. A line faces both ways.
-    fn facings(&self) -> &'static [f64] {
-        if self.has_inside() { &[1.0] } else { &[1.0, -1.0] }
-    }
-
     /// A strip of the inside along a side. Unlike the side, it can overlap a point or a parallel line.
     pub fn lining(&self, side: &Side, width: f64) -> Convex<'static> {
         let (along, length) = side.way().normalize_and_length();
@@ -161,5 +144,19 @@ impl<'t, 'a> Outline<'t, 'a> {
         let center = side.middle() + along * (start - end) * 0.5 + inward;
         let half = (length - start - end) * 0.5;
         Convex::parallelogram(center, along * half, if half > 0.0 { inward } else { DVec2::ZERO })
+    }
+}
+
+impl Walk for Outline<'_, '_> {
+    #[inline]
+    fn next(&self, side: &Side, end: usize) -> Option<Side> {
+        let (number, far) = self.kind.joints(side.number)[end ^ usize::from(self.is_mirrored)]?;
+        let mut ends = [side.ends[end]; 2];
+        ends[end] = self.frame.transform.transform_point2(far.into());
+        Some(Side { number, ends })
+    }
+
+    fn has_inside(&self) -> bool {
+        self.joining == Joining::Sides
     }
 }

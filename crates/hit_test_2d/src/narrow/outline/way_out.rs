@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use glam::DVec2;
 
-use super::{Outline, grazing};
+use super::{Outline, Walk, grazing};
 use crate::narrow::common_point::common_point;
 use crate::narrow::convex::{Convex, Form, Separation};
 use crate::narrow::piece::{Overlap, Piece};

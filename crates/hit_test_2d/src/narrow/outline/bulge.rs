@@ -1,0 +1,91 @@
+//! The depth of two bare outlines at a crossing.
+//!
+//! No one move need part two concave shapes, so it is that of one bulge: how far the other outline
+//! climbs behind a side, from where it crosses that.
+
+use glam::DVec2;
+
+use super::Side;
+use crate::narrow::convex::Separation;
+
+/// An outline that can be followed from side to side.
+pub(in crate::narrow) trait Walk {
+    /// The side that is joined to end 0 or 1 of another.
+    fn next(&self, side: &Side, end: usize) -> Option<Side>;
+
+    fn has_inside(&self) -> bool;
+
+    /// What to multiply [`Side::outward`] by. A line faces both ways.
+    #[inline(always)]
+    fn facings(&self) -> &'static [f64] {
+        if self.has_inside() { &[1.0] } else { &[1.0, -1.0] }
+    }
+}
+
+/// The sides alone need a move of `least` to part. No climb goes on past a few times the smaller
+/// shape's `reach`, as the other may be a whole mountain.
+#[inline(always)]
+pub(in crate::narrow) fn measure<W: Walk>(
+    outlines: [&W; 2],
+    sides: [Side; 2],
+    least: f64,
+    reach: f64,
+) -> Separation {
+    let ([a, b], [mine, yours]) = (outlines, sides);
+    let mut best = Separation { normal: DVec2::X, depth: f64::INFINITY };
+    for &sign in a.facings() {
+        best = best.or_shallower(behind_faces([a, b], [mine, yours], sign, 8.0 * reach));
+    }
+    for &sign in b.facings() {
+        best = best.or_shallower(behind_faces([b, a], [yours, mine], sign, 8.0 * reach).flipped());
+    }
+    if best.depth.is_finite() {
+        Separation { depth: best.depth.max(least), ..best }
+    } else {
+        Separation { normal: sides[0].outward(), depth: least }
+    }
+}
+
+/// How far the other outline reaches behind a side, or behind those that follow it around a bulge
+/// while that gets less. The depth is infinite if it is not between 0 and `most`.
+#[inline(always)]
+fn behind_faces<W: Walk>(
+    [outline, other]: [&W; 2],
+    [first, mut top]: [Side; 2],
+    sign: f64,
+    most: f64,
+) -> Separation {
+    let mut best = Separation { normal: DVec2::X, depth: f64::INFINITY };
+    // Toward the end that is behind the other's side.
+    let inward = usize::from(top.way().perp_dot(first.way()) > 0.0);
+    let mut face = Some(first);
+    while let Some(side) = face {
+        let (normal, limit) = (side.outward() * sign, most.min(best.depth));
+        let depth = climb(other, &mut top, side.ends[0], -normal, limit);
+        if !(depth > 0.0 && depth < limit) {
+            break;
+        }
+        best = Separation { normal, depth };
+        // A line has no behind, so then it is toward the other's peak.
+        let end = if other.has_inside() {
+            inward
+        } else {
+            usize::from(side.way().dot(top.middle() - side.middle()) > 0.0)
+        };
+        face = outline.next(&side, end).filter(|next| side.bend(next, end) * sign > 0.0);
+    }
+    best
+}
+
+/// Follows an outline uphill to its next peak, or until above `limit`, and returns the height.
+#[inline(always)]
+fn climb(outline: &impl Walk, side: &mut Side, base: DVec2, up: DVec2, limit: f64) -> f64 {
+    let end = usize::from(side.way().dot(up) > 0.0);
+    let height = |side: &Side| up.dot(side.ends[end] - base);
+    while height(side) < limit
+        && let Some(next) = outline.next(side, end).filter(|next| height(next) > height(side))
+    {
+        *side = next;
+    }
+    height(side)
+}
