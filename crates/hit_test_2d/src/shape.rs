@@ -6,7 +6,8 @@ use crate::{Bounds, Geometry, Invalid, PointSet, Quad};
 
 /// A rectangle, some other geometry, or the union of both, placed in the world.
 ///
-/// A shape that is empty, not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE) hits nothing.
+/// A shape that is empty, not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE) hits
+/// nothing.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape<'a> {
     /// In the shape's own space, as is the rest.

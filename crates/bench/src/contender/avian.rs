@@ -2,6 +2,7 @@
 
 use avian2d::{
     dynamics::solver::islands::{IslandPlugin, IslandSleepingPlugin},
+    parry::shape::SharedShape,
     physics_transform::PhysicsTransformConfig,
     prelude::*,
 };
@@ -90,7 +91,12 @@ fn collider(shape: &Shape) -> Collider {
         }
         Shape::Capsule { half_length, radius } => Collider::capsule(*radius, 2.0 * half_length),
         Shape::Polygon { vertices } => {
-            let convex = |part| Collider::convex_hull(part).expect("it has an area");
+            // The usual constructor would straighten out slight corners.
+            let convex = |part| {
+                Collider::from(
+                    SharedShape::convex_polyline_unmodified(part).expect("it has an area"),
+                )
+            };
             match <[_; 1]>::try_from(convex_parts(vertices)) {
                 Ok([whole]) => convex(whole),
                 Err(parts) => Collider::compound(

@@ -4,7 +4,9 @@ use bevy::{
     ecs::{message::MessageRegistry, system::SystemState},
     prelude::*,
 };
-use bevy_rapier2d::{prelude::*, rapier::dynamics::IntegrationParameters};
+use bevy_rapier2d::{
+    parry::shape::SharedShape, prelude::*, rapier::dynamics::IntegrationParameters,
+};
 
 use super::{Answerer, Contender, Tally};
 use crate::{
@@ -105,7 +107,12 @@ fn collider(shape: &Shape) -> Collider {
         }
         Shape::Capsule { half_length, radius } => Collider::capsule_y(*half_length, *radius),
         Shape::Polygon { vertices } => {
-            let convex = |part: &[Vec2]| Collider::convex_hull(part).expect("it has an area");
+            // The usual constructor would straighten out slight corners.
+            let convex = |part: &[Vec2]| {
+                Collider::from(
+                    SharedShape::convex_polyline_unmodified(part.to_vec()).expect("it has an area"),
+                )
+            };
             match &convex_parts(vertices)[..] {
                 [whole] => convex(whole),
                 parts => Collider::compound(

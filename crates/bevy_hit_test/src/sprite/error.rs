@@ -6,7 +6,8 @@ use hit_test_2d::fit::MaskError;
 
 /// Why a [`FitSprite`](super::FitSprite) could not do as asked. Its text gives the remedy.
 ///
-/// If only the pixels cannot be read, the sprite's quad stands in. Otherwise the entity hits nothing.
+/// If only the pixels cannot be read, the sprite's quad stands in. Otherwise the entity hits
+/// nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FitError {

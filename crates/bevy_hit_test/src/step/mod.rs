@@ -1,6 +1,7 @@
 //! One step: changes in the world go into the detector, and what it finds comes out as events.
 //!
-//! Data flows through [`watch`] and [`gather`], [`describe`], [`detect`] and [`report`], in that order.
+//! Data flows through [`watch`] and [`gather`], [`describe`], [`detect`] and [`report`], in that
+//! order.
 
 mod buffer;
 mod delivery;

@@ -1,8 +1,9 @@
 //! The pairs of a range of bodies.
 //!
-//! A pair is *transient* if the last search found it and it needs no second look. Those are replaced
-//! in every step. The others are *retained*: they rest, or were chosen from several pairs of shapes, or
-//! checked against the last step. So a few movers among many resting pairs cost little.
+//! A pair is *transient* if the last search found it and it needs no second look. Those are
+//! replaced in every step. The others are *retained*: they rest, or were chosen from several pairs
+//! of shapes, or checked against the last step. So a few movers among many resting pairs cost
+//! little.
 
 use alloc::vec::Vec;
 
@@ -96,8 +97,8 @@ impl Shard {
         trim(&mut self.ended);
     }
 
-    /// Whether all retained pairs stay. They need no look if none was found by the last search, and it
-    /// is not told that it `checks_all`.
+    /// Whether all retained pairs stay. They need no look if none was found by the last search, and
+    /// it is not told that it `checks_all`.
     pub fn all_stay(&self, checks_all: bool, stays: impl Fn(Ended) -> bool) -> bool {
         !(self.had_pending || checks_all)
             || self.retained.iter().chain(&self.runners_up).all(|pair| stays(pair.ids()))

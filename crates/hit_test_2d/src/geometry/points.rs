@@ -68,7 +68,8 @@ impl PointSet {
     ///
     /// # Errors
     ///
-    /// If a number is not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or a radius is negative.
+    /// If a number is not finite or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), or a radius
+    /// is negative.
     pub fn new(points: impl IntoIterator<Item = (Vec2, f32)>) -> Result<Self, Invalid> {
         let mut leaves = Vec::new();
         for (index, (center, radius)) in (0..).zip(points) {

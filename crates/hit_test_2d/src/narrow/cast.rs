@@ -35,7 +35,8 @@ impl Placed<'_> {
     }
 
     /// Like [`Self::first_touch`], for a move along a unit vector toward a shape at rest, where time
-    /// is distance. An overlap at the start counts only if the move deepens it, so nothing gets stuck.
+    /// is distance. An overlap at the start counts only if the move deepens it, so nothing gets
+    /// stuck.
     pub fn first_obstacle(&self, direction: DVec2, other: &Self, until: f64) -> Option<Touch> {
         let (path, rest) = (Path { velocity: direction, ..Path::default() }, Path::default());
         let tolerance = self.sweep_tolerance(other);

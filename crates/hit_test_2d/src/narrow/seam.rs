@@ -19,7 +19,8 @@ pub(crate) struct Seam {
 }
 
 impl Seam {
-    /// For a mover that has come one way and now touches a piece, whose surface there faces `normal`.
+    /// For a mover that has come one way and now touches a piece, whose surface there faces
+    /// `normal`.
     #[inline]
     pub(super) fn at(
         outline: Option<&Outline>,

@@ -47,7 +47,8 @@ impl Outline {
         Self::new([radius, radius / (PI / SIDES as f64).cos()].map(rim), transform)
     }
 
-    /// What rings enclose an odd number of times, cut into upright strips at every vertex and crossing.
+    /// What rings enclose an odd number of times, cut into upright strips at every vertex and
+    /// crossing.
     pub fn even_odd(rings: &[Vec<DVec2>], transform: DAffine2) -> Vec<Self> {
         let all: Vec<_> = rings.iter().flat_map(|ring| sides(ring)).collect();
         let crossings = all.iter().flat_map(|&(a, b)| {

@@ -49,7 +49,8 @@ pub fn expected(history: &History) -> BTreeMap<Key, Verdict> {
         Some(Subject { entity, node, part, bounds, left, right, bottom, top })
     });
     let mut subjects: Vec<_> = subjects.collect();
-    // Each shape is tried with all that follow it, or unless it is swept, with those whose boxes meet its.
+    // Each shape is tried with all that follow it, or unless it is swept, with those whose boxes
+    // meet its.
     subjects.sort_by(|a, b| b.part.is_swept.cmp(&a.part.is_swept).then(a.left.total_cmp(&b.left)));
 
     let mut expected = BTreeMap::new();

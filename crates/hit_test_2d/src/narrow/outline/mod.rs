@@ -129,7 +129,8 @@ impl<'t, 'a> Outline<'t, 'a> {
         }
     }
 
-    /// A strip of the inside along a side. Unlike the side, it can overlap a point or a parallel line.
+    /// A strip of the inside along a side. Unlike the side, it can overlap a point or a parallel
+    /// line.
     pub fn lining(&self, side: &Side, width: f64) -> Convex<'static> {
         let (along, length) = side.way().normalize_and_length();
         // At a sharp corner it stops short, so as not to stick out of the next side.
