@@ -141,10 +141,14 @@ impl Convex<'_> {
     }
 
     /// The outward unit normals of its sides, if it has corners between them.
+    #[inline]
     pub fn for_each_face(&self, mut visit: impl FnMut(DVec2)) {
         match self.form {
             Form::Quad(axes) => {
-                side_normals(axes).into_iter().flat_map(|it| [it, -it]).for_each(visit)
+                let [x, y] = side_normals(axes);
+                for face in [x, -x, y, -y] {
+                    visit(face);
+                }
             }
             Form::Polygon { ring, axes } => {
                 let handedness = axes.determinant().signum();

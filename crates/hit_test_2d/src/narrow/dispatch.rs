@@ -133,6 +133,7 @@ impl Placed<'_> {
     }
 }
 
+#[inline(never)]
 pub(super) fn deepest(a: &Placed, b: &Placed) -> Option<Overlap> {
     let (tolerance, mut deepest) = (f64::from(a.tolerance(b)), None::<Overlap>);
     a.for_each_tree_pair(b, |mine, yours| {

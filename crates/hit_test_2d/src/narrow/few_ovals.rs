@@ -68,6 +68,7 @@ impl Ovals {
     }
 }
 
+#[inline(never)]
 pub(super) fn overlap(
     a: &FewCircles,
     b: &FewCircles,

@@ -14,7 +14,7 @@ pub(crate) struct Path {
 }
 
 impl Path {
-    #[inline]
+    #[inline(always)]
     pub(super) fn carry<'a>(&self, piece: &Convex<'a>, time: f64) -> Convex<'a> {
         let shift = self.velocity * (time - self.now);
         if self.spin == 0.0 {

@@ -4,7 +4,7 @@ use glam::{Affine2, DVec2};
 
 use super::any_convex;
 use super::capsules::Capsule;
-use super::convex::Convex;
+use super::convex::{Convex, Separation};
 use super::few_circles::FewCircles;
 use super::frame::{Frame, Stretch};
 use super::outline::Outline;
@@ -181,10 +181,16 @@ impl<'a> Placed<'a> {
 
     #[inline(always)]
     fn foot(&self, point: DVec2, mut limit: f64) -> Option<Foot> {
-        let (probe, mut best) = (Tree::probe(Convex::point(point)), None);
-        if !point.is_finite() {
-            return None;
+        let probe = Some(Convex::point(point)).filter(|_| point.is_finite())?;
+        if let Some(piece) = self.lone_piece() {
+            let Separation { normal, depth } = separation(&piece.convex, &probe);
+            return (-depth < limit).then(|| Foot {
+                gap: -depth,
+                part: piece.part_at(point, normal),
+                toward: -normal,
+            });
         }
+        let (probe, mut best) = (Tree::probe(probe), None);
         self.for_each_tree(|tree| {
             let is_enclosed = Outline::of(tree).is_some_and(|outline| outline.encloses(point));
             let (sign, reach) = if is_enclosed { (-1.0, f64::INFINITY) } else { (1.0, limit) };

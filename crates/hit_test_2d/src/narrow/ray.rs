@@ -24,6 +24,9 @@ impl Placed<'_> {
     /// inside, that is at once and against the ray.
     pub fn cast_ray(&self, origin: DVec2, direction: DVec2, limit: f64) -> Option<RayHit> {
         let ray = Ray { origin, direction, tolerance: self.obb.tolerance.into() };
+        if let Some(piece) = self.lone_piece() {
+            return ray.hit(None, &piece, limit);
+        }
         let mut first = None::<RayHit>;
         self.for_each_tree(|tree| {
             first = ray.cast(tree, first.map_or(limit, |hit| hit.distance)).or(first)
@@ -62,22 +65,21 @@ impl Ray {
         };
         let mut first = None;
         tree.search_alone(limit, entry, |distance, piece| first.insert((distance, piece)).0);
-        let (distance, piece) = first?;
+        self.hit(outline.as_ref(), &first?.1, limit)
+    }
 
-        let point = origin + direction * distance;
-        let surface =
-            self.entry(outline.as_ref(), &piece).filter(|&(distance, _)| distance >= -tolerance);
-        let normal = surface.map_or(-direction, |(_, normal)| normal);
-        let seam = surface.and_then(|_| {
-            Seam::at(
-                outline.as_ref(),
-                &piece,
-                normal,
-                (&Convex::point(point), direction),
-                tolerance,
-            )
+    #[inline(always)]
+    fn hit(&self, outline: Option<&Outline>, piece: &Piece, limit: f64) -> Option<RayHit> {
+        let Self { origin, direction, tolerance } = *self;
+        let (entry, normal) =
+            self.entry(outline, piece).filter(|(entry, _)| entry.max(0.0) < limit)?;
+        let (distance, is_on_surface) = (entry.max(0.0), entry >= -tolerance);
+        let (point, normal) =
+            (origin + direction * distance, if is_on_surface { normal } else { -direction });
+        let seam = is_on_surface.then(|| {
+            Seam::at(outline, piece, normal, (&Convex::point(point), direction), tolerance)
         });
-        Some(RayHit { part: piece.part_at(point, normal), distance, normal, seam })
+        Some(RayHit { part: piece.part_at(point, normal), distance, normal, seam: seam.flatten() })
     }
 
     /// The distance to a piece, which is negative from inside, and the normal there.

@@ -17,10 +17,15 @@ pub(super) fn separation(a: &Convex, b: &Convex) -> Separation {
         (Form::Quad(axes), Form::Circle(radius)) => quad_circle(axes, offset, radius),
         (Form::Circle(radius), Form::Quad(axes)) => quad_circle(axes, -offset, radius).flipped(),
         (Form::Quad(a), Form::Quad(b)) => quad_quad(a, b, offset),
-        _ => match Capsules::of(a, b) {
-            Some(capsules) => capsules.separation(),
-            None => ovals::separation(a, b).unwrap_or_else(|| any_convex::separation(a, b)),
-        },
+        _ => others(a, b),
+    }
+}
+
+#[inline(never)]
+fn others(a: &Convex, b: &Convex) -> Separation {
+    match Capsules::of(a, b) {
+        Some(capsules) => capsules.separation(),
+        None => ovals::separation(a, b).unwrap_or_else(|| any_convex::separation(a, b)),
     }
 }
 

@@ -14,7 +14,7 @@ use super::piece::Piece;
 use super::seam::Seam;
 use super::separation::separation;
 use super::tree::{Branch, Tree};
-use crate::{Contact, Corner, Part};
+use crate::{Contact, Corner, Corners, Part};
 
 /// Bounds the work for pieces that turn while almost touching.
 const MOST_STEPS: u32 = 4096;
@@ -54,7 +54,13 @@ pub(super) struct Sweep<'t, 'a> {
 impl<'t, 'a> Sweep<'t, 'a> {
     #[inline(always)]
     pub fn new(trees: [&'t Tree<'a>; 2], paths: [&'t Path; 2], tolerance: f64, until: f64) -> Self {
-        Self { trees, outlines: trees.map(Outline::of), paths, tolerance, until }
+        Self {
+            trees,
+            outlines: [Outline::of(trees[0]), Outline::of(trees[1])],
+            paths,
+            tolerance,
+            until,
+        }
     }
 
     /// The earliest meeting before `limit` that counts: its time, and the touch that led to it.
@@ -131,8 +137,12 @@ impl<'t, 'a> Sweep<'t, 'a> {
     }
 
     fn meeting(&self, time: f64, pieces: [Piece<'a>; 2]) -> Meeting<'a> {
-        let carried @ [a, b] = &[0, 1].map(|i| self.paths[i].carry(&pieces[i].convex, time));
+        let carry = |i: usize| self.paths[i].carry(&pieces[i].convex, time);
+        let carried @ [a, b] = &[carry(0), carry(1)];
         let own = separation(a, b);
+        if let [None, None] = self.outlines {
+            return Meeting { time, push: own, is_exposed: true, own, pieces, carried: *carried };
+        }
         // Each outline's side, and what takes its outward normals to a push at that time.
         let sides = [(0, 1.0), (1, -1.0)].map(|(i, sign)| {
             self.outlines[i].map(|outline| {
@@ -167,12 +177,12 @@ impl<'t, 'a> Sweep<'t, 'a> {
         }
         let point = common_point(a, b, *own);
         let part = |piece: &Piece, own: &Convex, other: &Convex, outward: DVec2| {
-            with_corners(
-                Piece { convex: *own, ..*piece }.part_at(point, outward),
-                own,
-                other,
-                margin,
-            )
+            let part = Piece { convex: *own, ..*piece }.part_at(point, outward);
+            if part.is_rect() {
+                Part::rect(corners_inside(own, other, outward, margin))
+            } else {
+                part
+            }
         };
         let contact = Contact {
             normal: push.normal.as_vec2(),
@@ -200,12 +210,14 @@ impl<'t, 'a> Sweep<'t, 'a> {
     }
 }
 
-/// Names the corners of a rectangle that are more than `margin` inside `other`.
-fn with_corners(part: Part, own: &Convex, other: &Convex, margin: f64) -> Part {
-    if !part.is_rect() {
-        return part;
-    }
-    let is_inside =
-        |&corner: &Corner| separation(other, &Convex::point(own.corner(corner))).depth > margin;
-    Part::rect(Corner::ALL.into_iter().filter(is_inside).collect())
+/// The corners of a rectangle that are more than `margin` inside `other`, which lies `outward` of it.
+fn corners_inside(own: &Convex, other: &Convex, outward: DVec2, margin: f64) -> Corners {
+    // Most do not even reach as far as the other begins, which is far quicker to see.
+    let begins = other.center + other.support(-outward);
+    let is_inside = |&corner: &Corner| {
+        let point = own.corner(corner);
+        outward.dot(point - begins) > -2.0 * margin.abs()
+            && separation(other, &Convex::point(point)).depth > margin
+    };
+    Corner::ALL.into_iter().filter(is_inside).collect()
 }

@@ -111,10 +111,12 @@ impl<'a> Tree<'a> {
         other: &Self,
         limit: f64,
         score: impl Fn(&Branch<'a>, &Branch<'a>, f64) -> f64,
-        visit: impl FnMut(Found<'a>) -> f64,
+        mut visit: impl FnMut(Found<'a>) -> f64,
     ) {
         let first = score(&self.root, &other.root, limit);
-        if first < limit {
+        if first < limit && !self.root.is_group() && !other.root.is_group() {
+            visit(Found { score: first, mine: self.root.piece, yours: other.root.piece });
+        } else if first < limit {
             Search { trees: [self, other], limit, score, visit }
                 .descend([&self.root, &other.root], first);
         }
