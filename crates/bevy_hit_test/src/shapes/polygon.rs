@@ -44,7 +44,7 @@ impl HitPolygon {
     }
 
     /// With one more ring of vertices. Within the polygon it cuts a hole, and elsewhere it adds an
-    /// island. Its vertices are counted on from those before.
+    /// island, so it is no way to dig craters. Its vertices are counted on from those before.
     #[must_use]
     pub fn with_hole(mut self, vertices: impl IntoIterator<Item = Vec2>) -> Self {
         self.0.edit().0.push(vertices.into_iter().collect());
@@ -62,9 +62,10 @@ impl HitPolygon {
     }
 
     /// A slice of a disc with its tip on the entity's origin, such as a view cone. `angle` is its
-    /// whole opening, in radians. The arc is straight sides, within 0.13% of the radius.
+    /// whole opening, in radians. The arc is straight sides, within 0.13% of the radius. A negative
+    /// angle or radius counts as its magnitude.
     pub fn sector(direction: Dir2, angle: f32, radius: f32) -> Self {
-        Self::new(sector(*direction, angle, radius))
+        Self::new(sector(*direction, angle, radius.abs()))
     }
 
     /// The rings of vertices, as they were given.

@@ -13,7 +13,7 @@ use crate::{Geometry, Layers, PointSet, Quad, convex_hull};
 
 /// Without and with capsules, polygons and polylines. They change only if results change. That
 /// needs a reason, such as a corrected fault.
-const STORED_HASHES: [u64; 2] = [0xb8b38d0e428cd95f, 0x3bfa9120957a7463];
+const STORED_HASHES: [u64; 2] = [0xb8b38d0e428cd95f, 0x213f27e11e193c3f];
 
 fn instruction_sets() -> Vec<Level> {
     let best = Detector::default().level;

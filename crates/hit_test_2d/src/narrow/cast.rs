@@ -50,16 +50,17 @@ impl Placed<'_> {
             {
                 return (first, limit) = (Some(at_once(inside.contact())), 0.0);
             }
-            let found =
-                Sweep::new([a, b], [&path, &rest], tolerance, until).first(limit, |meeting| {
-                    let deepens = meeting.push.normal.dot(direction) > SLIDING;
-                    // From within an outline, sides are also met on the way along or out.
-                    if meeting.time > 0.0 {
-                        deepens || !has_outline
-                    } else {
-                        deepens && meeting.is_exposed
-                    }
-                });
+            let sweep = Sweep::new([a, b], [&path, &rest], tolerance, until);
+            let found = sweep.first(limit, |meeting| {
+                // From within an outline, sides are also met on the way along or out.
+                let deepens = meeting.push.normal.dot(direction) > SLIDING
+                    && sweep.is_head_on(meeting, direction, 0.5 * SLIDING);
+                if meeting.time > 0.0 {
+                    deepens || !has_outline
+                } else {
+                    deepens && meeting.is_exposed
+                }
+            });
             if let Some((time, touch)) = found {
                 (first, limit) = (Some(touch), time);
             }

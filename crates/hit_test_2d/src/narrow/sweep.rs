@@ -92,6 +92,15 @@ impl<'t, 'a> Sweep<'t, 'a> {
         first.map(|meeting| (meeting.time, self.touch(&meeting)))
     }
 
+    /// Whether the polygons' sides in a meeting face a move without turning, rather than lie along
+    /// it or are met from within.
+    pub fn is_head_on(&self, meeting: &Meeting, direction: DVec2, least: f64) -> bool {
+        [(0, direction), (1, -direction)].into_iter().all(|(i, way)| {
+            let polygon = self.outlines[i].filter(Outline::has_inside);
+            polygon.is_none_or(|it| it.side(meeting.pieces[i].number).outward().dot(way) > least)
+        })
+    }
+
     /// A polygon's side overlaps no point or parallel line, though they go right through it.
     fn bare_or_lined(&self, pieces: [&Piece<'a>; 2]) -> (f64, [Piece<'a>; 2]) {
         let timed =

@@ -137,6 +137,8 @@ fn a_hole_is_outside() {
         Some(5)
     );
     assert_eq!(ray(&frame, Vec2::ZERO, Vec2::X).unwrap().distance, 10.0);
+    // A shape that lies in the frame is not caught by the hole that it covers.
+    assert_pushed(&frame, &rect(Vec2::splat(24.0), 14.0, 1.0), Vec2::X, 18.0);
     // With no way out, the depth is that of the deepest side.
     assert_pushed(&frame, &circle(12.0, 1.0, 0.0), Vec2::NEG_X, 3.0);
     assert_eq!(hit(&frame, &figure(Figure::Polygon(vec![square(10), square(5)]))), None);

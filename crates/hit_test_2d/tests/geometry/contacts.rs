@@ -4,6 +4,7 @@ use fastrand::Rng;
 use hit_test_2d::glam::{Affine2, Vec2};
 use hit_test_2d::{Contact, Corner, Quad, Shape, contact, distance, overlaps, points_in_reach};
 
+use crate::figure::Figure;
 use crate::random::{Sample, between, distortion, dot, within};
 use crate::reference::any_overlap;
 
@@ -44,6 +45,35 @@ fn overlap_agrees_with_polygon_clipping() {
     }
     let is_thin = |[misses, hits]: &&[usize; 2]| *misses.min(hits) < 5 || misses + hits < 60;
     assert_eq!(decided.iter().find(is_thin), None);
+}
+
+#[test]
+fn polygons_on_one_grid_hit_only_where_they_share_an_area() {
+    let (mut rng, mut counts) = (Rng::with_seed(9), [0; 3]);
+    for _ in 0..20_000 {
+        let [a, b] = [(); 2].map(|()| {
+            let shift = Affine2::from_translation((within(&mut rng, 18.0) / 9.0).round() * 9.0);
+            let figure = if rng.u8(..4) == 0 {
+                Figure::Polygon(vec![Quad::new(Vec2::splat(18.0)).corners().into()])
+            } else {
+                Figure::random(&mut rng, Figure::ON_GRID)
+            };
+            Sample::new(None, Vec::new(), shift).with(figure)
+        });
+        let (expected, turn) = (
+            verdict(&a, &b),
+            Affine2::from_angle_translation(rng.f32() * TAU, within(&mut rng, 100.0)),
+        );
+        for place in [Affine2::IDENTITY, turn] {
+            assert_eq!(
+                overlaps(&a.under(place).shape(), &b.under(place).shape()),
+                expected == Some(true),
+                "{a:?} {b:?} {place}"
+            );
+        }
+        counts[expected.map_or(2, usize::from)] += 1;
+    }
+    assert!(counts.iter().all(|&count| count > 1500), "{counts:?}");
 }
 
 #[test]

@@ -19,6 +19,7 @@ pub enum Figure {
 
 impl Figure {
     pub const KINDS: usize = 9;
+    pub const ON_GRID: usize = 5;
 
     /// One of the [`Self::KINDS`], up to about 40 units across.
     pub fn random(rng: &mut Rng, kind: usize) -> Self {
@@ -42,7 +43,7 @@ impl Figure {
             2 => Self::Polygon(vec![star(rng, 14, 4.0..20.0)]),
             3 => Self::Polygon(vec![star(rng, 9, 14.0..22.0), star(rng, 5, 3.0..8.0)]),
             4 => Self::Polygon(vec![scatter(rng, 8)]),
-            5 => Self::Polygon((0..rng.u8(1..3)).map(|_| on_grid(rng)).collect()),
+            Self::ON_GRID => Self::Polygon((0..rng.u8(1..3)).map(|_| on_grid(rng)).collect()),
             // Too many sides to try them all.
             6 => Self::Polygon(vec![star(rng, 70, 14.0..16.0)]),
             7 => Self::Polyline(if rng.bool() { scatter(rng, 7) } else { on_grid(rng) }, 0.0),

@@ -143,3 +143,26 @@ fn points_and_level_sides_do_not_slip_into_a_polygon() {
     }
     assert_eq!(sweep(&corner, &corner[0].moved(vec2(40.0, -100.0)), Vec2::Y * 200.0), []);
 }
+
+#[test]
+fn a_sunk_concave_shape_is_cast_off_a_ledge_and_on_to_the_far_wall() {
+    let ground = world(&[polygon(&[
+        (-50, -20),
+        (50, -20),
+        (50, 20),
+        (10, 20),
+        (10, 0),
+        (-10, 0),
+        (-10, 20),
+        (-50, 20),
+    ])]);
+    let piece = polygon(&[(-30, 0), (-20, 0), (-20, 10), (0, 10), (0, 20), (-30, 20)]);
+    for height in [19.9, 19.999] {
+        let cast = |way| {
+            ground.cast_shape(&piece.moved(Vec2::Y * height).shape(), way, 100.0, Filter::ALL)
+        };
+        let hit = cast(Vec2::X).unwrap();
+        assert!((hit.distance - 30.0).abs() < 1e-3, "{hit:?}");
+        assert_eq!((hit.normal, hit.part.side(), cast(Vec2::NEG_X)), (Vec2::NEG_X, Some(3), None));
+    }
+}

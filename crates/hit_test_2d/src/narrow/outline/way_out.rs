@@ -53,6 +53,8 @@ struct Escape<'s, 'a> {
     outline: &'s Outline<'s, 'a>,
     body: &'s Convex<'a>,
     tolerance: f64,
+    /// Whether the body's centre is inside. Then it is too deep to be held back by any side.
+    is_buried: bool,
     obstacles: Vec<Obstacle<'a>>,
 }
 
@@ -61,7 +63,9 @@ pub(super) fn overlap<'a>(
     body: &Piece<'a>,
     tolerance: f64,
 ) -> Option<Overlap> {
-    let mut escape = Escape { outline, body: &body.convex, tolerance, obstacles: Vec::new() };
+    let is_buried = outline.encloses(body.convex.center);
+    let mut escape =
+        Escape { outline, body: &body.convex, tolerance, is_buried, obstacles: Vec::new() };
     let inner_point = escape.gather(DVec2::ZERO);
     let met = escape.obstacles.len();
 
@@ -98,7 +102,9 @@ impl<'a> Escape<'_, 'a> {
         if self.obstacles.len() > known {
             return None;
         }
-        let center = Some(moved.center).filter(|&center| outline.holds(center, tolerance));
+        let may_be_inside = self.is_buried || shift != DVec2::ZERO;
+        let center =
+            Some(moved.center).filter(|&center| may_be_inside && outline.holds(center, tolerance));
         let point = center.or_else(|| grazing::through_a_joint(outline, &moved, tolerance))?;
         let nearest =
             outline.tree.lowest(&Tree::probe(Convex::point(point)), f64::INFINITY, gap)?;
@@ -181,7 +187,8 @@ impl<'a> Escape<'_, 'a> {
     fn clear_all(&self, start: Separation) -> (Separation, Option<Separation>) {
         let Separation { normal, mut depth } = start;
         let mut hindrance = None;
-        let is_ahead = |it: &&Obstacle| it.is_firm && it.own.normal.dot(normal) <= PARALLEL;
+        let is_ahead =
+            |it: &&Obstacle| it.is_firm && !self.is_buried && it.own.normal.dot(normal) <= PARALLEL;
         let to_clear = |plane: Separation| {
             let rate = plane.normal.dot(normal);
             if rate > PARALLEL { plane.depth / rate } else { f64::INFINITY }
