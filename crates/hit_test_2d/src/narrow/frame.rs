@@ -23,6 +23,8 @@ pub(super) struct Frame {
     pub stretch: Stretch,
     /// The most that the transform lengthens anything.
     pub scale: f64,
+    /// Whether the whole shape is no thicker than its tolerance.
+    pub is_thin: bool,
 }
 
 impl Frame {
@@ -30,7 +32,9 @@ impl Frame {
     pub fn new(transform: Affine2, obb: &Obb) -> Self {
         let transform = transform.as_daffine2();
         let (stretch, scale) = Self::stretch(transform.matrix2, obb);
-        Self { transform, stretch, scale }
+        let area = obb.quad.half_x.perp_dot(obb.quad.half_y).abs();
+        let is_thin = area <= obb.tolerance * obb.quad.extents().max_element();
+        Self { transform, stretch, scale, is_thin }
     }
 
     #[inline(always)]

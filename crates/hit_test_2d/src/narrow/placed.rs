@@ -78,7 +78,7 @@ impl<'a> Placed<'a> {
             return None;
         };
         let (center, half, radius) = compiled.capsule()?;
-        let Frame { transform, stretch: Stretch::Circle, scale } = self.frame() else {
+        let Frame { transform, stretch: Stretch::Circle, scale, .. } = self.frame() else {
             return None;
         };
         Some(Capsule {

@@ -166,3 +166,17 @@ fn a_sunk_concave_shape_is_cast_off_a_ledge_and_on_to_the_far_wall() {
         assert_eq!((hit.normal, hit.part.side(), cast(Vec2::NEG_X)), (Vec2::NEG_X, Some(3), None));
     }
 }
+
+#[test]
+fn a_polygon_that_only_rounding_gives_a_width_is_cast_as_a_line() {
+    let (wall, flat) = (polygon(&CORNER).moved(vec2(100.0, -20.0)), Affine2::from_scale(Vec2::X));
+    for step in 1..200_u8 {
+        let turn = Affine2::from_angle(f32::from(step) * 0.03);
+        let needle = polygon(&CORNER).under(turn * flat * Affine2::from_angle(0.5));
+        let way = turn.transform_vector2(Vec2::X);
+        let hit = world(&[wall.under(turn)])
+            .cast_shape(&needle.shape(), way, 200.0, Filter::ALL)
+            .unwrap();
+        assert!((hit.distance - (100.0 - 40.0 * 0.5_f32.cos())).abs() < 1e-2, "{hit:?}");
+    }
+}

@@ -36,7 +36,7 @@ impl<'t, 'a> Outline<'t, 'a> {
     pub fn of(tree: &'t Tree<'a>) -> Option<Self> {
         let (kind, frame) = tree.source?;
         let joining = match kind.joining()? {
-            Joining::Sides if frame.is_flat() => Joining::BareLine,
+            Joining::Sides if frame.is_flat() || frame.is_thin => Joining::BareLine,
             joining => joining,
         };
         Some(Self {
