@@ -50,16 +50,15 @@ type Inputs<P> = (
 pub(super) fn detect<P: PoseSource>(
     world: &mut World,
     mut inputs: Local<Option<SystemState<Inputs<P>>>>,
-    mut watchers: Local<Watchers>,
 ) {
     // A step's starts and ends must be told before the next replaces them. This comes first, as
     // taking the inputs marks all changes as seen.
     if world.get_resource::<HitWorld>().is_none_or(|hits| hits.unreported) {
         return;
     }
-    let from_scratch = !watchers.saw_everything(world) || last_step_is_long_ago(world);
+    let saw_everything = Watchers::keep_watching(world);
+    let from_scratch = inputs.is_none() || !saw_everything || last_step_is_long_ago(world);
     if from_scratch {
-        watchers.renew(world);
         *inputs = None;
     }
     let inputs = inputs.get_or_insert_with(|| SystemState::new(world));

@@ -86,6 +86,8 @@ impl HitWorld {
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
     app.init_resource::<HitWorld>().init_resource::<Poses>();
+    // Observers are sparse components, which cost memory for every entity that came before.
+    watch::Watchers::keep_watching(app.world_mut());
     delivery::build(app);
     let detect = if schedule == PostUpdate.intern() {
         detect::detect::<GlobalTransform>.in_set(HitTestSystems::Detect)

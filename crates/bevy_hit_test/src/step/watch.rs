@@ -23,22 +23,32 @@ pub(super) struct Notes {
     pub enabled: EntityIndexSet,
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct Watchers {
     observers: Vec<Entity>,
     disabling_components: usize,
 }
 
 impl Watchers {
-    /// Not before the first step, after a level's teardown has despawned the observers, or once the
-    /// app has registered another way to disable an entity.
-    pub fn saw_everything(&self, world: &World) -> bool {
-        !self.observers.is_empty()
-            && self.observers.iter().all(|&observer| world.get::<Observer>(observer).is_some())
+    /// Spawns the observers anew if they may have missed something, and returns whether not.
+    pub fn keep_watching(world: &mut World) -> bool {
+        if world.get_resource::<Self>().is_some_and(|it| it.saw_everything(world)) {
+            return true;
+        }
+        let mut watchers = world.remove_resource::<Self>().unwrap_or_default();
+        watchers.renew(world);
+        world.insert_resource(watchers);
+        false
+    }
+
+    /// Not after a level's teardown has despawned the observers, or once the app has registered
+    /// another way to disable an entity.
+    fn saw_everything(&self, world: &World) -> bool {
+        self.observers.iter().all(|&observer| world.get::<Observer>(observer).is_some())
             && disabling_components(world).count() == self.disabling_components
     }
 
-    pub fn renew(&mut self, world: &mut World) {
+    fn renew(&mut self, world: &mut World) {
         self.observers.drain(..).for_each(|observer| _ = world.try_despawn(observer));
         let frame = [
             world.register_component::<Transform>(),
