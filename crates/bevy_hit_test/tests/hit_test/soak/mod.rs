@@ -131,7 +131,7 @@ fn small_world(seed: u64, sweeps: bool, operations: usize) {
 
 fn large_world(seed: u64, plan: Plan, shares: &[f32]) {
     let mut soak = Soak::new(seed, plan);
-    shares.iter().for_each(|&share| soak.step(share, plan.population / 20));
+    shares.iter().for_each(|&share| soak.step(share, (plan.population / 20).max(150)));
     soak.finish();
 }
 
@@ -156,7 +156,7 @@ fn thousands_of_entities_in_bodies() {
 #[test]
 fn thousands_of_entities_with_sweeps() {
     let plan = Plan { population: 1500, sweeps: true };
-    (0..2).for_each(|seed| large_world(seed, plan, &[0.0, 1.0, 0.01, 0.5]));
+    (0..2).for_each(|seed| large_world(seed, plan, &[0.0, 1.0, 0.01, 0.5, 0.01, 0.01, 0.01]));
 }
 
 #[test]

@@ -19,7 +19,8 @@ pub struct Node {
     lineage: Vec<Entity>,
     local: Transform,
     pub global: DAffine2,
-    /// Whether Bevy may have left its `GlobalTransform` behind, beneath a disabled entity.
+    /// Whether Bevy may have left its `GlobalTransform` behind, beneath a disabled entity. It
+    /// stays behind after that, until something above it changes.
     is_stranded: bool,
     is_just_enabled: bool,
     pub part: Option<Part>,
@@ -48,21 +49,25 @@ pub fn read(world: &mut World, by_global_transform: bool) -> Nodes {
     let mut nodes = Nodes::default();
     for entity in subjects(world) {
         let lineage: Vec<_> = lineage(world, entity).collect();
-        let mut global = DAffine2::IDENTITY;
+        let [mut global, mut composed] = [DAffine2::IDENTITY; 2];
         for &ancestor in lineage.iter().rev() {
             let propagated = *world.get::<GlobalTransform>(ancestor).unwrap();
+            let local = flatten((*world.get::<Transform>(ancestor).unwrap()).into());
+            composed *= local;
             // Bevy does not place an entity that was spawned beneath a disabled one.
             global = if by_global_transform && propagated != GlobalTransform::IDENTITY {
                 flatten(propagated)
             } else {
-                global * flatten((*world.get::<Transform>(ancestor).unwrap()).into())
+                global * local
             };
         }
         let any = |has: fn(EntityRef) -> bool| lineage.iter().any(|&it| has(world.entity(it)));
         let node = Node {
             local: *world.get(entity).unwrap(),
             global,
-            is_stranded: by_global_transform && any(|it| it.contains::<Disabled>()),
+            is_stranded: by_global_transform
+                && (any(|it| it.contains::<Disabled>())
+                    || global.is_finite() && !global.abs_diff_eq(composed, 0.01)),
             is_just_enabled: any(|it| it.contains::<JustEnabled>()),
             part: part(world, &lineage).filter(|_| global.is_finite()),
             lineage,
