@@ -14,4 +14,4 @@ pub use pose::affine_2d;
 pub(crate) use pose::{Pose, PoseSource};
 pub(crate) use poses::{LatestPoses, Poser, Poses};
 pub(crate) use tree::{Memo, Tree, Visited};
-pub(crate) use unfiltered::Unfiltered;
+pub(crate) use unfiltered::{SpareFilters, Unfiltered};

@@ -35,13 +35,19 @@ impl<P: SystemParam> DerefMut for Unfiltered<'_, '_, P> {
 }
 
 #[derive(Resource)]
-struct SpareFilters(DefaultQueryFilters);
+pub(crate) struct SpareFilters(DefaultQueryFilters);
+
+impl Default for SpareFilters {
+    fn default() -> Self {
+        Self(DefaultQueryFilters::empty())
+    }
+}
 
 struct SwapFilters;
 
 impl FromWorld for SwapFilters {
     fn from_world(world: &mut World) -> Self {
-        world.get_resource_or_insert_with(|| SpareFilters(DefaultQueryFilters::empty()));
+        world.init_resource::<SpareFilters>();
         world.resource_scope(|world, mut spare: Mut<SpareFilters>| {
             if let Some(mut filters) = world.get_resource_mut::<DefaultQueryFilters>() {
                 std::mem::swap(filters.bypass_change_detection(), &mut spare.0);

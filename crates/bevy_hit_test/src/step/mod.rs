@@ -27,7 +27,7 @@ use hit_test_2d::detector::{Detector, Pair};
 pub(crate) use describe::label;
 pub(crate) use detect::Timings;
 
-use crate::hierarchy::Poses;
+use crate::hierarchy::{Poses, SpareFilters};
 use crate::shapes::{Compiled, RecentPoints, ShapeSource};
 use crate::{Collision, Contact, HitTestOverload, HitTestSystems};
 use neighbours::Neighbours;
@@ -86,7 +86,8 @@ impl HitWorld {
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
     app.init_resource::<HitWorld>().init_resource::<Poses>();
-    // Observers are sparse components, which cost memory for every entity that came before.
+    // Made later, a resource or an observer costs memory for every entity that came before it.
+    app.init_resource::<SpareFilters>();
     watch::Watchers::keep_watching(app.world_mut());
     delivery::build(app);
     let detect = if schedule == PostUpdate.intern() {
