@@ -13,9 +13,16 @@ use crate::{Collision, Side};
 /// # use bevy_hit_test::prelude::*;
 /// # #[derive(Component)] struct Player;
 /// # #[derive(Component)] struct Lava;
-/// fn burn(player: Single<Entity, With<Player>>, lava: Query<(), With<Lava>>, collisions:
-/// Collisions) {     if collisions.with(*player).any(|hit| lava.contains(hit.other)) {
-/// info!("ouch");     } } ```
+/// fn burn(
+///     player: Single<Entity, With<Player>>,
+///     lava: Query<(), With<Lava>>,
+///     collisions: Collisions,
+/// ) {
+///     if collisions.with(*player).any(|hit| lava.contains(hit.other)) {
+///         info!("ouch");
+///     }
+/// }
+/// ```
 #[derive(SystemParam)]
 pub struct Collisions<'w> {
     hits: Res<'w, HitWorld>,
