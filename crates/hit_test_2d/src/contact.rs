@@ -1,8 +1,8 @@
 use core::fmt;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
-use crate::Corners;
+use crate::{Corners, MAX_CELLS_A_SIDE};
 
 /// How two shapes overlap, seen from the first of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,7 +11,7 @@ pub struct Contact {
     /// Unit length, from the first shape toward the other.
     pub normal: Vec2,
     /// Moving the other shape by `normal * depth` separates the two parts that hit. A convex shape
-    /// is taken out of a polygon or polyline as a whole.
+    /// is taken out of a polygon, polyline, grid or mask as a whole.
     pub depth: f32,
     /// A point that lies in both parts.
     pub point: Vec2,
@@ -42,7 +42,8 @@ impl Contact {
     }
 }
 
-/// The part of a shape that was hit: its rectangle, its capsule, or a point, side or segment.
+/// The part of a shape that was hit: its rectangle, its capsule, or a point, side, segment, cell
+/// or pixel.
 // Packed into 32 bits, since every overlapping pair carries two: a tag above an index.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Part(u32);
@@ -52,6 +53,8 @@ impl Part {
     const POINT: u32 = 0;
     const SIDE: u32 = 1 << 28;
     const SEGMENT: u32 = 2 << 28;
+    const CELL: u32 = 4 << 28;
+    const PIXEL: u32 = 5 << 28;
     const RECT: u32 = 8 << 28;
     pub(crate) const CAPSULE: Self = Self(3 << 28);
 
@@ -70,6 +73,14 @@ impl Part {
 
     pub(crate) const fn of_segment(index: u32) -> Self {
         Self(Self::SEGMENT | index)
+    }
+
+    pub(crate) const fn of_cell(cell: UVec2) -> Self {
+        Self(Self::CELL | (cell.y * MAX_CELLS_A_SIDE + cell.x))
+    }
+
+    pub(crate) const fn of_pixel(pixel: UVec2) -> Self {
+        Self(Self::PIXEL | (pixel.y * MAX_CELLS_A_SIDE + pixel.x))
     }
 
     /// Whether this is the shape's rectangle.
@@ -105,6 +116,21 @@ impl Part {
         self.index(Self::SEGMENT)
     }
 
+    /// If this is a grid's cell, its column and row from the bottom left.
+    pub const fn cell(self) -> Option<UVec2> {
+        self.place(Self::CELL)
+    }
+
+    /// If this is a mask's pixel, its column and row from the top left.
+    pub const fn pixel(self) -> Option<UVec2> {
+        self.place(Self::PIXEL)
+    }
+
+    const fn place(self, tag: u32) -> Option<UVec2> {
+        let Some(index) = self.index(tag) else { return None };
+        Some(UVec2::new(index as u32 % MAX_CELLS_A_SIDE, index as u32 / MAX_CELLS_A_SIDE))
+    }
+
     const fn index(self, tag: u32) -> Option<usize> {
         if self.0 & !Self::INDEX == tag { Some((self.0 & Self::INDEX) as usize) } else { None }
     }
@@ -113,7 +139,10 @@ impl Part {
 impl fmt::Debug for Part {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let index = self.0 & Self::INDEX;
+        let (x, y) = (index % MAX_CELLS_A_SIDE, index / MAX_CELLS_A_SIDE);
         match self.0 & !Self::INDEX {
+            Self::CELL => write!(f, "Cell({x}, {y})"),
+            Self::PIXEL => write!(f, "Pixel({x}, {y})"),
             Self::POINT => write!(f, "Point({index})"),
             Self::SIDE => write!(f, "Side({index})"),
             Self::SEGMENT => write!(f, "Segment({index})"),

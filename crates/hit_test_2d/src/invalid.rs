@@ -1,6 +1,6 @@
 use core::fmt;
 
-use crate::{MAX_COORDINATE, MAX_CROSSINGS, MAX_VERTICES};
+use crate::{MAX_CELL_VERTICES, MAX_CELLS_A_SIDE, MAX_COORDINATE, MAX_CROSSINGS, MAX_VERTICES};
 
 /// Why a shape cannot be tested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,12 @@ pub enum Invalid {
     TooManyVertices,
     /// A polygon's sides cross or touch more than [`MAX_CROSSINGS`] times, or crowd as badly.
     TooTangled,
+    /// A grid or mask is wider or taller than [`MAX_CELLS_A_SIDE`].
+    TooManyCells,
+    /// A vertex of a [`Cell`](crate::Cell)'s polygon is not from 0 to 1 both ways.
+    OutsideCell,
+    /// A cell's polygon has more than [`MAX_CELL_VERTICES`].
+    TooManyCellVertices,
 }
 
 impl fmt::Display for Invalid {
@@ -38,6 +44,16 @@ impl fmt::Display for Invalid {
                 "its polygon's sides cross more than {MAX_CROSSINGS} times, or nearly do; check \
                  the order of its vertices"
             ),
+            Self::TooManyCells => write!(
+                f,
+                "its grid or mask is over {MAX_CELLS_A_SIDE} cells or pixels a side; split it"
+            ),
+            Self::OutsideCell => f.write_str(
+                "a vertex lies outside its cell, or is NaN; give it in shares of the cell, from 0 to 1",
+            ),
+            Self::TooManyCellVertices => {
+                write!(f, "a cell's polygon has more than {MAX_CELL_VERTICES} vertices; simplify it")
+            }
             Self::OutOfRange => {
                 write!(f, "it reaches more than {MAX_COORDINATE:e} units from the origin")
             }

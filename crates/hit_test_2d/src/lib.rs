@@ -1,4 +1,5 @@
-//! Exact 2D hit testing for turned rectangles, circles, capsules, polygons and polylines.
+//! Exact 2D hit testing for turned rectangles, circles, capsules, polygons, polylines, tile maps and
+//! pixel masks.
 //!
 //! This is the geometry behind `bevy_hit_test`. It needs no engine and no `std`.
 //!
@@ -14,6 +15,7 @@
 //! ```
 //!
 //! - A [`Quad`] is a rectangle, a [`Geometry`] is any other shape, and a [`Shape`] places them.
+//! - A [`Grid`] or a [`Mask`] can be edited, and gives a `Geometry` in constant time.
 //! - [`overlaps`], [`contact`](contact()), [`distance`], [`Quad::corner_inside`] and
 //!   [`points_in_reach`] test one pair.
 //! - A [`Detector`](detector::Detector) follows many shapes from step to step and answers queries.
@@ -52,7 +54,10 @@ pub use glam;
 pub use bounds::Bounds;
 pub use contact::{Contact, Part};
 pub use corner::{Corner, Corners};
-pub use geometry::{Geometry, MAX_CROSSINGS, MAX_VERTICES, PointSet, Stroke, convex_hull};
+pub use geometry::{
+    Cell, Geometry, Grid, MAX_CELL_VERTICES, MAX_CELLS_A_SIDE, MAX_CROSSINGS, MAX_VERTICES, Mask,
+    PointSet, Stroke, convex_hull,
+};
 pub use invalid::Invalid;
 pub use layers::Layers;
 pub use narrow::{contact, distance, overlaps, points_in_reach};

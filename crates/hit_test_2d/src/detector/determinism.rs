@@ -5,15 +5,19 @@ use std::{vec, vec::Vec};
 
 use fastrand::Rng;
 use fearless_simd::Level;
-use glam::{Affine2, Vec2};
+use glam::{Affine2, UVec2, Vec2};
 
 use super::test_threads::Threads;
 use super::{Description, Detector, Placement};
-use crate::{Geometry, Layers, PointSet, Quad, convex_hull};
+use crate::{Cell, Geometry, Grid, Layers, Mask, PointSet, Quad, convex_hull};
 
-/// Without and with capsules, polygons and polylines. They change only if results change. That
-/// needs a reason, such as a corrected fault.
-const STORED_HASHES: [u64; 2] = [0xb8b38d0e428cd95f, 0x213f27e11e193c3f];
+/// For each of the [`FIGURES`]. They change only if results change. That needs a reason, such as a
+/// corrected fault.
+const STORED_HASHES: [u64; 3] = [0xb8b38d0e428cd95f, 0x056dcaff23a059da, 0xb76fed24c3eba342];
+
+/// What some shapes are in place of a rectangle, by their id and random vertices.
+type Figure = fn(u32, [Vec2; 7]) -> Geometry;
+const FIGURES: [Option<Figure>; 3] = [None, Some(outline), Some(lattice)];
 
 fn instruction_sets() -> Vec<Level> {
     let best = Detector::default().level;
@@ -28,7 +32,7 @@ fn instruction_sets() -> Vec<Level> {
     levels
 }
 
-fn figure(id: u32, vertices: [Vec2; 7]) -> Geometry {
+fn outline(id: u32, vertices: [Vec2; 7]) -> Geometry {
     match id % 11 {
         0 => Geometry::capsule(vertices[0], vertices[1], 4.0),
         1 => Geometry::polygon([convex_hull(vertices)]),
@@ -39,7 +43,20 @@ fn figure(id: u32, vertices: [Vec2; 7]) -> Geometry {
     .unwrap()
 }
 
-fn hash_of_run(level: Level, threads: usize, has_outlines: bool) -> u64 {
+fn lattice(id: u32, vertices: [Vec2; 7]) -> Geometry {
+    let is_near =
+        |at: UVec2, reach| vertices.iter().any(|it| it.abs().distance(at.as_vec2()) < reach);
+    let cell = |at: UVec2| {
+        if at.x + at.y == id % 9 { Cell::slope(0.0, 1.0) } else { is_near(at * 4, 5.0).into() }
+    };
+    match id % 11 {
+        0 => Geometry::from(&Grid::from_fn(UVec2::splat(5), Vec2::splat(8.0), cell).unwrap()),
+        1 => Geometry::from(&Mask::from_fn(UVec2::splat(20), |at| is_near(at, 4.0)).unwrap()),
+        _ => Geometry::default(),
+    }
+}
+
+fn hash_of_run(level: Level, threads: usize, figure: Option<Figure>) -> u64 {
     const SHAPES: u32 = 20_000;
     let mut rng = Rng::with_seed(1);
     let mut vector = |reach: f32| (Vec2::new(rng.f32(), rng.f32()) - 0.5) * reach;
@@ -58,11 +75,9 @@ fn hash_of_run(level: Level, threads: usize, has_outlines: bool) -> u64 {
             let points = (0..if id % 9 == 0 { 3 } else { 0 }).map(|_| (vector(20.0), 6.0));
             let description = Description {
                 points: PointSet::new(points).unwrap(),
-                geometry: if has_outlines {
-                    figure(id, [(); 7].map(|()| vector(40.0)))
-                } else {
-                    Geometry::default()
-                },
+                geometry: figure
+                    .map(|it| it(id, [(); 7].map(|()| vector(40.0))))
+                    .unwrap_or_default(),
                 layers: Layers {
                     memberships: 1 << (id % 3),
                     filters: if id % 5 == 0 { 1 } else { 7 },
@@ -92,6 +107,7 @@ fn hash_of_run(level: Level, threads: usize, has_outlines: bool) -> u64 {
                 part.point()
                     .or(part.side())
                     .or(part.segment())
+                    .or(part.cell().or(part.pixel()).map(|at| (at.y * 20 + at.x) as usize))
                     .map_or(part.corners().0.into(), |index| 16 + index as u32)
             });
             pair.shapes
@@ -108,8 +124,7 @@ fn hash_of_run(level: Level, threads: usize, has_outlines: bool) -> u64 {
 fn every_path_gives_the_stored_hash() {
     for level in instruction_sets() {
         for threads in [1, 2] {
-            let hashes =
-                [false, true].map(|has_outlines| hash_of_run(level, threads, has_outlines));
+            let hashes = FIGURES.map(|figure| hash_of_run(level, threads, figure));
             assert_eq!(hashes, STORED_HASHES, "{level:?} on {threads} threads");
         }
     }

@@ -1,6 +1,6 @@
 //! Questions about the shapes as they were in the last step.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2};
 
 use super::Detector;
 use crate::index::{Area, Cast, Near, Probe};
@@ -85,6 +85,20 @@ impl Detector {
             if let Some(contact) = probe.contact(placed) {
                 visit(id, contact);
             }
+        });
+    }
+
+    /// Visits each cell of each [`Grid`](crate::Grid) whose contents `shape` overlaps, with the
+    /// grid's id. One grid's cells come row by row.
+    pub fn overlapping_cells(
+        &self,
+        shape: &Shape,
+        filter: Filter<impl Fn(u32) -> bool>,
+        mut visit: impl FnMut(u32, UVec2),
+    ) {
+        let Some(bounds) = shape.bounds() else { return };
+        self.search(&Area(bounds), &filter, 0.0, |id, placed, _| {
+            placed.for_each_cell_under(shape, &mut |cell| visit(id, cell));
         });
     }
 

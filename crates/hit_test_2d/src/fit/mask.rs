@@ -5,6 +5,8 @@ use core::{fmt, ops::Range};
 
 use glam::UVec2;
 
+use crate::bits::set_bits;
+
 const WORD_BITS: usize = u64::BITS as usize;
 
 /// Which pixels of a picture are opaque, at one bit a pixel. Pixel (0, 0) is the top-left one.
@@ -124,6 +126,22 @@ impl AlphaMask {
         self.words.iter().map(|word| word.count_ones()).sum()
     }
 
+    /// Half as wide and tall. A pixel is opaque if any of its four was.
+    pub(super) fn halved(&self) -> Self {
+        let size = (self.size + 1) / 2;
+        let mut half =
+            Self { size, words: vec![0; (size.x as usize).div_ceil(WORD_BITS) * size.y as usize] };
+        for y in 0..self.size.y {
+            let row = half.row_mut(y / 2);
+            for (index, word) in self.row(y).iter().enumerate() {
+                let pairs = set_bits((word | word >> 1) & 0x5555_5555_5555_5555);
+                row[index / 2] |=
+                    pairs.fold(0, |all, bit| all | 1 << (bit / 2)) << (index % 2 * 32);
+            }
+        }
+        half
+    }
+
     /// The columns from a row's first opaque pixel to its last.
     pub(super) fn row_extent(&self, y: u32) -> Option<Range<u32>> {
         let row = self.row(y);
@@ -154,7 +172,7 @@ impl AlphaMask {
     }
 
     #[inline]
-    fn row(&self, y: u32) -> &[u64] {
+    pub(crate) fn row(&self, y: u32) -> &[u64] {
         &self.words[self.row_words(y)]
     }
 

@@ -5,20 +5,26 @@ use core::ops::Range;
 
 use super::{AlphaMask, FittedPoint};
 
-/// How well points match the opaque pixels. A pixel is covered when its centre is inside a point.
+/// How well a shape matches the opaque pixels.
+///
+/// An outline is measured by area. For fitted points, a pixel counts as covered when its centre is,
+/// which flatters tiny pictures; [`of_points`](Self::of_points) gives their figure by area.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct FitQuality {
     /// Intersection over union: pixels both opaque and covered, over those that are either.
-    /// 1 is a perfect fit, which includes no points on a fully transparent picture.
+    /// 1 is a perfect fit, which includes no shape on a fully transparent picture.
     pub iou: f32,
-    /// The share of the opaque pixels that no point covers. Hits there are missed.
+    /// The share of the opaque pixels that are not covered. Hits there are missed.
     pub missed: f32,
     /// The share of the covered pixels that are not opaque. Hits there are false.
     pub excess: f32,
 }
 
 impl FitQuality {
+    /// That of the pixels themselves.
+    pub const EXACT: Self = Self { iou: 1.0, missed: 0.0, excess: 0.0 };
+
     /// Measures any points against a mask, such as fitted ones that were then edited.
     ///
     /// What a point covers beyond the picture's border counts as excess. Points that are not
@@ -54,11 +60,16 @@ impl FitQuality {
             }
         }
 
-        let opaque = u64::from(mask.opaque_count());
+        Self::of_shares(mask.opaque_count().into(), covered as f64, both as f64)
+    }
+
+    pub(super) fn of_shares(opaque: f64, covered: f64, both: f64) -> Self {
         let either = opaque + covered - both;
-        let share = |part: u64, whole: u64| (part as f64 / whole.max(1) as f64) as f32;
+        let share = |part: f64, whole: f64| {
+            if whole > 0.0 { (part / whole).clamp(0.0, 1.0) as f32 } else { 0.0 }
+        };
         Self {
-            iou: if either == 0 { 1.0 } else { share(both, either) },
+            iou: if either == 0.0 { 1.0 } else { share(both, either) },
             missed: share(opaque - both, opaque),
             excess: share(covered - both, covered),
         }

@@ -1,7 +1,7 @@
 use glam::Vec2;
 
 use super::kind::check;
-use super::{Geometry, Holds, Kind, Node, Primitive, fingerprint};
+use super::{Geometry, Holds, Kind, Node, NodeId, Primitive, fingerprint};
 use crate::{Bounds, Invalid, Part};
 
 #[derive(Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl Kind for Capsule {
     }
 
     #[inline(always)]
-    fn node(&self, _: u32) -> Node<'_> {
+    fn node(&self, _: NodeId) -> Node<'_> {
         let Self { ends, radius } = *self;
         Node { primitive: Primitive::Capsule { ends, radius }, holds: Holds::Piece(Part::CAPSULE) }
     }

@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use glam::{DVec2, Vec2};
 
-use super::{Holds, Joints, Node, Primitive, fingerprint};
+use super::{Holds, Node, NodeId, Primitive, fingerprint};
 use crate::{Bounds, Part, Quad, ROUNDING};
 
 /// The most vertices that one polygon or polyline may have.
@@ -112,13 +112,14 @@ impl Chain {
 
     /// A lone segment is its own root.
     #[inline]
-    pub fn node(&self, index: u32) -> Node<'_> {
+    pub fn node(&self, index: NodeId) -> Node<'_> {
         match self.groups.get(index as usize) {
-            Some(group) => {
-                Node { primitive: Primitive::Quad(group.cover), holds: Holds::Group(group.halves) }
-            }
+            Some(group) => Node {
+                primitive: Primitive::Quad(group.cover),
+                holds: Holds::Group(group.halves).widened(),
+            },
             None => {
-                let Segment { ends, part, .. } = *self.segment(index);
+                let Segment { ends, part, .. } = *self.segment(index as u32);
                 Node {
                     primitive: Primitive::Capsule { ends, radius: self.radius },
                     holds: Holds::Piece(part),
@@ -128,9 +129,9 @@ impl Chain {
     }
 
     #[inline]
-    pub fn joints(&self, piece: u32) -> Joints {
-        let neighbours = self.segment(piece).neighbours;
-        [0, 1].map(|end| neighbours[end].map(|index| (LEAF | index, self.segment(index).ends[end])))
+    pub fn joint(&self, piece: NodeId, end: usize) -> Option<(NodeId, DVec2)> {
+        let index = self.segment(piece as u32).neighbours[end]?;
+        Some(((LEAF | index).into(), self.segment(index).ends[end].into()))
     }
 
     /// Whether a ray from `point` crosses the runs, which are closed, an odd number of times.
@@ -139,10 +140,7 @@ impl Chain {
     }
 
     fn crosses_oddly(&self, node: u32, point: DVec2) -> bool {
-        let crosses = |ends: [Vec2; 2]| {
-            let [from, to] = ends.map(|end| end.as_dvec2() - point);
-            (from.y > 0.0) != (to.y > 0.0) && (from.perp_dot(to) > 0.0) == (to.y > 0.0)
-        };
+        let crosses = |ends| crosses(ends, point);
         match self.groups.get(node as usize) {
             None => crosses(self.segment(node).ends),
             // The stretch and its chord make a loop within the cover, which the point is outside of.
@@ -153,16 +151,16 @@ impl Chain {
         }
     }
 
-    pub fn for_each_run(&self, node: u32, region: Bounds, visit: &mut dyn FnMut(u32)) {
+    pub fn for_each_run(&self, node: u32, region: Bounds, visit: &mut dyn FnMut(NodeId)) {
         match self.groups.get(node as usize) {
-            None => visit(node | LEAF),
+            None => visit((node | LEAF).into()),
             Some(group) if !group.cover.bounds().overlaps(region) => {}
             Some(Group { chord: Some(_), halves, .. }) => {
                 let mut first = halves[0];
                 while let Some(group) = self.groups.get(first as usize) {
                     first = group.halves[0];
                 }
-                visit(first);
+                visit(first.into());
             }
             Some(group) => {
                 group.halves.into_iter().for_each(|it| self.for_each_run(it, region, visit))
@@ -205,6 +203,13 @@ impl Chain {
     fn segment(&self, node: u32) -> &Segment {
         &self.segments[(node & !LEAF) as usize]
     }
+}
+
+/// Whether a ray to the right from `point` crosses a segment.
+#[inline]
+pub(super) fn crosses(ends: [Vec2; 2], point: DVec2) -> bool {
+    let [from, to] = ends.map(|end| end.as_dvec2() - point);
+    (from.y > 0.0) != (to.y > 0.0) && (from.perp_dot(to) > 0.0) == (to.y > 0.0)
 }
 
 fn covers(cover: &Quad, point: DVec2, margin: f64) -> bool {

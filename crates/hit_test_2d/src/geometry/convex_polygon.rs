@@ -5,7 +5,7 @@ use alloc::{boxed::Box, vec::Vec};
 use glam::{DVec2, Vec2};
 
 use super::chain::Segment;
-use super::{Holds, Kind, Node, Primitive, SmallRing, fingerprint};
+use super::{Holds, Kind, Node, NodeId, Primitive, SmallRing, fingerprint};
 use crate::{Bounds, Part};
 
 /// With more, a polygon is tested side by side, in logarithmic time.
@@ -101,7 +101,7 @@ impl Kind for ConvexPolygon {
     }
 
     #[inline(always)]
-    fn node(&self, _: u32) -> Node<'_> {
+    fn node(&self, _: NodeId) -> Node<'_> {
         Node { primitive: Primitive::Polygon(self), holds: Holds::Piece(self.faces[0].1) }
     }
 

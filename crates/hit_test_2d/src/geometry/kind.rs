@@ -4,8 +4,11 @@ use core::fmt::Debug;
 
 use glam::{DVec2, Vec2};
 
-use super::ConvexPolygon;
+use super::{ConvexPolygon, Lattice};
 use crate::{Bounds, Invalid, MAX_COORDINATE, Part, Quad};
+
+/// The root is 0, and other numbers are the kind's own to choose.
+pub(crate) type NodeId = u64;
 
 /// A shape in its own space, as a binary tree of convex pieces.
 ///
@@ -16,20 +19,20 @@ pub(crate) trait Kind: Debug {
     /// An upright box around it, or `None` if it is empty.
     fn bounds(&self) -> Option<Bounds>;
 
-    /// The root is 0, and other numbers are the kind's own to choose.
-    fn node(&self, index: u32) -> Node<'_>;
+    fn node(&self, index: NodeId) -> Node<'_>;
 
     /// The same for equal shapes, and seldom for others. See [`fingerprint`].
     fn fingerprint(&self) -> u64;
 
-    /// If so, every piece is a [`Primitive::Capsule`] that has [`joints`](Self::joints).
+    /// If so, every piece is a capsule or a segment, and may have a [`joint`](Self::joint) at each end.
     fn joining(&self) -> Option<Joining> {
         None
     }
 
-    /// What a piece is joined to. That tells which of its surface is exposed.
-    fn joints(&self, _piece: u32) -> Joints {
-        Joints::default()
+    /// The piece that goes on from end 0 or 1 of another, and its far end. That tells which of the
+    /// surface is exposed.
+    fn joint(&self, _piece: NodeId, _end: usize) -> Option<(NodeId, DVec2)> {
+        None
     }
 
     /// Whether its sides enclose a point. On a side, either answer will do.
@@ -38,7 +41,12 @@ pub(crate) trait Kind: Debug {
     }
 
     /// Visits one piece of each outline that may lie wholly within a region.
-    fn for_each_outline(&self, _region: Bounds, _visit: &mut dyn FnMut(u32)) {}
+    fn for_each_outline(&self, _region: Bounds, _visit: &mut dyn FnMut(NodeId)) {}
+
+    /// If it is a grid or a mask. Then all but its `bounds` is in cells, and not in the shape's space.
+    fn lattice(&self) -> Option<&Lattice> {
+        None
+    }
 }
 
 /// What joined pieces make.
@@ -58,13 +66,24 @@ pub(crate) struct Node<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Holds {
+pub(crate) enum Holds<Id = NodeId> {
     Piece(Part),
     /// The numbers of its two halves.
-    Group([u32; 2]),
+    Group([Id; 2]),
     /// A group that lies within one of its pieces, but for rounding. The primitive is that piece,
     /// so only a search for every pair has to open it.
-    Heap(Part, [u32; 2]),
+    Heap(Part, [Id; 2]),
+}
+
+impl Holds<u32> {
+    #[inline(always)]
+    pub(super) fn widened(self) -> Holds {
+        match self {
+            Self::Piece(part) => Holds::Piece(part),
+            Self::Group(halves) => Holds::Group(halves.map(NodeId::from)),
+            Self::Heap(part, halves) => Holds::Heap(part, halves.map(NodeId::from)),
+        }
+    }
 }
 
 /// Something convex.
@@ -80,16 +99,19 @@ pub(crate) enum Primitive<'a> {
         ends: [Vec2; 2],
         radius: f32,
     },
+    /// For ends that `f32` is too coarse for.
+    Segment([DVec2; 2]),
     Polygon(&'a ConvexPolygon),
 }
 
-/// For each end of a piece, the number of the piece that goes on from there, and its far end.
-pub(crate) type Joints = [Option<(u32, Vec2)>; 2];
-
 pub(crate) fn fingerprint(numbers: impl IntoIterator<Item = f32>) -> u64 {
-    numbers.into_iter().fold(0, |hash: u64, number| {
-        (hash.rotate_left(23) ^ u64::from(number.to_bits())).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-    })
+    numbers.into_iter().map(|number| number.to_bits().into()).fold(0, mix)
+}
+
+/// Adds a word to a fingerprint.
+#[inline]
+pub(super) fn mix(hash: u64, word: u64) -> u64 {
+    (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 /// Checks a vertex, or a centre, that is rounded by a radius.

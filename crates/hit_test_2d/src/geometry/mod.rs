@@ -4,7 +4,10 @@ mod capsule;
 mod chain;
 mod convex_hull;
 mod convex_polygon;
+mod grid;
 mod kind;
+pub(crate) mod lattice;
+mod mask;
 mod points;
 mod polygon;
 mod polyline;
@@ -13,12 +16,16 @@ mod untangle;
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
-use glam::{DVec2, Vec2};
+use glam::{DAffine2, DVec2, Vec2};
 
 pub use chain::MAX_VERTICES;
 pub use convex_hull::convex_hull;
 pub(crate) use convex_polygon::ConvexPolygon;
-pub(crate) use kind::{Holds, Joining, Joints, Kind, Node, Primitive, fingerprint};
+pub use grid::Grid;
+pub(crate) use kind::{Holds, Joining, Kind, Node, NodeId, Primitive, fingerprint};
+pub(crate) use lattice::Lattice;
+pub use lattice::{Cell, MAX_CELL_VERTICES, MAX_CELLS_A_SIDE};
+pub use mask::Mask;
 pub use points::PointSet;
 pub(crate) use points::{FEW_POINTS, FourPoints};
 pub(crate) use small_ring::{EightSides, MOST_EIGHTS, SmallRing};
@@ -71,6 +78,7 @@ kinds! {
     ConvexPolygon(convex_polygon::ConvexPolygon),
     Polygon(polygon::Polygon),
     Polyline(polyline::Polyline),
+    Lattice(Lattice),
 }
 
 /// Any shape but a rectangle, in its own space and ready for testing. Clones share it.
@@ -185,6 +193,12 @@ impl Compiled {
         }
     }
 
+    /// The grid or mask, if that is all it is.
+    #[inline(always)]
+    pub fn lattice(&self) -> Option<&Lattice> {
+        if let Contents::Lattice(lattice) = &self.contents { Some(lattice) } else { None }
+    }
+
     /// The points, if that is all it is.
     #[inline(always)]
     pub fn points(&self) -> Option<&PointSet> {
@@ -192,7 +206,7 @@ impl Compiled {
     }
 }
 
-fn draw(kind: &dyn Kind, node: u32, visit: &mut impl FnMut(Stroke)) {
+fn draw(kind: &dyn Kind, node: NodeId, visit: &mut impl FnMut(Stroke)) {
     let Node { primitive, holds } = kind.node(node);
     let part = match holds {
         Holds::Piece(part) => part,
@@ -204,6 +218,10 @@ fn draw(kind: &dyn Kind, node: u32, visit: &mut impl FnMut(Stroke)) {
     match primitive {
         Primitive::Disc { center, radius } => stroke([center; 2], radius, part),
         Primitive::Capsule { ends, radius } => stroke(ends, radius, part),
+        Primitive::Segment(ends) => {
+            let placement = kind.lattice().map_or(DAffine2::IDENTITY, Lattice::placement);
+            stroke(ends.map(|end| placement.transform_point2(end).as_vec2()), 0.0, part);
+        }
         Primitive::Quad(quad) => {
             let corners = quad.corners();
             (0..4).for_each(|i| stroke([corners[i], corners[(i + 1) % 4]], 0.0, part));

@@ -3,7 +3,7 @@ use alloc::{boxed::Box, vec::Vec};
 use glam::{Vec2, Vec4};
 
 use super::kind::check;
-use super::{Holds, Kind, Node, Primitive, fingerprint};
+use super::{Holds, Kind, Node, NodeId, Primitive, fingerprint};
 use crate::{Bounds, Invalid, Part, ROUNDING};
 
 /// Points that cover a shape, each with a radius, in the shape's own space.
@@ -60,7 +60,7 @@ impl FourPoints {
 struct Circle {
     center: Vec2,
     radius: f32,
-    holds: Holds,
+    holds: Holds<u32>,
 }
 
 impl PointSet {
@@ -121,9 +121,9 @@ impl Kind for PointSet {
     }
 
     #[inline]
-    fn node(&self, index: u32) -> Node<'_> {
+    fn node(&self, index: NodeId) -> Node<'_> {
         let Circle { center, radius, holds } = self.circles[index as usize];
-        Node { primitive: Primitive::Disc { center, radius }, holds }
+        Node { primitive: Primitive::Disc { center, radius }, holds: holds.widened() }
     }
 
     fn fingerprint(&self) -> u64 {

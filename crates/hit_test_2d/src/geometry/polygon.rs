@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 use super::chain::{Chain, MAX_VERTICES, add_run};
 use super::kind::check;
 use super::untangle::untangle;
-use super::{ConvexPolygon, Geometry, Joining, Joints, Kind, Node, SmallRing};
+use super::{ConvexPolygon, Geometry, Joining, Kind, Node, NodeId, SmallRing};
 use crate::{Bounds, Invalid, Part};
 
 /// Its sides never cross, and have the inside on their left.
@@ -28,21 +28,7 @@ impl Geometry {
     /// If a number is not finite or out of range, or there are more than [`MAX_VERTICES`] or
     /// [`MAX_CROSSINGS`](crate::MAX_CROSSINGS).
     pub fn polygon(rings: impl IntoIterator<Item = impl AsRef<[Vec2]>>) -> Result<Self, Invalid> {
-        let (mut sides, mut runs, mut count) = (Vec::new(), Vec::new(), 0);
-        for ring in rings {
-            let (ring, first) = (ring.as_ref(), count as u32);
-            count += ring.len();
-            if count > MAX_VERTICES {
-                return Err(Invalid::TooManyVertices);
-            }
-            ring.iter().try_for_each(|&vertex| check(vertex, 0.0))?;
-            runs.push(add_run(
-                &mut sides,
-                ring.iter().copied().zip((first..).map(Part::of_side)),
-                true,
-            ));
-        }
-        let sides = untangle(sides, runs)?;
+        let sides = untangled(rings)?;
         Ok(match ConvexPolygon::new(sides.segments()) {
             Some(convex) => convex.into(),
             None => Polygon { ring: SmallRing::new(sides.segments()), sides }.into(),
@@ -50,12 +36,32 @@ impl Geometry {
     }
 }
 
+pub(super) fn untangled(
+    rings: impl IntoIterator<Item = impl AsRef<[Vec2]>>,
+) -> Result<Chain, Invalid> {
+    let (mut sides, mut runs, mut count) = (Vec::new(), Vec::new(), 0);
+    for ring in rings {
+        let (ring, first) = (ring.as_ref(), count as u32);
+        count += ring.len();
+        if count > MAX_VERTICES {
+            return Err(Invalid::TooManyVertices);
+        }
+        ring.iter().try_for_each(|&vertex| check(vertex, 0.0))?;
+        runs.push(add_run(
+            &mut sides,
+            ring.iter().copied().zip((first..).map(Part::of_side)),
+            true,
+        ));
+    }
+    untangle(sides, runs)
+}
+
 impl Kind for Polygon {
     fn bounds(&self) -> Option<Bounds> {
         self.sides.bounds()
     }
 
-    fn node(&self, index: u32) -> Node<'_> {
+    fn node(&self, index: NodeId) -> Node<'_> {
         self.sides.node(index)
     }
 
@@ -67,15 +73,15 @@ impl Kind for Polygon {
         Some(Joining::Sides)
     }
 
-    fn joints(&self, piece: u32) -> Joints {
-        self.sides.joints(piece)
+    fn joint(&self, piece: NodeId, end: usize) -> Option<(NodeId, DVec2)> {
+        self.sides.joint(piece, end)
     }
 
     fn encloses(&self, point: DVec2) -> bool {
         self.sides.encloses(point)
     }
 
-    fn for_each_outline(&self, region: Bounds, visit: &mut dyn FnMut(u32)) {
+    fn for_each_outline(&self, region: Bounds, visit: &mut dyn FnMut(NodeId)) {
         self.sides.for_each_run(0, region, visit);
     }
 }

@@ -1,10 +1,10 @@
 use alloc::vec::Vec;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::chain::{Chain, MAX_VERTICES, Segment, add_run};
 use super::kind::check;
-use super::{Geometry, Joining, Joints, Kind, Node};
+use super::{Geometry, Joining, Kind, Node, NodeId};
 use crate::{Bounds, Invalid, Part};
 
 #[derive(Debug, PartialEq)]
@@ -49,7 +49,7 @@ impl Kind for Polyline {
         self.0.bounds()
     }
 
-    fn node(&self, index: u32) -> Node<'_> {
+    fn node(&self, index: NodeId) -> Node<'_> {
         self.0.node(index)
     }
 
@@ -62,11 +62,11 @@ impl Kind for Polyline {
         (self.0.segments().len() > 1).then_some(joining)
     }
 
-    fn joints(&self, piece: u32) -> Joints {
-        self.0.joints(piece)
+    fn joint(&self, piece: NodeId, end: usize) -> Option<(NodeId, DVec2)> {
+        self.0.joint(piece, end)
     }
 
-    fn for_each_outline(&self, region: Bounds, visit: &mut dyn FnMut(u32)) {
+    fn for_each_outline(&self, region: Bounds, visit: &mut dyn FnMut(NodeId)) {
         self.0.for_each_run(0, region, visit);
     }
 }

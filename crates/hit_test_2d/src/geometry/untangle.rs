@@ -165,6 +165,11 @@ fn nearest_side(given: &Chain, point: DVec2, margin: f64) -> Segment {
     best.1
 }
 
+/// In radians, from one way to the next.
+pub(super) fn left_turn(before: DVec2, after: DVec2) -> f64 {
+    libm::atan2(before.perp_dot(after), before.dot(after))
+}
+
 /// Where several corners share a vertex, joins the two sides of each filled one. Each joint then
 /// tells truly what is inside near it.
 fn rejoin_at_pinches(sides: &mut [Segment]) {
@@ -178,12 +183,10 @@ fn rejoin_at_pinches(sides: &mut [Segment]) {
         let arriving: Vec<_> =
             pinch.iter().filter_map(|&(_, it)| sides[it as usize].neighbours[0]).collect();
         for from in arriving {
-            let left_turn = |index: u32| {
-                let (before, after) = (way(&sides[from as usize]), way(&sides[index as usize]));
-                libm::atan2(before.perp_dot(after), before.dot(after))
-            };
+            let turn =
+                |index: u32| left_turn(way(&sides[from as usize]), way(&sides[index as usize]));
             let leaving = pinch.iter().map(|&(_, index)| index);
-            let Some(to) = leaving.max_by(|&a, &b| left_turn(a).total_cmp(&left_turn(b))) else {
+            let Some(to) = leaving.max_by(|&a, &b| turn(a).total_cmp(&turn(b))) else {
                 continue;
             };
             sides[from as usize].neighbours[1] = Some(to);

@@ -1,4 +1,4 @@
-use glam::{DMat2, DVec2};
+use glam::{DAffine2, DMat2, DVec2};
 
 use crate::geometry::ConvexPolygon;
 use crate::{Corner, Quad};
@@ -63,6 +63,14 @@ impl Separation {
     #[inline]
     pub fn flipped(self) -> Self {
         Self { normal: -self.normal, ..self }
+    }
+
+    /// The move to where two planes meet.
+    #[inline]
+    pub fn beyond_both(self, other: Self) -> Option<Self> {
+        let shift = (self.normal.perp() * other.depth - other.normal.perp() * self.depth)
+            / self.normal.perp_dot(other.normal);
+        shift.try_normalize().map(|normal| Self { normal, depth: shift.length() })
     }
 
     /// Of equals, this one.
@@ -138,6 +146,33 @@ impl Convex<'_> {
     #[inline(always)]
     pub fn support(&self, direction: DVec2) -> DVec2 {
         self.vertex(direction) + self.rounding().tip(direction).0
+    }
+
+    /// How far it reaches from its centre along any vector, times that's length.
+    #[inline(always)]
+    pub fn extent(&self, way: DVec2) -> f64 {
+        match self.form {
+            Form::Quad(axes) => reach(axes, way),
+            _ => {
+                way.dot(self.vertex(way))
+                    + match self.rounding() {
+                        Rounding::Radius(radius) => radius * way.length(),
+                        Rounding::Ellipse(axes) => (axes.transpose() * way).length(),
+                    }
+            }
+        }
+    }
+
+    /// The corners of the upright box around it in another space.
+    #[inline(always)]
+    pub fn bounds_in(&self, to_local: &DAffine2) -> [DVec2; 2] {
+        let (rows, center) = (to_local.matrix2.transpose(), to_local.transform_point2(self.center));
+        let extents = |sign: f64| {
+            DVec2::new(self.extent(rows.x_axis * sign), self.extent(rows.y_axis * sign))
+        };
+        let above = extents(1.0);
+        let below = if let Form::Polygon { .. } = self.form { extents(-1.0) } else { above };
+        [center - below, center + above]
     }
 
     /// The outward unit normals of its sides, if it has corners between them.

@@ -3,7 +3,9 @@
 use fearless_simd::Level;
 
 use super::capsules::{Capsule, CapsuleBatch};
+use super::convex::Convex;
 use super::few_circles::FewCircles;
+use super::lattice::PlacedCells;
 use super::outline::{self, Outline};
 use super::piece::{Overlap, Verdict};
 use super::placed::Placed;
@@ -70,11 +72,7 @@ impl<'a> Test<'a> {
             }
             Self::Rings([mine, yours]) => mine.test(yours, level, tolerance).contact(|| [*a, *b]),
             Self::Pieces => {
-                let overlap = match a.lone_piece().zip(b.lone_piece()) {
-                    Some((mine, yours)) => mine.overlap(&yours, tolerance.into()),
-                    None => deepest(a, b),
-                };
-                let contact = overlap?.contact();
+                let contact = quickly(a, b, tolerance.into()).contact(|| [*a, *b])?;
                 let part = a.with_corners_inside(contact.part, b);
                 Some(Contact {
                     part,
@@ -86,7 +84,33 @@ impl<'a> Test<'a> {
     }
 }
 
+/// The kernels for lone pieces, grids and masks.
+#[inline(always)]
+fn quickly(a: &Placed, b: &Placed, tolerance: f64) -> Verdict {
+    let against = |cells: PlacedCells, other: &Placed| match other.lone_piece() {
+        Some(piece) => cells.test_piece(&piece),
+        None if cells.is_clear_of(&Convex::quad(&other.obb.quad)) => Verdict::Miss,
+        None => Verdict::Unclear,
+    };
+    match (a.cells(tolerance), b.cells(tolerance)) {
+        (Some(mine), Some(yours)) => mine.test_cells(&yours),
+        (Some(mine), None) => against(mine, b),
+        (None, Some(yours)) => against(yours, a).flipped(),
+        (None, None) => match a.lone_piece().zip(b.lone_piece()) {
+            Some((mine, yours)) => {
+                mine.overlap(&yours, tolerance).map_or(Verdict::Miss, Verdict::Hit)
+            }
+            None => Verdict::Unclear,
+        },
+    }
+}
+
 impl Verdict {
+    #[inline(always)]
+    pub(super) fn flipped(self) -> Self {
+        if let Self::Hit(overlap) = self { Self::Hit(overlap.flipped()) } else { self }
+    }
+
     #[inline(always)]
     fn contact<'a>(self, shapes: impl FnOnce() -> [Placed<'a>; 2]) -> Option<Contact> {
         match self {
@@ -118,10 +142,11 @@ impl Placed<'_> {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        if !matches!(Test::choose(self, other), Test::Pieces) {
+        let (tolerance, mut any) = (f64::from(self.tolerance(other)), false);
+        let has_cells = || self.cells(tolerance).or(other.cells(tolerance)).is_some();
+        if !matches!(Test::choose(self, other), Test::Pieces) || has_cells() {
             return self.contact(other).is_some();
         }
-        let (tolerance, mut any) = (f64::from(self.tolerance(other)), false);
         self.for_each_tree_pair(other, |a, b| {
             any = any
                 || match Outline::of(a).or(Outline::of(b)) {

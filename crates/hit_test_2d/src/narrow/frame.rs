@@ -3,7 +3,7 @@
 use glam::{Affine2, DAffine2, DMat2, DVec2};
 
 use super::convex::{Convex, FLATNESS, Form};
-use crate::geometry::Primitive;
+use crate::geometry::{Lattice, Primitive};
 use crate::obb::Obb;
 
 /// How uneven a dozen turns of a quaternion can leave a matrix through rounding, at most.
@@ -61,6 +61,13 @@ impl Frame {
         }
     }
 
+    /// That of a lattice's cells, where nothing is round.
+    #[inline]
+    pub fn of_cells(&self, lattice: &Lattice) -> Self {
+        let scale = self.scale * f64::from(lattice.step.abs().max_element());
+        Self { transform: self.transform * lattice.placement(), scale, ..*self }
+    }
+
     /// Whether it leaves nothing with an area.
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
@@ -98,6 +105,10 @@ impl Frame {
                 };
                 Convex { form, ..end }
             }
+            Primitive::Segment([from, to]) => Convex {
+                center: transform.transform_point2(from.midpoint(to)),
+                form: Form::Quad(DMat2::from_cols(axes * (to - from) * 0.5, DVec2::ZERO)),
+            },
             Primitive::Polygon(ring) => {
                 let center = transform.transform_point2(ring.center);
                 let polygon = Convex { center, form: Form::Polygon { ring, axes } };

@@ -1,7 +1,7 @@
 //! Exact tests between two shapes.
 //!
 //! [`dispatch`] chooses the test. Rectangles, capsules, small polygons and small sets of points
-//! have vectorised kernels. In general a shape is a [`tree`] of convex pieces in `f64`, and
+//! have vectorised kernels, and a [`lattice`] has kernels on its bits. In general a shape is a [`tree`] of convex pieces in `f64`, and
 //! [`outline`] is for pieces that are joined.
 
 // Two convex pieces.
@@ -20,6 +20,7 @@ mod dispatch;
 mod few_circles;
 mod few_ovals;
 mod frame;
+mod lattice;
 mod outline;
 mod placed;
 pub(crate) mod quad_quad;
@@ -43,6 +44,7 @@ use glam::Vec2;
 pub(crate) use capsules::CapsuleBatch;
 pub(crate) use dispatch::Test;
 pub(crate) use few_circles::{Choice, FewCircles};
+pub(crate) use lattice::{Stencil, cells_under};
 pub(crate) use path::Path;
 pub(crate) use placed::Placed;
 pub(crate) use seam::Seam;

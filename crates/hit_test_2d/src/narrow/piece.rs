@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::common_point::common_point;
 use super::convex::{Convex, Form, Separation};
 use super::separation::separation;
+use crate::geometry::NodeId;
 use crate::{Contact, Part};
 
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +13,7 @@ pub(super) struct Piece<'a> {
     pub convex: Convex<'a>,
     pub part: Part,
     /// Its node in its [`Kind`](crate::geometry::Kind).
-    pub number: u32,
+    pub number: NodeId,
 }
 
 /// A [`Contact`] in `f64`, of shapes at rest.
@@ -23,7 +24,7 @@ pub(super) struct Overlap {
     pub parts: [Part; 2],
 }
 
-/// What a kernel in `f32` finds. It leaves to the general tests what that is too coarse for.
+/// What a kernel finds. It leaves to the general tests what it is too coarse or too simple for.
 pub(super) enum Verdict {
     Hit(Overlap),
     Miss,

@@ -1,12 +1,13 @@
 //! A whole shape, ready for exact tests.
 
-use glam::{Affine2, DVec2};
+use glam::{Affine2, DVec2, UVec2};
 
 use super::any_convex;
 use super::capsules::Capsule;
 use super::convex::{Convex, Separation};
 use super::few_circles::FewCircles;
 use super::frame::{Frame, Stretch};
+use super::lattice::{PlacedCells, cells_under};
 use super::outline::Outline;
 use super::piece::Piece;
 use super::rings::Ring;
@@ -97,6 +98,31 @@ impl<'a> Placed<'a> {
         Ring::new(compiled.small_ring()?, self.shape.transform)
     }
 
+    /// The grid or mask, if that is all it is and it suits the kernels.
+    #[inline(always)]
+    pub(super) fn cells(&self, tolerance: f64) -> Option<PlacedCells<'a>> {
+        let (None, Some(Rest::Compiled(compiled))) = (self.shape.quad, self.shape.rest) else {
+            return None;
+        };
+        let lattice = compiled.lattice()?;
+        PlacedCells::new(
+            lattice,
+            self.shape.transform.as_daffine2() * lattice.placement(),
+            tolerance,
+        )
+    }
+
+    /// Visits the cells of its grids that another shape overlaps.
+    pub fn for_each_cell_under(&self, other: &Shape, visit: &mut impl FnMut(UVec2)) {
+        let Some(rest) = self.shape.rest else { return };
+        rest.for_each_kind(|kind| {
+            let grid = kind.lattice().filter(|it| !it.is_mask);
+            grid.into_iter()
+                .flat_map(|it| cells_under(it, self.shape.transform, other))
+                .for_each(&mut *visit);
+        });
+    }
+
     /// The shape, if that is all it is.
     #[inline(always)]
     pub(super) fn lone_piece(&self) -> Option<Piece<'a>> {
@@ -119,7 +145,10 @@ impl<'a> Placed<'a> {
         }
         if let Some(rest) = self.shape.rest {
             let frame = self.frame();
-            rest.for_each_kind(|kind| visit(&Tree::new(kind, &frame)));
+            rest.for_each_kind(|kind| {
+                let of_cells = kind.lattice().map(|lattice| frame.of_cells(lattice));
+                visit(&Tree::new(kind, of_cells.as_ref().unwrap_or(&frame)));
+            });
         }
     }
 
@@ -169,7 +198,15 @@ impl<'a> Placed<'a> {
         if offset.perp_dot(x).abs().max(offset.perp_dot(y).abs()) > x.perp_dot(y).abs() {
             return None;
         }
-        self.foot(point, limit).map(|foot| foot.part)
+        self.part_deeper(point, limit)
+    }
+
+    #[inline(always)]
+    fn part_deeper(&self, point: DVec2, limit: f64) -> Option<Part> {
+        match self.cells(-limit).and_then(|cells| cells.plain_part_at(point)) {
+            Some(part) => part,
+            None => self.foot(point, limit).map(|foot| foot.part),
+        }
     }
 
     /// The part nearest to `point` if that is nearer than `limit`, with the distance to it and
@@ -192,14 +229,16 @@ impl<'a> Placed<'a> {
         }
         let (probe, mut best) = (Tree::probe(probe), None);
         self.for_each_tree(|tree| {
-            let is_enclosed = Outline::of(tree).is_some_and(|outline| outline.encloses(point));
-            let (sign, reach) = if is_enclosed { (-1.0, f64::INFINITY) } else { (1.0, limit) };
+            let around = Outline::of(tree).filter(|outline| outline.encloses(point));
+            let (sign, reach) = if around.is_some() { (-1.0, f64::INFINITY) } else { (1.0, limit) };
             if let Some(found) =
                 tree.lowest(&probe, reach, gap).filter(|it| it.score * sign < limit)
             {
                 limit = found.score * sign;
                 let toward = separation(&probe.root.piece.convex, &found.mine.convex).normal;
-                best = Some(Foot { gap: limit, part: found.mine.part_at(point, -toward), toward });
+                let cell = around.and_then(|outline| outline.cell_holding(point));
+                let part = cell.unwrap_or_else(|| found.mine.part_at(point, -toward));
+                best = Some(Foot { gap: limit, part, toward });
             }
         });
         best
@@ -217,7 +256,7 @@ impl<'a> Placed<'a> {
         let is_inside = |&corner: &Corner| {
             let point = quad.corner(corner);
             (bounds.min.cmple(point) & point.cmple(bounds.max)).all()
-                && other.foot(point.as_dvec2(), limit).is_some()
+                && other.part_deeper(point.as_dvec2(), limit).is_some()
         };
         Corner::ALL.into_iter().filter(is_inside).collect()
     }

@@ -46,10 +46,10 @@ impl Ray {
     fn cast(&self, tree: &Tree, limit: f64) -> Option<RayHit> {
         let Self { origin, direction, tolerance } = *self;
         let outline = Outline::of(tree);
-        if limit > 0.0 && outline.is_some_and(|it| it.holds(origin, tolerance)) {
-            let nearest = tree.lowest(&Tree::probe(Convex::point(origin)), f64::INFINITY, gap)?;
+        if let Some(around) = outline.filter(|it| limit > 0.0 && it.holds(origin, tolerance)) {
+            let nearest = || tree.lowest(&Tree::probe(Convex::point(origin)), f64::INFINITY, gap);
             return Some(RayHit {
-                part: nearest.mine.part,
+                part: around.cell_holding(origin).or_else(|| Some(nearest()?.mine.part))?,
                 distance: 0.0,
                 normal: -direction,
                 seam: None,
@@ -79,6 +79,8 @@ impl Ray {
         let seam = is_on_surface.then(|| {
             Seam::at(outline, piece, normal, (&Convex::point(point), direction), tolerance)
         });
+        let smooth = outline.and_then(|it| it.smooth_normal(&it.side(piece.number), normal));
+        let normal = smooth.filter(|smooth| smooth.dot(direction) < 0.0).unwrap_or(normal);
         Some(RayHit { part: piece.part_at(point, normal), distance, normal, seam: seam.flatten() })
     }
 

@@ -71,7 +71,7 @@ impl<'t, 'a> Sweep<'t, 'a> {
             if !has_inside {
                 self.first_overlap(&a.piece.convex, &b.piece.convex, 0.0)
             } else if a.is_group() || b.is_group() {
-                // A cover holds its sides, but not their linings.
+                // A cover holds its sides, but not their linings or plugs.
                 self.first_overlap(&a.piece.convex, &b.piece.convex, 2.0 * LINING * self.tolerance)
             } else {
                 self.bare_or_lined(pieces).0
@@ -116,7 +116,13 @@ impl<'t, 'a> Sweep<'t, 'a> {
             },
             None => *pieces[i],
         }));
-        if lined.0 < bare.0 { lined } else { bare }
+        let plugged = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().filter_map(|(i, end)| {
+            let (outline, mut pieces) = (self.outlines[i]?, bare.1);
+            let side = outline.side(pieces[i].number);
+            pieces[i].convex = outline.plug(&side, end, LINING * self.tolerance)?;
+            Some(timed(pieces))
+        });
+        plugged.chain([lined]).fold(bare, |first, it| if it.0 < first.0 { it } else { first })
     }
 
     /// When two pieces first overlap by more than the tolerance, less a margin, or infinity.
@@ -193,15 +199,30 @@ impl<'t, 'a> Sweep<'t, 'a> {
                 part
             }
         };
+        let normal = self.smooth_normal(meeting);
         let contact = Contact {
-            normal: push.normal.as_vec2(),
+            normal: normal.as_vec2(),
             depth: depth as f32,
             point: point.as_vec2(),
             time_of_impact: time as f32,
             part: part(mine, a, b, push.normal),
             other_part: part(yours, b, a, -push.normal),
         };
-        Touch { time, contact, seam: self.seam(meeting, time) }
+        Touch { time, contact, seam: self.seam(meeting, time).filter(|_| normal == push.normal) }
+    }
+
+    /// The meeting's normal, or that of a mask's surface there if the move leads into that too.
+    fn smooth_normal(&self, meeting: &Meeting) -> DVec2 {
+        let approach = self.paths[0].velocity - self.paths[1].velocity;
+        [(0, 1.0), (1, -1.0)].into_iter().fold(meeting.push.normal, |normal, (i, sign)| {
+            let smooth = self.outlines[i].and_then(|outline| {
+                let turn = self.paths[i].turn(meeting.time) * sign;
+                let side = outline.side(meeting.pieces[i].number);
+                Some(turn * outline.smooth_normal(&side, turn.transpose() * normal)?)
+            });
+            let is_met = |smooth: &DVec2| smooth.dot(approach) > 0.0 || normal.dot(approach) <= 0.0;
+            smooth.filter(is_met).unwrap_or(normal)
+        })
     }
 
     fn seam(&self, meeting: &Meeting, time: f64) -> Option<Seam> {

@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::piece::Piece;
 use super::separation::separation;
 use crate::Part;
-use crate::geometry::{Holds, Kind, Node, Primitive};
+use crate::geometry::{Holds, Kind, Node, NodeId, Primitive};
 
 /// One kind of a shape, in the world. Pieces are brought there only as a test visits them.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,7 @@ pub(super) struct Tree<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Branch<'a> {
     pub piece: Piece<'a>,
-    halves: Option<[u32; 2]>,
+    halves: Option<[NodeId; 2]>,
     /// About a group's radius. The larger of two is the one to open, and a piece has none.
     pub size: Option<f64>,
 }
@@ -38,7 +38,7 @@ pub(super) struct Found<'a> {
 
 impl<'a> Branch<'a> {
     #[inline(always)]
-    fn new(kind: &'a dyn Kind, frame: &Frame, number: u32, opens_heaps: bool) -> Self {
+    fn new(kind: &'a dyn Kind, frame: &Frame, number: NodeId, opens_heaps: bool) -> Self {
         let Node { primitive, holds } = kind.node(number);
         let (part, halves) = match holds {
             Holds::Piece(part) => (part, None),
@@ -49,6 +49,7 @@ impl<'a> Branch<'a> {
             Primitive::Disc { radius, .. } => f64::from(radius),
             Primitive::Quad(quad) => f64::from(quad.extents().max_element()),
             Primitive::Capsule { ends: [a, b], radius } => f64::from(a.distance(b) * 0.5 + radius),
+            Primitive::Segment([a, b]) => a.distance(b) * 0.5,
             Primitive::Polygon(ring) => ring.reach,
         });
         let piece = Piece { convex: frame.place(primitive), part, number };

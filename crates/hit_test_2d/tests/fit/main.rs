@@ -1,6 +1,7 @@
 //! Fitting rectangles and points to pictures.
 
 mod mask;
+mod outline;
 mod pictures;
 mod points;
 mod quality;

@@ -40,6 +40,18 @@ pub fn world(samples: &[Sample]) -> Detector {
     detector
 }
 
+/// What a swept shape meets of one at rest.
+pub fn swept(target: &Sample, mover: &Sample, way: Vec2) -> Option<Contact> {
+    let (mut detector, mut description) =
+        (world(std::slice::from_ref(target)), mover.description());
+    description.swept = true;
+    for mover in [mover.clone(), mover.moved(way)] {
+        detector.insert(1, description.clone(), &mover.placement()).unwrap();
+        detector.step(&mut OneThread).unwrap();
+    }
+    detector.pair(0, 1).map(|pair| pair.contact)
+}
+
 fn hit(a: &Sample, b: &Sample) -> Option<Contact> {
     contact(&a.shape(), &b.shape())
 }
@@ -49,7 +61,7 @@ fn ray(sample: &Sample, origin: Vec2, direction: Vec2) -> Option<CastHit> {
 }
 
 #[track_caller]
-fn assert_pushed(a: &Sample, b: &Sample, normal: Vec2, depth: f32) -> Contact {
+pub fn assert_pushed(a: &Sample, b: &Sample, normal: Vec2, depth: f32) -> Contact {
     let (found, back) = (hit(a, b).unwrap(), hit(b, a).unwrap().flipped());
     for found in [found, back] {
         assert!(
@@ -250,5 +262,15 @@ fn each_fault_is_named() {
     assert_eq!(Geometry::polygon([scribble]), Err(Invalid::TooTangled));
     for no_area in [&[][..], &[(1, 1)], &[(0, 0), (5, 5), (9, 9)]] {
         assert!(Geometry::polygon([ring(no_area)]).unwrap().is_empty());
+    }
+}
+
+#[test]
+fn a_swept_point_does_not_slip_in_at_a_vertex() {
+    for height in [-9, -3, 0, 1, 3, 9, 20] {
+        let roof = polygon(&[(-20, 0), (0, height), (20, 0), (20, -30), (-20, -30)]);
+        let hit =
+            swept(&roof, &circle(0.0, 0.0, 50.0), vec2(0.0, -100.0)).expect("it goes through");
+        assert!((hit.point.y - f32::from(height)).abs() < 1e-3, "{hit:?}");
     }
 }

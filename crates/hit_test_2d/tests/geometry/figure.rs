@@ -1,4 +1,4 @@
-//! Capsules, polygons and polylines as plain numbers, and random ones.
+//! Capsules, polygons, polylines, grids and masks as plain numbers, and random ones.
 
 use std::f32::consts::TAU;
 
@@ -6,6 +6,7 @@ use fastrand::Rng;
 use hit_test_2d::glam::{DAffine2, DVec2, Vec2};
 use hit_test_2d::{Geometry, convex_hull};
 
+use crate::plan::Plan;
 use crate::random::{between, within};
 use crate::reference::Outline;
 
@@ -15,10 +16,12 @@ pub enum Figure {
     Convex(Vec<Vec2>),
     Polygon(Vec<Vec<Vec2>>),
     Polyline(Vec<Vec2>, f32),
+    Grid(Plan),
+    Mask(Plan),
 }
 
 impl Figure {
-    pub const KINDS: usize = 9;
+    pub const KINDS: usize = 12;
     pub const ON_GRID: usize = 5;
 
     /// One of the [`Self::KINDS`], up to about 40 units across.
@@ -47,6 +50,9 @@ impl Figure {
             // Too many sides to try them all.
             6 => Self::Polygon(vec![star(rng, 70, 14.0..16.0)]),
             7 => Self::Polyline(if rng.bool() { scatter(rng, 7) } else { on_grid(rng) }, 0.0),
+            9 => Self::Grid(Plan::tiles(rng, false)),
+            10 => Self::Grid(Plan::tiles(rng, true)),
+            11 => Self::Mask(Plan::pixels(rng)),
             _ => Self::Polyline(scatter(rng, 7), between(rng, 0.5, 4.0)),
         };
         if figure.geometry().is_empty() { Self::random(rng, kind) } else { figure }
@@ -62,6 +68,8 @@ impl Figure {
             Self::Convex(ring) => Geometry::polygon([ring]),
             Self::Polygon(rings) => Geometry::polygon(rings),
             Self::Polyline(vertices, radius) => Geometry::polyline(vertices, *radius),
+            Self::Grid(plan) => Ok(Geometry::from(&plan.grid())),
+            Self::Mask(plan) => Ok(Geometry::from(&plan.mask())),
         }
         .unwrap()
     }
@@ -78,6 +86,7 @@ impl Figure {
             Self::Polygon(rings) => {
                 Outline::even_odd(&rings.iter().map(widened).collect::<Vec<_>>(), transform)
             }
+            Self::Grid(plan) | Self::Mask(plan) => plan.outlines(transform),
             Self::Polyline(vertices, radius) => {
                 vertices.windows(2).map(|ends| capsule(ends[0], ends[1], *radius)).collect()
             }

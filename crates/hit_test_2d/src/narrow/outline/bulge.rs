@@ -15,7 +15,25 @@ pub(in crate::narrow) trait Walk {
 
     fn has_inside(&self) -> bool;
 
-    /// What to multiply [`Side::outward`] by. A line faces both ways.
+    /// The way that the surface runs at a side. On a mask's stair step, that is not the side's own.
+    #[inline(always)]
+    fn heading(&self, side: &Side) -> DVec2 {
+        side.way()
+    }
+
+    /// How many sides ahead a climb looks for a higher one.
+    #[inline(always)]
+    fn patience(&self) -> i32 {
+        1
+    }
+
+    /// The surface's unit normal at a side, on its right.
+    #[inline(always)]
+    fn outward(&self, side: &Side) -> DVec2 {
+        -self.heading(side).perp().normalize_or(DVec2::X)
+    }
+
+    /// What to multiply [`Self::outward`] by. A line faces both ways.
     #[inline(always)]
     fn facings(&self) -> &'static [f64] {
         if self.has_inside() { &[1.0] } else { &[1.0, -1.0] }
@@ -42,7 +60,7 @@ pub(in crate::narrow) fn measure<W: Walk>(
     if best.depth.is_finite() {
         Separation { depth: best.depth.max(least), ..best }
     } else {
-        Separation { normal: sides[0].outward(), depth: least }
+        Separation { normal: a.outward(&mine), depth: least }
     }
 }
 
@@ -57,11 +75,13 @@ fn behind_faces<W: Walk>(
 ) -> Separation {
     let mut best = Separation { normal: DVec2::X, depth: f64::INFINITY };
     // Toward the end that is behind the other's side.
-    let inward = usize::from(top.way().perp_dot(first.way()) > 0.0);
+    let inward = usize::from(other.heading(&top).perp_dot(outline.heading(&first)) > 0.0);
     let mut face = Some(first);
     while let Some(side) = face {
-        let (normal, limit) = (side.outward() * sign, most.min(best.depth));
-        let depth = climb(other, &mut top, side.ends[0], -normal, limit);
+        let (normal, limit) = (outline.outward(&side) * sign, most.min(best.depth));
+        // A stair step does not lie along the surface, and its outer end counts.
+        let base = side.ends[usize::from(outline.patience() > 1 && side.way().dot(normal) > 0.0)];
+        let depth = climb(other, &mut top, base, -normal, limit);
         if !(depth > 0.0 && depth < limit) {
             break;
         }
@@ -80,12 +100,17 @@ fn behind_faces<W: Walk>(
 /// Follows an outline uphill to its next peak, or until above `limit`, and returns the height.
 #[inline(always)]
 fn climb(outline: &impl Walk, side: &mut Side, base: DVec2, up: DVec2, limit: f64) -> f64 {
-    let end = usize::from(side.way().dot(up) > 0.0);
+    let end = usize::from(outline.heading(side).dot(up) > 0.0);
     let height = |side: &Side| up.dot(side.ends[end] - base);
-    while height(side) < limit
-        && let Some(next) = outline.next(side, end).filter(|next| height(next) > height(side))
+    let (mut ahead, mut tries) = (*side, outline.patience());
+    while tries > 0
+        && height(side) < limit
+        && let Some(next) = outline.next(&ahead, end)
     {
-        *side = next;
+        (ahead, tries) = (next, tries - 1);
+        if height(&next) > height(side) {
+            (*side, tries) = (next, outline.patience());
+        }
     }
     height(side)
 }

@@ -97,7 +97,7 @@ fn within<'a>(outer: &Outline<'_, 'a>, inner: &Outline<'_, 'a>, tolerance: f64) 
     let (side, point) = found?;
     let nearest = outer.tree.lowest(&Tree::probe(Convex::point(point)), f64::INFINITY, gap)?;
     let face = outer.side(nearest.mine.number);
-    let (base, normal) = (face.ends[0], face.outward());
+    let (base, normal) = (face.ends[0], outer.outward(&face));
     let onward = |end| {
         let next = move |it: &Side| inner.next(it, end).filter(|next| next.number != side.number);
         core::iter::successors(Some(side), next).take(MOST_FOLLOWED)
@@ -107,7 +107,7 @@ fn within<'a>(outer: &Outline<'_, 'a>, inner: &Outline<'_, 'a>, tolerance: f64) 
     Some(Overlap {
         push: Separation { normal, depth },
         point,
-        parts: [nearest.mine.part, inner.part(&side)],
+        parts: [outer.cell_holding(point).unwrap_or(nearest.mine.part), inner.part(&side)],
     })
 }
 
@@ -116,9 +116,8 @@ fn region(outer: &Outline, inner: &Outline, tolerance: f64) -> Bounds {
     if inner.frame.is_flat() {
         return Bounds::around(Vec2::ZERO, Vec2::INFINITY);
     }
-    let (cover, to_local) = (&outer.tree.root.piece.convex, inner.frame.transform.inverse());
-    let rows = to_local.matrix2.transpose();
-    let half = [rows.x_axis, rows.y_axis]
-        .map(|row| row.dot(cover.vertex(row)) + tolerance * row.abs().element_sum());
-    Bounds::around(to_local.transform_point2(cover.center).as_vec2(), DVec2::from(half).as_vec2())
+    let to_local = inner.frame.transform.inverse();
+    let [min, max] = outer.tree.root.piece.convex.bounds_in(&to_local);
+    let margin = to_local.matrix2.abs() * DVec2::splat(tolerance);
+    Bounds { min: (min - margin).as_vec2(), max: (max + margin).as_vec2() }
 }

@@ -1,4 +1,4 @@
-//! Shapes whose pieces are joined end to end: polygons and polylines.
+//! Shapes whose pieces are joined end to end: polygons, polylines, grids and masks.
 //!
 //! A piece's own shortest way out often leads into its neighbour. The joints tell which normals are
 //! those of the exposed surface, and only these are reported.
@@ -7,16 +7,19 @@ pub(super) mod bulge;
 mod crossing;
 mod grazing;
 mod side;
+mod smooth;
 mod way_out;
 
 use glam::DVec2;
 
 use super::convex::Convex;
 use super::frame::Frame;
-use super::piece::Overlap;
+use super::lattice::PlacedCells;
+use super::piece::{Overlap, Piece, Verdict};
 use super::tree::{Branch, Tree};
 use crate::Part;
-use crate::geometry::{Holds, Joining, Kind, Primitive};
+use crate::geometry::lattice::SMOOTHING;
+use crate::geometry::{Holds, Joining, Kind, Lattice, NodeId, Primitive};
 pub(super) use bulge::Walk;
 pub(super) use crossing::crossing;
 pub(super) use side::Side;
@@ -25,6 +28,7 @@ pub(super) use side::Side;
 pub(super) struct Outline<'t, 'a> {
     pub tree: &'t Tree<'a>,
     kind: &'a dyn Kind,
+    lattice: Option<&'a Lattice>,
     frame: &'a Frame,
     /// In the world, where a polygon may have been squashed into a line.
     joining: Joining,
@@ -42,6 +46,7 @@ impl<'t, 'a> Outline<'t, 'a> {
         Some(Self {
             tree,
             kind,
+            lattice: kind.lattice().filter(|_| joining == Joining::Sides),
             frame,
             joining,
             is_mirrored: frame.transform.matrix2.determinant() < 0.0,
@@ -54,8 +59,17 @@ impl<'t, 'a> Outline<'t, 'a> {
 
     /// On a side, either answer may come.
     pub fn encloses(&self, point: DVec2) -> bool {
-        self.has_inside()
-            && self.kind.encloses(self.frame.transform.inverse().transform_point2(point))
+        self.has_inside() && self.kind.encloses(self.local(point))
+    }
+
+    /// Within a grid or a mask, the part is the cell that a point is in, and not the nearest side's.
+    pub fn cell_holding(&self, point: DVec2) -> Option<Part> {
+        let lattice = self.lattice?;
+        lattice.cells.holding(self.local(point)).map(|cell| lattice.part(cell))
+    }
+
+    fn local(&self, point: DVec2) -> DVec2 {
+        self.frame.transform.inverse().transform_point2(point)
     }
 
     /// Whether a point is inside, and farther than the tolerance from every side.
@@ -66,16 +80,26 @@ impl<'t, 'a> Outline<'t, 'a> {
 
     /// The deepest overlap with any of another kind's pieces.
     pub fn overlap_with_pieces(&self, other: &Tree<'a>, tolerance: f64) -> Option<Overlap> {
-        let may_meet = |Branch { piece, .. }: &Branch<'a>| {
-            self.encloses(piece.convex.center)
-                || self.tree.comes_within(&Tree::lone(*piece), tolerance)
+        let cells =
+            self.lattice.and_then(|it| PlacedCells::new(it, self.frame.transform, tolerance));
+        let may_meet = |Branch { piece, .. }: &Branch<'a>| match &cells {
+            Some(cells) => !cells.is_clear_of(&piece.convex),
+            None => {
+                self.encloses(piece.convex.center)
+                    || self.tree.comes_within(&Tree::lone(*piece), tolerance)
+            }
+        };
+        let overlap = |piece: &Piece<'a>| match cells.map(|cells| cells.test_piece(piece)) {
+            Some(Verdict::Hit(overlap)) => Some(overlap),
+            Some(Verdict::Miss) => None,
+            Some(Verdict::Unclear) | None => way_out::overlap(self, piece, tolerance),
         };
         let mut deepest = None;
         other.search_alone(
             1.0,
             |branch| if !branch.is_group() || may_meet(branch) { 0.0 } else { 1.0 },
             |_, piece| {
-                Overlap::keep_deepest(&mut deepest, way_out::overlap(self, &piece, tolerance));
+                Overlap::keep_deepest(&mut deepest, overlap(&piece));
                 1.0
             },
         );
@@ -83,12 +107,13 @@ impl<'t, 'a> Outline<'t, 'a> {
     }
 
     #[inline]
-    pub fn side(&self, number: u32) -> Side {
+    pub fn side(&self, number: NodeId) -> Side {
         let ends = match self.kind.node(number).primitive {
-            Primitive::Capsule { ends, .. } => ends,
+            Primitive::Capsule { ends, .. } => ends.map(DVec2::from),
+            Primitive::Segment(ends) => ends,
             _ => Default::default(),
         };
-        let [from, to] = ends.map(|end| self.frame.transform.transform_point2(end.into()));
+        let [from, to] = ends.map(|end| self.frame.transform.transform_point2(end));
         Side { number, ends: if self.is_mirrored { [to, from] } else { [from, to] } }
     }
 
@@ -133,12 +158,18 @@ impl<'t, 'a> Outline<'t, 'a> {
     /// line.
     pub fn lining(&self, side: &Side, width: f64) -> Convex<'static> {
         let (along, length) = side.way().normalize_and_length();
-        // At a sharp corner it stops short, so as not to stick out of the next side.
+        // At a sharp corner it stops short, so as not to stick out of the next side. Where the
+        // inside goes on, so does the lining, or a point could slip in right at the joint.
         let [start, end] = [0, 1].map(|end| {
-            let next = self.next(side, end).filter(|next| side.bend(next, end) > 0.0);
-            next.map_or(0.0, |next| {
-                (-width * side.way().dot(next.way()) / side.bend(&next, end))
-                    .clamp(0.0, length * 0.5)
+            self.next(side, end).map_or(0.0, |next| {
+                let (bend, ahead) = (side.bend(&next, end), side.way().dot(next.way()));
+                if bend <= 0.0 {
+                    -0.5 * width
+                } else if ahead > 0.0 {
+                    -0.5 * width * ahead / (length * next.way().length())
+                } else {
+                    (-width * ahead / bend).min(length * 0.5)
+                }
             })
         });
         let inward = along.perp() * width * 0.5;
@@ -146,18 +177,41 @@ impl<'t, 'a> Outline<'t, 'a> {
         let half = (length - start - end) * 0.5;
         Convex::parallelogram(center, along * half, if half > 0.0 { inward } else { DVec2::ZERO })
     }
+
+    /// A small square that closes the way between two cells that share only a corner, if a side
+    /// ends at one. It is nearer to this side's outside than to that of the sides behind.
+    pub fn plug(&self, side: &Side, end: usize, width: f64) -> Option<Convex<'static>> {
+        self.lattice.filter(|it| it.is_pinched(side.number, self.own_end(end)))?;
+        let (back, out) = ((side.middle() - side.ends[end]).normalize_or_zero(), side.outward());
+        let center = side.ends[end] + (back + out) * 0.25 * width;
+        Some(Convex::parallelogram(center, back * width, out * width))
+    }
+
+    /// The kind's own number for an end of a side.
+    #[inline]
+    fn own_end(&self, end: usize) -> usize {
+        end ^ usize::from(self.is_mirrored)
+    }
 }
 
 impl Walk for Outline<'_, '_> {
     #[inline]
     fn next(&self, side: &Side, end: usize) -> Option<Side> {
-        let (number, far) = self.kind.joints(side.number)[end ^ usize::from(self.is_mirrored)]?;
+        let (number, far) = self.kind.joint(side.number, self.own_end(end))?;
         let mut ends = [side.ends[end]; 2];
-        ends[end] = self.frame.transform.transform_point2(far.into());
+        ends[end] = self.frame.transform.transform_point2(far);
         Some(Side { number, ends })
     }
 
     fn has_inside(&self) -> bool {
         self.joining == Joining::Sides
+    }
+
+    fn heading(&self, side: &Side) -> DVec2 {
+        self.smooth_normal(side, side.outward()).map_or(side.way(), DVec2::perp)
+    }
+
+    fn patience(&self) -> i32 {
+        if self.lattice.is_some_and(|it| it.is_mask) { SMOOTHING } else { 1 }
     }
 }

@@ -1,11 +1,12 @@
 use glam::DVec2;
 
+use crate::geometry::NodeId;
 use crate::narrow::convex::nearest_on_segment;
 
 /// The core of one piece of an outline, in the world. Any inside is on its left.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::narrow) struct Side {
-    pub number: u32,
+    pub number: NodeId,
     pub ends: [DVec2; 2],
 }
 

@@ -84,7 +84,9 @@ pub(super) fn overlap<'a>(
     let side = escape.obstacles[..met].iter().max_by(|a, b| share(a).total_cmp(&share(b)))?;
     let point =
         inner_point.unwrap_or_else(|| common_point(&side.piece.convex, &body.convex, side.own));
-    Some(Overlap { push, point, parts: [side.piece.part, body.part_at(point, -push.normal)] })
+    let push = outline.smooth_way_out(&side.piece, &body.convex, push, tolerance).unwrap_or(push);
+    let part = inner_point.and_then(|point| outline.cell_holding(point)).unwrap_or(side.piece.part);
+    Some(Overlap { push, point, parts: [part, body.part_at(point, -push.normal)] })
 }
 
 impl<'a> Escape<'_, 'a> {
@@ -97,7 +99,11 @@ impl<'a> Escape<'_, 'a> {
             let own = separation(&piece.convex, &moved);
             let is_firm = outline.exposes(&outline.side(piece.number), own.normal, tolerance);
             let own = Separation { depth: own.depth + own.normal.dot(shift), ..own };
-            self.obstacles.push(Obstacle { piece, own, face: self.face(&piece), is_firm });
+            let face = self.face(&piece);
+            // A wall that the body began in front of stays one, even if it is only met at a joint.
+            let is_wall = !is_firm && face.depth <= tolerance;
+            let own = if is_wall { face } else { own };
+            self.obstacles.push(Obstacle { piece, own, face, is_firm: is_firm || is_wall });
         }
         if self.obstacles.len() > known {
             return None;
@@ -112,7 +118,12 @@ impl<'a> Escape<'_, 'a> {
             Convex { center: point, form: Form::Circle(nearest.score.max(0.0) + 4.0 * tolerance) };
         for (_, piece) in self.deepest_new_sides(around) {
             let face = self.face(&piece);
-            self.obstacles.push(Obstacle { piece, own: face, face, is_firm: false });
+            self.obstacles.push(Obstacle {
+                piece,
+                own: face,
+                face,
+                is_firm: face.depth <= tolerance,
+            });
         }
         Some(point)
     }
@@ -220,17 +231,10 @@ fn beyond_all(planes: &[Separation], new: Separation, tolerance: f64) -> Option<
     let is_beyond = |push: &Separation| {
         planes.iter().all(|it| push.depth * push.normal.dot(it.normal) >= it.depth - tolerance)
     };
-    let corners = planes.iter().filter_map(|&plane| beyond_both(plane, new));
+    let corners = planes.iter().filter_map(|&plane| plane.beyond_both(new));
     corners
         .chain([new])
         .filter(|push| push.depth > tolerance)
         .filter(is_beyond)
         .reduce(Separation::or_shallower)
-}
-
-/// The move to where two planes meet.
-fn beyond_both(a: Separation, b: Separation) -> Option<Separation> {
-    let shift =
-        (a.normal.perp() * b.depth - b.normal.perp() * a.depth) / a.normal.perp_dot(b.normal);
-    shift.try_normalize().map(|normal| Separation { normal, depth: shift.length() })
 }

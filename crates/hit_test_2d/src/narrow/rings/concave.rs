@@ -6,6 +6,7 @@ use glam::{DVec2, Vec2};
 use super::{Eight, Sides, Verdict};
 use crate::bits::set_bits;
 use crate::geometry::MOST_EIGHTS;
+use crate::geometry::NodeId;
 use crate::narrow::best::Best;
 use crate::narrow::outline::{Side, Walk, bulge};
 use crate::narrow::piece::Overlap;
@@ -92,7 +93,7 @@ impl Sides<'_> {
     fn side(&self, index: usize) -> Side {
         let (from, way) = (DVec2::from(self.start(index)), DVec2::from(self.way(index)));
         Side {
-            number: index as u32,
+            number: index as NodeId,
             ends: if self.handedness < 0.0 { [from + way, from] } else { [from, from + way] },
         }
     }

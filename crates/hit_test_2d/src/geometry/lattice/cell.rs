@@ -1,0 +1,238 @@
+//! What one cell of a grid holds.
+
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use core::fmt;
+
+use glam::{Vec2, vec2};
+
+use super::WAYS;
+use crate::Invalid;
+use crate::geometry::fingerprint;
+use crate::geometry::polygon::untangled;
+
+/// The most vertices that a [`Cell`]'s polygon may have. Each crossing of its sides counts as two.
+pub const MAX_CELL_VERTICES: usize = 64;
+
+/// Vertices are rounded to this many steps a cell. Flipping them is then exact, and neighbours that
+/// are meant to meet do.
+const STEPS: f32 = (1 << 20) as f32;
+
+/// A vertex may be this far outside its cell through rounding.
+const SLACK: f32 = 1e-4;
+
+/// What one cell of a grid holds: nothing, a solid square, or a polygon. Clones are cheap.
+///
+/// A polygon is given in shares of the cell, from (0, 0) at its bottom left to (1, 1).
+///
+/// ```
+/// use hit_test_2d::{Cell, glam::vec2};
+///
+/// let up = Cell::slope(0.0, 1.0);
+/// let down = up.flipped_x();
+/// let ceiling = Cell::slope(0.5, 0.5).flipped_y();
+/// let spike = Cell::polygon([vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(0.5, 0.8)])?;
+/// assert_eq!(Cell::from(true), Cell::SOLID);
+/// # Ok::<(), hit_test_2d::Invalid>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Cell(Contents);
+
+#[derive(Clone, Default, PartialEq, Eq)]
+enum Contents {
+    #[default]
+    Empty,
+    Solid,
+    Polygon(Arc<Tile>),
+}
+
+/// A polygon's sides, sorted by whether a neighbour can bury them.
+pub(crate) struct Tile {
+    pub fingerprint: u64,
+    /// As they were given.
+    pub vertices: Box<[Vec2]>,
+    /// Those that cross the cell. They have the inside on their left.
+    pub inner: Box<[[Vec2; 2]]>,
+    /// For each of the [`WAYS`], the stretches of that border that it lies against, ascending.
+    borders: [Box<[[f32; 2]]>; 4],
+}
+
+impl Cell {
+    /// Nothing.
+    pub const EMPTY: Self = Self(Contents::Empty);
+    /// The whole cell.
+    pub const SOLID: Self = Self(Contents::Solid);
+
+    /// Any outline within the cell, filled by the even-odd rule. With no area it is empty.
+    ///
+    /// # Errors
+    ///
+    /// If a vertex is outside the cell or not finite, or there are more than
+    /// [`MAX_CELL_VERTICES`].
+    pub fn polygon(vertices: impl IntoIterator<Item = Vec2>) -> Result<Self, Invalid> {
+        let vertices: Vec<_> = vertices.into_iter().take(MAX_CELL_VERTICES + 1).collect();
+        if !vertices.iter().all(|vertex| (vertex - 0.5).abs().cmple(Vec2::splat(0.5 + SLACK)).all())
+        {
+            return Err(Invalid::OutsideCell);
+        }
+        let vertices: Box<[_]> = vertices.into_iter().map(rounded).collect();
+        let sides = untangled([&vertices])?;
+        if vertices.len().max(sides.segments().len()) > MAX_CELL_VERTICES {
+            return Err(Invalid::TooManyCellVertices);
+        }
+        Ok(Self::with_sides(vertices, sides.segments().iter().map(|side| side.ends.map(rounded))))
+    }
+
+    /// Ground that is `left` high at the cell's left border and `right` high at the other, each
+    /// from 0 to 1. Equal heights make a half tile. Other heights are clamped, and NaN is 0.
+    pub fn slope(left: f32, right: f32) -> Self {
+        let [left, right] =
+            [left, right].map(|height| if height > 0.0 { height.min(1.0) } else { 0.0 });
+        let ring = [Vec2::ZERO, Vec2::X, vec2(1.0, right), vec2(0.0, left)];
+        Self::polygon(ring).unwrap_or_default()
+    }
+
+    /// With left and right swapped.
+    #[must_use]
+    pub fn flipped_x(&self) -> Self {
+        self.oriented(0b100)
+    }
+
+    /// With top and bottom swapped.
+    #[must_use]
+    pub fn flipped_y(&self) -> Self {
+        self.oriented(0b010)
+    }
+
+    /// Turned anticlockwise.
+    #[must_use]
+    pub fn turned(&self, quarter_turns: i32) -> Self {
+        self.oriented([0b000, 0b011, 0b110, 0b101][quarter_turns.rem_euclid(4) as usize])
+    }
+
+    /// In one of the eight tile orientations, as tile maps give them: Bevy's `TileOrientation as u8`,
+    /// or the top three bits of a tile in Tiled.
+    ///
+    /// Bit 0 swaps the top-right and bottom-left corners. After that, bit 1 swaps top and bottom,
+    /// and bit 2 left and right. Higher bits are ignored.
+    #[must_use]
+    pub fn oriented(&self, orientation: u8) -> Self {
+        let Some(tile) = self.tile().filter(|_| orientation & 0b111 != 0) else {
+            return self.clone();
+        };
+        let [diagonal, y, x] = [0, 1, 2].map(|bit| orientation >> bit & 1 != 0);
+        let place = |vertex: Vec2| {
+            let vertex = if diagonal { 1.0 - vec2(vertex.y, vertex.x) } else { vertex };
+            Vec2::select(glam::BVec2::new(x, y), 1.0 - vertex, vertex)
+        };
+        let borders =
+            (0..4).flat_map(|way| tile.borders[way].iter().map(move |&it| along(way, it)));
+        let sides =
+            tile.inner.iter().copied().chain(borders).map(|[from, to]| {
+                if diagonal ^ x ^ y { [to, from] } else { [from, to] }.map(place)
+            });
+        Self::with_sides(tile.vertices.iter().copied().map(place).collect(), sides)
+    }
+
+    /// Whether it holds nothing.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        matches!(self.0, Contents::Empty)
+    }
+
+    /// Whether it is [`Self::SOLID`].
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        matches!(self.0, Contents::Solid)
+    }
+
+    /// Its polygon as it now lies, if it has one.
+    pub fn vertices(&self) -> Option<&[Vec2]> {
+        self.tile().map(|tile| &*tile.vertices)
+    }
+
+    #[inline]
+    pub(crate) fn tile(&self) -> Option<&Tile> {
+        if let Contents::Polygon(tile) = &self.0 { Some(tile) } else { None }
+    }
+
+    /// The stretches of one border that it lies against, ascending.
+    #[inline]
+    pub(super) fn border(&self, way: usize) -> &[[f32; 2]] {
+        match &self.0 {
+            Contents::Empty => &[],
+            Contents::Solid => &[[0.0, 1.0]],
+            Contents::Polygon(tile) => &tile.borders[way],
+        }
+    }
+
+    fn with_sides(vertices: Box<[Vec2]>, sides: impl Iterator<Item = [Vec2; 2]>) -> Self {
+        let (mut inner, mut borders) = (Vec::new(), [const { Vec::new() }; 4]);
+        for side @ [from, to] in sides.filter(|[from, to]| from != to) {
+            let stretch = |way: usize| [from.min(to)[way % 2], from.max(to)[way % 2]];
+            match (0..4).find(|&way| along(way, stretch(way)) == side) {
+                Some(way) => borders[way].push(stretch(way)),
+                None => inner.push(side),
+            }
+        }
+        if inner.is_empty() {
+            return Self::from(borders.iter().all(|border| !border.is_empty()));
+        }
+        // Equal vertices then give equal tiles, whichever way they were come by.
+        inner.sort_by_key(|side| side.map(|end| end.to_array().map(f32::to_bits)));
+        let borders = borders.map(|mut border| {
+            border.sort_by(|a, b| a[0].total_cmp(&b[0]));
+            border.into()
+        });
+        let fingerprint = fingerprint(vertices.iter().flat_map(|vertex| vertex.to_array()));
+        Self(Contents::Polygon(Arc::new(Tile {
+            fingerprint,
+            vertices,
+            inner: inner.into(),
+            borders,
+        })))
+    }
+}
+
+/// A stretch of one border, as a side with the cell on its left.
+#[inline]
+pub(super) fn along(way: usize, [low, high]: [f32; 2]) -> [Vec2; 2] {
+    let way = WAYS[way].as_vec2();
+    let start = (-way.perp()).max(Vec2::ZERO);
+    if way.max_element() > 0.0 { [low, high] } else { [high, low] }.map(|at| start + way.abs() * at)
+}
+
+fn rounded(vertex: Vec2) -> Vec2 {
+    // Adding zero makes a negative zero positive.
+    vertex.map(|share| libm::roundf(share.clamp(0.0, 1.0) * STEPS) / STEPS + 0.0)
+}
+
+impl From<bool> for Cell {
+    #[inline]
+    fn from(is_solid: bool) -> Self {
+        if is_solid { Self::SOLID } else { Self::EMPTY }
+    }
+}
+
+impl From<&Self> for Cell {
+    fn from(cell: &Self) -> Self {
+        cell.clone()
+    }
+}
+
+impl PartialEq for Tile {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint && self.vertices == other.vertices
+    }
+}
+
+impl Eq for Tile {}
+
+impl fmt::Debug for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            Contents::Empty => f.write_str("Empty"),
+            Contents::Solid => f.write_str("Solid"),
+            Contents::Polygon(tile) => f.debug_tuple("Polygon").field(&tile.vertices).finish(),
+        }
+    }
+}

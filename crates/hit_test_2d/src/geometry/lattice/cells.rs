@@ -1,0 +1,240 @@
+//! The cells of a grid or the pixels of a mask: reading them, and editing.
+
+use alloc::{collections::BTreeMap, vec};
+
+use glam::{IVec2, UVec2};
+
+use super::block::Block;
+use super::{Area, CHUNK, Cell, Chunk, Rows};
+use crate::Invalid;
+use crate::bits::set_bits;
+use crate::geometry::kind::mix;
+
+/// The most cells or pixels along a side of a grid or a mask.
+pub const MAX_CELLS_A_SIDE: u32 = 1 << 14;
+
+/// The side of a [`Cells::window`].
+pub(crate) const WINDOW: i32 = 8;
+
+/// All beyond its area is empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Cells {
+    size: IVec2,
+    /// That of the root.
+    side: i32,
+    root: Block,
+}
+
+impl Cells {
+    pub const NONE: Self = Self { size: IVec2::ZERO, side: CHUNK, root: Block::Empty };
+
+    /// Asks for the cells row by row.
+    pub fn from_fn(size: UVec2, mut cell: impl FnMut(UVec2) -> Cell) -> Result<Self, Invalid> {
+        // Equal polygons that were made apart are kept once.
+        let mut known = BTreeMap::<u64, Cell>::new();
+        Self::from_rows(size, |first, len, chunk| {
+            for x in 0..len {
+                let mut cell = cell(first + UVec2::X * x);
+                if let Some(tile) = cell.tile() {
+                    let known = known.entry(tile.fingerprint).or_insert_with(|| cell.clone());
+                    if *known == cell {
+                        cell = known.clone();
+                    }
+                }
+                chunk.set(UVec2::new(x, first.y % CHUNK as u32).as_ivec2(), cell);
+            }
+        })
+    }
+
+    /// Asks row by row for the solid bits of the 64 cells from a given one on.
+    pub fn from_words(size: UVec2, mut word: impl FnMut(UVec2) -> u64) -> Result<Self, Invalid> {
+        Self::from_rows(size, |first, len, chunk| {
+            chunk.solid[(first.y % CHUNK as u32) as usize] = word(first) & u64::MAX >> (64 - len);
+        })
+    }
+
+    /// `fill` gets the first cell and the length of each row of each chunk.
+    fn from_rows(
+        size: UVec2,
+        mut fill: impl FnMut(UVec2, u32, &mut Chunk),
+    ) -> Result<Self, Invalid> {
+        if size.max_element() > MAX_CELLS_A_SIDE {
+            return Err(Invalid::TooManyCells);
+        }
+        let side = (size.max_element().next_power_of_two() as i32).max(CHUNK);
+        let mut cells = Self { size: size.as_ivec2(), side, root: Block::Empty };
+        let firsts = |range: core::ops::Range<u32>| range.step_by(CHUNK as usize);
+        for bottom in firsts(0..size.y) {
+            let mut band = vec![Chunk::uniform(0); firsts(0..size.x).len()];
+            for y in bottom..size.y.min(bottom + CHUNK as u32) {
+                for (x, chunk) in firsts(0..size.x).zip(&mut band) {
+                    fill(UVec2::new(x, y), (size.x - x).min(CHUNK as u32), chunk);
+                }
+            }
+            for (x, chunk) in firsts(0..size.x).zip(band) {
+                cells.root.edit(side, UVec2::new(x, bottom).as_ivec2(), |it| *it = chunk);
+            }
+        }
+        cells.find_edges(cells.area());
+        Ok(cells)
+    }
+
+    #[inline]
+    pub fn area(&self) -> Area {
+        Area { min: IVec2::ZERO, max: self.size }
+    }
+
+    /// Around all that is not empty.
+    #[inline]
+    pub fn bounds(&self) -> Area {
+        self.root.summary().edges
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        mix(self.root.summary().fingerprint, self.size.element_product() as u64)
+    }
+
+    /// The chunk that holds a cell.
+    #[inline]
+    pub fn chunk(&self, cell: IVec2) -> &Chunk {
+        let is_outside = (cell.x | cell.y) as u32 >= self.side as u32;
+        if is_outside { &Block::Empty } else { &self.root }.chunk(self.side, cell)
+    }
+
+    #[inline]
+    pub fn is_solid(&self, cell: IVec2) -> bool {
+        self.chunk(cell).is_solid(cell)
+    }
+
+    #[inline]
+    pub fn cell(&self, cell: IVec2) -> &Cell {
+        self.chunk(cell).cell(cell & (CHUNK - 1))
+    }
+
+    /// The solid cells of an area of at most [`WINDOW`] a side, with a byte for each row. `None`
+    /// if it has a polygon.
+    #[inline(always)]
+    pub fn window(&self, area: Area) -> Option<u64> {
+        let (mut solid, mut polygons) = (0, 0);
+        let mut read = |part: Area| {
+            let (chunk, own) = (self.chunk(part.min), part.moved(-(part.min & -CHUNK)));
+            let (columns, offset) = (own.columns(), part.min - area.min);
+            let rows = chunk.solid[own.rows()].iter().rev();
+            let bits = rows.fold(0, |bits, row| bits << WINDOW | (row & columns) >> own.min.x);
+            solid |= bits << (offset.y * WINDOW + offset.x);
+            if let Some(it) = &chunk.polygons {
+                polygons |= it.rows[own.rows()].iter().fold(0, |all, row| all | row) & columns;
+            }
+        };
+        if (area.min ^ (area.max - 1)) & -CHUNK == IVec2::ZERO {
+            read(area);
+        } else {
+            by_chunk(area).for_each(|(corner, own)| read(own.moved(corner)));
+        }
+        (polygons == 0).then_some(solid)
+    }
+
+    /// Around the cells of an area that have an exposed side.
+    #[inline]
+    pub fn edges_in(&self, area: Area) -> Area {
+        self.root.edges_in(self.side, area)
+    }
+
+    /// Whether an area is all empty.
+    pub fn is_clear(&self, area: Area) -> bool {
+        area.is_empty() || self.cell(area.min).is_empty() && self.edges_in(area).is_empty()
+    }
+
+    /// Visits the chunks that may have edge cells in an area. Each comes with its corner, and the
+    /// part of the area to look at, from that corner.
+    #[inline]
+    pub fn for_each_chunk<'a>(&'a self, area: Area, mut visit: impl FnMut(IVec2, &'a Chunk, Area)) {
+        self.root.for_each_chunk((IVec2::ZERO, self.side), area, &mut visit);
+    }
+
+    /// Returns whether that is a change. Beyond the area it is none.
+    pub fn set(&mut self, at: IVec2, cell: Cell) -> bool {
+        let changes = self.area().holds(at) && *self.cell(at) != cell;
+        if changes {
+            self.root.edit(self.side, at, |chunk| chunk.set(at & (CHUNK - 1), cell));
+            self.find_edges(Area::square(at, 1).grown(1));
+        }
+        changes
+    }
+
+    /// Makes cells of an area solid or empty, where there are no polygons. `chosen` marks them in a
+    /// part of one chunk. Returns the area around those that change.
+    pub fn paint(&mut self, area: Area, solid: bool, mut chosen: impl FnMut(Area) -> Rows) -> Area {
+        let (wanted, mut changed) = (if solid { u64::MAX } else { 0 }, Area::EMPTY);
+        for (corner, own) in by_chunk(area.within(self.area())) {
+            let differing = self.chunk(corner).solid.map(|row| row ^ wanted);
+            if differing[own.rows()].iter().all(|row| row & own.columns() == 0) {
+                continue;
+            }
+            let chosen = chosen(own.moved(corner));
+            let flips = core::array::from_fn(|y| chosen[y] & differing[y]);
+            let flipped = Chunk { edges: flips, ..Chunk::uniform(0) }.edges_in(own);
+            if !flipped.is_empty() {
+                self.root.edit(self.side, corner, |chunk| {
+                    chunk.solid.iter_mut().zip(flips).for_each(|(row, flips)| *row ^= flips);
+                });
+                self.find_edges(flipped.moved(corner).grown(1));
+                changed = changed.union(flipped.moved(corner));
+            }
+        }
+        changed
+    }
+
+    /// Works out anew which cells of an area have an exposed side.
+    fn find_edges(&mut self, area: Area) {
+        for (corner, own) in by_chunk(area.within(self.area())) {
+            let chunk = self.chunk(corner);
+            let around = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y]
+                .map(|way| self.chunk(corner + way * CHUNK));
+            let mut edges = chunk.edges;
+            for y in own.rows() {
+                let solid = neighbours(chunk, around, y, |chunk, y| chunk.solid[y]);
+                let mut row =
+                    chunk.solid[y] & !solid.into_iter().fold(u64::MAX, |all, it| all & it);
+                // Where a polygon is or lies beside, it takes the sides themselves to tell.
+                let polygons = neighbours(chunk, around, y, Chunk::polygons_in);
+                let unsure =
+                    chunk.polygons_in(y) | row & polygons.into_iter().fold(0, |a, b| a | b);
+                for x in set_bits(unsure & own.columns()) {
+                    let is_edge = self.count_sides(corner + IVec2::new(x as i32, y as i32)) > 0;
+                    row = row & !(1 << x) | u64::from(is_edge) << x;
+                }
+                edges[y] = edges[y] & !own.columns() | row & own.columns();
+            }
+            if edges != chunk.edges {
+                self.root.edit(self.side, corner, |chunk| chunk.edges = edges);
+            }
+        }
+    }
+}
+
+/// Cuts an area along the chunks. Each part comes with its chunk's corner, and is measured from it.
+fn by_chunk(area: Area) -> impl Iterator<Item = (IVec2, Area)> {
+    let chunks =
+        Area { min: area.min >> CHUNK.ilog2(), max: (area.max + CHUNK - 1) >> CHUNK.ilog2() };
+    let parts =
+        chunks.cells().map(move |it| (it * CHUNK, area.moved(-it * CHUNK).within(Chunk::WHOLE)));
+    parts.filter(|(_, part)| !part.is_empty())
+}
+
+/// For each cell of a row, the bits of the four cells beside it.
+#[inline]
+fn neighbours(
+    chunk: &Chunk,
+    [left, right, below, above]: [&Chunk; 4],
+    y: usize,
+    row: impl Fn(&Chunk, usize) -> u64,
+) -> [u64; 4] {
+    const LAST: usize = CHUNK as usize - 1;
+    [
+        row(chunk, y) << 1 | row(left, y) >> LAST,
+        row(chunk, y) >> 1 | row(right, y) << LAST,
+        if y == 0 { row(below, LAST) } else { row(chunk, y - 1) },
+        if y == LAST { row(above, 0) } else { row(chunk, y + 1) },
+    ]
+}

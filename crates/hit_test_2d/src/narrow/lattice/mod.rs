@@ -1,0 +1,100 @@
+//! Kernels that work straight on the bits of a grid or a mask. What they leave unclear is tested as
+//! an [outline](super::outline).
+
+mod blocks;
+mod masks;
+mod stencil;
+#[cfg(test)]
+mod tests;
+
+use glam::{DAffine2, DVec2, IVec2};
+
+use super::convex::Convex;
+use super::piece::Verdict;
+use crate::Part;
+use crate::geometry::Lattice;
+use crate::geometry::lattice::Area;
+pub(crate) use stencil::{Stencil, cells_under};
+
+/// The kernels need the tolerance to be less than this share of a cell.
+const MOST_MARGIN: f64 = 0.2;
+
+/// A lattice in the world, for one test.
+#[derive(Clone, Copy)]
+pub(super) struct PlacedCells<'a> {
+    lattice: &'a Lattice,
+    to_world: DAffine2,
+    to_cells: DAffine2,
+    tolerance: f64,
+    /// The tolerance in cells, across the columns and the rows.
+    margin: DVec2,
+}
+
+impl<'a> PlacedCells<'a> {
+    /// `to_world` is from its cells. `None` unless they are far larger than the tolerance.
+    #[inline(always)]
+    pub fn new(lattice: &'a Lattice, to_world: DAffine2, tolerance: f64) -> Option<Self> {
+        Self::however_small(lattice, to_world, tolerance)
+            .filter(|it| it.margin.max_element() < MOST_MARGIN)
+    }
+
+    /// `None` if the cells have no area.
+    #[inline(always)]
+    fn however_small(lattice: &'a Lattice, to_world: DAffine2, tolerance: f64) -> Option<Self> {
+        let to_cells = to_world.matrix2.determinant().is_normal().then(|| to_world.inverse())?;
+        let rows = to_cells.matrix2.transpose();
+        let margin = DVec2::new(rows.x_axis.length(), rows.y_axis.length()) * tolerance;
+        Some(Self { lattice, to_world, to_cells, tolerance, margin })
+    }
+
+    /// Whether all cells near something are empty.
+    #[inline]
+    pub fn is_clear_of(&self, convex: &Convex) -> bool {
+        let cells = &self.lattice.cells;
+        cells.is_clear(self.area_under(convex).within(cells.bounds()))
+    }
+
+    /// The part that a point is deeper inside of than the tolerance, if any. The outer `None` is
+    /// for a point that is near the surface or a polygon.
+    #[inline]
+    pub fn plain_part_at(&self, point: DVec2) -> Option<Option<Part>> {
+        let point = self.to_cells.transform_point2(point);
+        let near = Area::under(point - self.margin, point + self.margin);
+        match self.lattice.cells.window(near)? {
+            0 => Some(None),
+            solid if solid == blocks::bits(near.moved(-near.min)) => {
+                Some(Some(self.lattice.part(Area::under(point, point).min)))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn test_cells(&self, other: &Self) -> Verdict {
+        if self.lattice.is_mask && other.lattice.is_mask {
+            return masks::test(self, other);
+        }
+        let misses = |a: &Self, b: &Self| a.is_clear_of(&b.convex(b.lattice.cells.bounds()));
+        if misses(self, other) || misses(other, self) { Verdict::Miss } else { Verdict::Unclear }
+    }
+
+    #[inline(always)]
+    fn area_under(&self, convex: &Convex) -> Area {
+        let [min, max] = convex.bounds_in(&self.to_cells);
+        Area::under(min, max)
+    }
+
+    #[inline(always)]
+    fn convex(&self, area: Area) -> Convex<'static> {
+        let (axes, half) = (self.to_world.matrix2, area.size().as_dvec2() * 0.5);
+        let center = self.to_world.transform_point2(area.center());
+        Convex::parallelogram(center, axes.x_axis * half.x, axes.y_axis * half.y)
+    }
+
+    /// The cell of an area that is nearest to a point.
+    #[inline(always)]
+    fn cell_near(&self, point: DVec2, area: Area) -> IVec2 {
+        let point = self.to_cells.transform_point2(point);
+        Area::under(point, point).min.clamp(area.min, area.max - 1)
+    }
+}
