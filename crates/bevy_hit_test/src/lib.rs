@@ -27,7 +27,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Give an entity a shape | [`OrientedRect`], [`HitPoints`], [`HitCapsule`], [`HitPolygon`], [`HitPolyline`], or `FitSprite` to take it from a sprite |
+//! | Give an entity a shape | [`OrientedRect`], [`HitPoints`], [`HitCapsule`], [`HitPolygon`], [`HitPolyline`], [`HitGrid`], [`HitMask`], or `FitSprite` to take it from a sprite |
 //! | Choose what hits what | [`HitLayers`] |
 //! | Make several shapes act as one | [`HitBody`] |
 //! | Keep fast things from passing through | [`Swept`] |
@@ -72,7 +72,7 @@ mod step;
 pub use hit_test_2d as geometry;
 #[cfg(feature = "sprite")]
 pub use hit_test_2d::fit::FitQuality;
-pub use hit_test_2d::{Corner, Corners, Part};
+pub use hit_test_2d::{Cell as HitCell, Corner, Corners, Part};
 
 pub use collisions::Collisions;
 pub use components::{HitBody, HitLayer, HitLayers, Swept};
@@ -87,7 +87,9 @@ pub use hierarchy::affine_2d;
 #[cfg(feature = "picking")]
 pub use picking::HitPickingSettings;
 pub use plugin::{HitTestPlugin, HitTestSettings, HitTestSystems};
-pub use query::{CastHit, HitFilter, HitQuery, HitShape, NearestHit, OverlapHit, PointHit};
+pub use query::{
+    CastHit, CellHit, HitFilter, HitQuery, HitShape, NearestHit, OverlapHit, PointHit,
+};
 pub use shapes::HitPoint;
 pub use shapes::components::*;
 pub use side::Side;
@@ -98,8 +100,8 @@ pub use sprite::{FitError, FitMode, FitSprite, SpriteFit};
 pub mod prelude {
     pub use crate::shapes::components::*;
     pub use crate::{
-        Collision, CollisionEnd, CollisionStart, Collisions, Contact, EndCause, HitBody, HitFilter,
-        HitLayer, HitLayers, HitPoint, HitQuery, HitTestPlugin, HitTestSystems, Swept,
+        Collision, CollisionEnd, CollisionStart, Collisions, Contact, EndCause, HitBody, HitCell,
+        HitFilter, HitLayer, HitLayers, HitPoint, HitQuery, HitTestPlugin, HitTestSystems, Swept,
     };
     #[cfg(feature = "sprite")]
     pub use crate::{FitSprite, SpriteFit};

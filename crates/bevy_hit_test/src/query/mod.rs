@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use hit_test_2d::detector::{self, Filter};
 
 pub use filter::HitFilter;
-pub use results::{CastHit, NearestHit, OverlapHit, PointHit};
+pub use results::{CastHit, CellHit, NearestHit, OverlapHit, PointHit};
 pub use shape::HitShape;
 
 use crate::affine_2d;
@@ -81,6 +81,26 @@ impl HitQuery<'_, '_> {
             );
         }
         best_of_each_body(found, |hit| [hit.entity, hit.shape], |a, b| b.depth.total_cmp(&a.depth))
+    }
+
+    /// Every cell of every [`HitGrid`](crate::HitGrid) whose contents `shape` overlaps when it is
+    /// placed by `transform`. They come grid by grid and row by row.
+    pub fn overlapping_cells<'a>(
+        &self,
+        shape: impl Into<HitShape<'a>>,
+        transform: impl Into<GlobalTransform>,
+        filter: HitFilter,
+    ) -> Vec<CellHit> {
+        let mut found = Vec::new();
+        if let Some(shape) = self.hits.compile(shape.into().0) {
+            let shape = shape.at(affine_2d(&transform.into()));
+            self.hits.detector.overlapping_cells(&shape, self.by_id(&filter), |id, cell| {
+                let [entity, shape] = self.hits.body_and_shape(id);
+                found.push(CellHit { entity, shape, cell });
+            });
+        }
+        found.sort_by_key(|hit| hit.shape.index_u32());
+        found
     }
 
     /// The first thing that a ray meets within `max_distance`, which may be infinite.

@@ -31,6 +31,18 @@ pub struct OverlapHit {
     pub depth: f32,
 }
 
+/// A cell of a [`HitGrid`](crate::HitGrid) that overlaps a given shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CellHit {
+    /// The entity, or its [`HitBody`](crate::HitBody) if it is part of one.
+    pub entity: Entity,
+    /// The entity that has the grid.
+    pub shape: Entity,
+    /// The column and row, from the bottom left.
+    pub cell: UVec2,
+}
+
 /// An entity that a ray or a moving shape meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

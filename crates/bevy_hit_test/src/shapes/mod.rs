@@ -4,11 +4,14 @@
 
 mod capsule;
 mod compiled;
+mod grid;
+mod mask;
 mod points;
 mod polygon;
 mod polyline;
 mod primitives;
 mod rect;
+mod runs;
 mod shared;
 
 use bevy::ecs::component::ComponentId;
@@ -51,4 +54,6 @@ shapes! {
     capsule::HitCapsule,
     polygon::HitPolygon,
     polyline::HitPolyline,
+    grid::HitGrid,
+    mask::HitMask,
 }

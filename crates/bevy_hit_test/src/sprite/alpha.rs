@@ -2,12 +2,24 @@
 
 use bevy::prelude::*;
 use hit_test_2d::fit::{AlphaMask, MaskError};
+use hit_test_2d::{MAX_CELLS_A_SIDE, Mask};
 use wgpu_types::TextureFormat::{
     Bgra8Unorm, Bgra8UnormSrgb, Rg16Uint, Rgba8Uint, Rgba8Unorm, Rgba8UnormSrgb, Rgba16Uint,
     Rgba16Unorm,
 };
 
 use super::FitError;
+
+/// Makes a mask of a picture of this size. One that is too large is not read at all.
+pub(super) fn exact(
+    size: UVec2,
+    read: impl FnOnce() -> Result<AlphaMask, FitError>,
+) -> Result<Mask, FitError> {
+    if size.max_element() > MAX_CELLS_A_SIDE {
+        return Err(FitError::TooManyPixels);
+    }
+    Mask::try_from(&read()?).map_err(|_| FitError::TooManyPixels)
+}
 
 /// Reads `region`, which must lie within the image, from its first layer and mip level.
 pub(super) fn read(image: &Image, region: URect, min_alpha: u8) -> Result<AlphaMask, FitError> {

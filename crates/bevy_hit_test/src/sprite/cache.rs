@@ -3,11 +3,13 @@
 use bevy::asset::RenderAssetUsages;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use hit_test_2d::fit::{FittedRect, Hull, PointFit, fit_points};
+use hit_test_2d::Mask;
+use hit_test_2d::fit::{FittedRect, Hull, OutlineFit, PointFit, fit_outline, fit_points};
 use wgpu_types::TextureUsages;
 
 use super::canvas::Canvas;
-use super::{FitError, FitMode, FitSprite};
+use super::{FitError, FitMode, FitSprite, alpha};
+use crate::HitPolygon;
 
 /// With more fits than this, an image starts afresh. It is more than any atlas has cells, and
 /// bounds the memory of a sprite whose `rect` never stops moving.
@@ -19,20 +21,46 @@ const DRAWN_ON_GPU: TextureUsages =
 
 /// A fit in the pixels of its [`Canvas`].
 pub(super) enum Fit {
-    Outline(Outline),
+    Trimmed(Trimmed),
     Points(PointFit),
+    Outline(Outline),
+    Pixels(Mask),
 }
 
 /// A hull that remembers its last rectangle, since copies of a sprite ask for the same one.
-pub(super) struct Outline {
+pub(super) struct Trimmed {
     hull: Hull,
     last: Option<(Vec2, Option<FittedRect>)>,
 }
 
-impl Outline {
+impl Trimmed {
     pub fn smallest_rect(&mut self, pixel_size: Vec2) -> Option<FittedRect> {
         self.last.take_if(|(size, _)| *size != pixel_size);
         self.last.get_or_insert_with(|| (pixel_size, self.hull.smallest_rect(pixel_size))).1
+    }
+}
+
+/// Rings that remember their last few polygons, so that each is compiled once for all copies.
+pub(super) struct Outline {
+    pub fit: OutlineFit,
+    recent: Vec<([Vec2; 2], HitPolygon)>,
+}
+
+impl Outline {
+    /// One for each way to flip a sprite.
+    const MOST_RECENT: usize = 4;
+
+    pub fn polygon(&mut self, center: Vec2, pixel_size: Vec2) -> HitPolygon {
+        if let Some((_, known)) = self.recent.iter().find(|(it, _)| *it == [center, pixel_size]) {
+            return known.clone();
+        }
+        let rings = self.fit.rings.iter();
+        let polygon = HitPolygon::from_rings(
+            rings.map(|ring| ring.iter().map(|it| center + it * pixel_size)),
+        );
+        self.recent.truncate(Self::MOST_RECENT - 1);
+        self.recent.insert(0, ([center, pixel_size], polygon.clone()));
+        polygon
     }
 }
 
@@ -40,8 +68,9 @@ impl Outline {
 struct Key {
     canvas: Canvas,
     min_alpha: u8,
-    /// The most points and the tolerance's bits, or `None` for an outline.
-    points: Option<(u32, u32)>,
+    mode: FitMode,
+    /// The most points and the tolerance's bits.
+    limits: (u32, u32),
 }
 
 #[derive(Default)]
@@ -68,18 +97,24 @@ impl FitCache {
         if image.texture_descriptor.usage.intersects(DRAWN_ON_GPU) {
             return Err(FitError::DrawnOnGpu);
         }
-        let points = (settings.mode == FitMode::Points)
-            .then_some((settings.max_points, settings.tolerance.to_bits()));
+        let (mode, limits) = (settings.mode, (settings.max_points, settings.tolerance.to_bits()));
         let fits = &mut self.0.entry(id).or_default().fits;
         if fits.len() > MAX_FITS_AN_IMAGE {
             fits.clear();
         }
-        let key = Key { canvas, min_alpha: settings.min_alpha(), points };
+        let key = Key { canvas, min_alpha: settings.min_alpha(), mode, limits };
         let fit = fits.entry(key).or_insert_with(|| {
-            let mask = canvas.draw(image, settings.min_alpha())?;
-            Ok(match points {
-                Some(_) => Fit::Points(fit_points(&mask, settings.point_settings())),
-                None => Fit::Outline(Outline { hull: Hull::new(&mask), last: None }),
+            let draw = || canvas.draw(image, settings.min_alpha());
+            Ok(match mode {
+                FitMode::Quad | FitMode::Trimmed => {
+                    Fit::Trimmed(Trimmed { hull: Hull::new(&draw()?), last: None })
+                }
+                FitMode::Points => Fit::Points(fit_points(&draw()?, settings.point_settings())),
+                FitMode::Outline => {
+                    let fit = fit_outline(&draw()?, settings.max_points as usize);
+                    Fit::Outline(Outline { fit, recent: Vec::new() })
+                }
+                FitMode::Pixels => Fit::Pixels(alpha::exact(canvas.size, draw)?),
             })
         });
         fit.as_mut().map_err(|error| *error)

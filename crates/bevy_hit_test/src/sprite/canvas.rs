@@ -14,6 +14,10 @@ const REDRAWN_SIDE: (f32, f32) = (256.0, 1024.0);
 const STRETCH_STEPS: f32 = 8.0;
 /// Below this many pixels a side, a magnified picture's square pixels show in its outline.
 const BLOCKY_SIDE: f32 = 32.0;
+/// The longest side of a redrawn picture that is only traced.
+const TRACED_SIDE: u32 = 2048;
+/// A source that takes in less than this of a pixel does so through rounding.
+const SLIVER: f32 = 1e-3;
 /// Regions are cut off this far out, which keeps their sizes within an `i32`.
 const FARTHEST_PIXEL: f32 = 1e8;
 
@@ -31,14 +35,36 @@ pub(super) struct Canvas {
 impl Canvas {
     /// The canvas for `sprite` when it draws `source` at `drawn_size`.
     pub fn new(sprite: &Look, source: Rect, drawn_size: Vec2, mode: FitMode) -> Self {
-        let pixel = |at: Vec2| {
-            at.round().clamp(Vec2::splat(-FARTHEST_PIXEL), Vec2::splat(FARTHEST_PIXEL)).as_ivec2()
+        let (source, drawn_size) = (Rect::from_corners(source.min, source.max), drawn_size.abs());
+        let bands = Bands::of(sprite, source.size(), drawn_size);
+        let canvas = match mode {
+            FitMode::Pixels => Self::exact(source, bands, u32::MAX),
+            FitMode::Outline => Self::exact(source, bands, TRACED_SIDE),
+            _ => Self::approximate(source, bands, drawn_size, mode),
         };
-        let min = pixel(source.min.min(source.max));
-        let region = IRect { min, max: pixel(source.min.max(source.max)).max(min + 1) };
-        let (pixels, drawn_size) = (region.size().as_vec2(), drawn_size.abs());
-        let bands = Bands::of(sprite, source.size().abs(), drawn_size);
+        Self { is_opaque: sprite.is_opaque, ..canvas }
+    }
 
+    /// Its pixels are the source's, or parts of them. Only a redrawn side is kept to `most`.
+    fn exact(source: Rect, bands: [Bands; 2], most: u32) -> Self {
+        let whole = |at: Vec2| {
+            Vec2::select((at - at.round()).abs().cmplt(Vec2::splat(SLIVER)), at.round(), at)
+        };
+        let (min, max) = (whole(source.min), whole(source.max));
+        let region = region(min.floor(), max.ceil());
+        let pixels = region.size().as_vec2();
+        let (start, length) = ((min - region.min.as_vec2()) / pixels, (max - min) / pixels);
+        let bands = [0, 1].map(|axis| bands[axis].cropped(start[axis], length[axis]));
+        let size = [0, 1].map(|axis| match bands[axis] == Bands::STRETCHED {
+            true => region.size()[axis] as u32,
+            false => bands[axis].exact_size(pixels[axis]).min(most),
+        });
+        Self { size: size.into(), region, bands, is_opaque: false }
+    }
+
+    fn approximate(source: Rect, bands: [Bands; 2], drawn_size: Vec2, mode: FitMode) -> Self {
+        let region = region(source.min.round(), source.max.round());
+        let pixels = region.size().as_vec2();
         let scale = drawn_size / pixels;
         let stretch_steps = (ops::log2(scale.x / scale.y) * STRETCH_STEPS).round();
         let is_blocky = pixels.max_element() < BLOCKY_SIDE && scale.min_element() >= 2.0;
@@ -53,7 +79,7 @@ impl Canvas {
         } else {
             pixels.as_uvec2()
         };
-        Self { size, region, bands, is_opaque: sprite.is_opaque }
+        Self { size, region, bands, is_opaque: false }
     }
 
     pub fn draw(&self, image: &Image, min_alpha: u8) -> Result<AlphaMask, FitError> {
@@ -90,4 +116,11 @@ impl Canvas {
         })
         .map_err(FitError::Mask)
     }
+}
+
+/// At least one pixel, between two corners that are whole numbers.
+fn region(min: Vec2, max: Vec2) -> IRect {
+    let [min, max] = [min, max]
+        .map(|at| at.clamp(Vec2::splat(-FARTHEST_PIXEL), Vec2::splat(FARTHEST_PIXEL)).as_ivec2());
+    IRect { min, max: max.max(min + 1) }
 }

@@ -35,6 +35,10 @@ pub enum FitError {
     NoAtlasAssets,
     /// The image or the atlas layout has failed to load.
     LoadFailed,
+    /// `max_points` is less than 3, for an outline.
+    TooFewVertices,
+    /// The sprite shows more than 16,384 pixels a side, which no mask holds.
+    TooManyPixels,
 }
 
 impl fmt::Display for FitError {
@@ -59,6 +63,10 @@ impl fmt::Display for FitError {
             Self::NoSprite => "it has no `Sprite`; put `FitSprite` on the entity that has",
             Self::NoAtlasAssets => "the app keeps no atlas layouts; add `TextureAtlasPlugin`",
             Self::LoadFailed => "its image or atlas layout failed to load; check the path",
+            Self::TooFewVertices => "`FitSprite::outline` needs at least 3 vertices",
+            Self::TooManyPixels => {
+                "`FitSprite::pixels()` takes at most 16,384 pixels a side; split the sprite"
+            }
             Self::Mask(error) => return write!(f, "{error}; check the image's size"),
         })
     }

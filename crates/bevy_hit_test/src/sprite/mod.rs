@@ -2,6 +2,7 @@
 
 mod alpha;
 mod assets;
+mod bare;
 mod cache;
 mod canvas;
 mod drawn;

@@ -2,6 +2,7 @@
 
 use bevy::ecs::change_detection::Tick;
 use bevy::prelude::*;
+use hit_test_2d::Mask;
 use hit_test_2d::fit::FitQuality;
 
 use super::FitError;
@@ -21,8 +22,17 @@ pub struct SpriteFit {
     /// The image and the atlas layout.
     pub(super) watches: [Option<Watch>; 2],
     /// Which shape components are the fit's to remove. Others are the user's own.
-    pub(super) owns_rect: bool,
-    pub(super) owns_points: bool,
+    pub(super) owned: Owned,
+    /// The last mask as it was fitted, before any edits.
+    pub(super) pixels: Option<Box<Mask>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Owned {
+    pub rect: bool,
+    pub points: bool,
+    pub polygon: bool,
+    pub mask: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,7 +49,7 @@ impl SpriteFit {
         self.outcome.is_ready
     }
 
-    /// How well the points match the picture, once points have been fitted.
+    /// How well fitted points, an outline or pixels match the picture.
     pub fn quality(&self) -> Option<FitQuality> {
         self.outcome.quality
     }

@@ -1,18 +1,19 @@
-//! The component that asks for a fit, and the same fit on a bare image.
+//! The component that asks for a fit.
 
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use hit_test_2d::fit::{AlphaMask, FitQuality, FittedPoint, Hull, PointSettings, fit_points};
+use hit_test_2d::fit::PointSettings;
 
-use super::{FitError, SpriteFit, alpha};
-use crate::{HitPoints, OrientedRect};
+use super::{FitError, SpriteFit};
+#[cfg(doc)]
+use crate::{FitQuality, HitMask, HitPoints, HitPolygon, OrientedRect};
 
 /// Gives an entity the shape of its [`Sprite`], and keeps it so.
 ///
-/// It writes the entity's [`OrientedRect`] or [`HitPoints`], following the sprite's size, region,
-/// atlas cell, image mode, flips and anchor, and its image as that loads and reloads. Until what
-/// it needs has loaded, the entity hits nothing. [`SpriteFit`] tells how it went.
+/// It writes the shape component of its [`FitMode`], following the sprite's size, region, atlas
+/// cell, image mode, flips and anchor, and its image as that loads and reloads. Until what it needs
+/// has loaded, the entity hits nothing. [`SpriteFit`] tells how it went.
 ///
 /// Removing `FitSprite` leaves the last shape in place, for you to keep or edit.
 ///
@@ -23,6 +24,8 @@ use crate::{HitPoints, OrientedRect};
 ///     commands.spawn((Sprite::from_image(assets.load("crate.png")), FitSprite::default()));
 ///     commands.spawn((Sprite::from_image(assets.load("sword.png")), FitSprite::trimmed()));
 ///     commands.spawn((Sprite::from_image(assets.load("ship.png")), FitSprite::points(16)));
+///     commands.spawn((Sprite::from_image(assets.load("ladder.png")), FitSprite::outline(64)));
+///     commands.spawn((Sprite::from_image(assets.load("island.png")), FitSprite::pixels()));
 /// }
 /// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
@@ -39,7 +42,7 @@ pub struct FitSprite {
     /// default. [`Sprite::color`] plays no part.
     pub alpha_threshold: f32,
     /// The most points that [`FitMode::Points`] places: at least 1, and 16 by default. No fit
-    /// places more than 256.
+    /// places more than 256. For [`FitMode::Outline`] it is the most vertices, and at least 3.
     pub max_points: u32,
     /// [`FitMode::Points`] adds no more points once [`FitQuality::iou`] is within this of 1.
     /// From 0 to 1, and 0.05 by default.
@@ -60,6 +63,11 @@ pub enum FitMode {
     Trimmed,
     /// [`HitPoints`] that cover the opaque pixels.
     Points,
+    /// A [`HitPolygon`] traced around the opaque pixels, with holes and islands.
+    Outline,
+    /// A [`HitMask`] of the opaque pixels themselves. Edits to it last until the sprite shows other
+    /// pixels.
+    Pixels,
 }
 
 impl Default for FitSprite {
@@ -84,6 +92,16 @@ impl FitSprite {
         Self { mode: FitMode::Points, max_points, ..Self::quad() }
     }
 
+    /// A polygon of up to `max_vertices` vertices around the opaque pixels.
+    pub const fn outline(max_vertices: u32) -> Self {
+        Self { mode: FitMode::Outline, max_points: max_vertices, ..Self::quad() }
+    }
+
+    /// Exactly the opaque pixels.
+    pub const fn pixels() -> Self {
+        Self { mode: FitMode::Pixels, ..Self::quad() }
+    }
+
     /// With this [`tolerance`](Self::tolerance).
     #[must_use]
     pub const fn with_tolerance(self, tolerance: f32) -> Self {
@@ -96,51 +114,14 @@ impl FitSprite {
         Self { alpha_threshold, ..self }
     }
 
-    /// The points that [`FitMode::Points`] gives a plain, centred sprite of `image`, and their
-    /// quality. Nothing is cached.
-    ///
-    /// # Errors
-    ///
-    /// If a setting is out of range or the pixels cannot be read.
-    pub fn fit_points(&self, image: &Image) -> Result<(HitPoints, FitQuality), FitError> {
-        let fit = fit_points(&self.mask(image)?, self.point_settings());
-        Ok((HitPoints::with_radii(fit.points.iter().map(|p| (p.position, p.radius))), fit.quality))
-    }
-
-    /// The rectangle that [`FitMode::Trimmed`] gives a plain, centred sprite of `image`, or `None`
-    /// if no pixel is opaque. Nothing is cached.
-    ///
-    /// # Errors
-    ///
-    /// If a setting is out of range or the pixels cannot be read.
-    pub fn fit_rect(&self, image: &Image) -> Result<Option<OrientedRect>, FitError> {
-        let rect = Hull::new(&self.mask(image)?).smallest_rect(Vec2::ONE);
-        Ok(rect.map(|r| OrientedRect::from_size(r.size).with_offset(r.center).with_angle(r.angle)))
-    }
-
-    /// How well any points, such as edited ones, match a plain, centred sprite of `image`.
-    ///
-    /// # Errors
-    ///
-    /// If a setting is out of range or the pixels cannot be read.
-    pub fn measure(&self, image: &Image, points: &HitPoints) -> Result<FitQuality, FitError> {
-        let points = points.points.iter();
-        let points: Vec<_> =
-            points.map(|p| FittedPoint { position: p.position, radius: p.radius }).collect();
-        Ok(FitQuality::measure(&self.mask(image)?, &points))
-    }
-
-    fn mask(&self, image: &Image) -> Result<AlphaMask, FitError> {
-        self.check()?;
-        alpha::read(image, URect { min: UVec2::ZERO, max: image.size() }, self.min_alpha())
-    }
-
     /// Runs at each use, so edited and loaded values are checked like constructed ones.
     pub(super) fn check(&self) -> Result<(), FitError> {
         if !(0.0..=1.0).contains(&self.alpha_threshold) {
             Err(FitError::InvalidAlphaThreshold)
         } else if !(0.0..=1.0).contains(&self.tolerance) {
             Err(FitError::InvalidTolerance)
+        } else if self.mode == FitMode::Outline && self.max_points < 3 {
+            Err(FitError::TooFewVertices)
         } else if self.max_points == 0 {
             Err(FitError::InvalidMaxPoints)
         } else {

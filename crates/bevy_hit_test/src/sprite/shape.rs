@@ -7,7 +7,7 @@ use super::cache::{Fit, FitCache};
 use super::canvas::Canvas;
 use super::drawn::Drawn;
 use super::{FitError, FitMode, FitSprite, Look};
-use crate::{HitPoints, OrientedRect};
+use crate::{HitMask, HitPoints, HitPolygon, OrientedRect};
 
 /// A sprite's image or atlas layout, or why it is not there: `None` while it may yet come.
 pub(super) type Loaded<'a, A> = Result<&'a A, Option<FitError>>;
@@ -19,6 +19,8 @@ pub(super) enum Shape {
     /// `None` for a fully transparent picture.
     Rect(Option<OrientedRect>),
     Points(HitPoints, FitQuality),
+    Outline(HitPolygon, FitQuality),
+    Pixels(HitMask),
     /// The quad, in place of pixels that cannot be read.
     Fallback(OrientedRect, FitError),
 }
@@ -65,7 +67,11 @@ pub(super) fn fit_shape(
 /// Moves a fit from its canvas onto the quad.
 fn place(fit: &mut Fit, center: Vec2, pixel_size: Vec2) -> Shape {
     match fit {
-        Fit::Outline(outline) => Shape::Rect(outline.smallest_rect(pixel_size).map(|rect| {
+        Fit::Outline(outline) => {
+            Shape::Outline(outline.polygon(center, pixel_size), outline.fit.quality)
+        }
+        Fit::Pixels(mask) => Shape::Pixels(HitMask(mask.placed(center, pixel_size))),
+        Fit::Trimmed(hull) => Shape::Rect(hull.smallest_rect(pixel_size).map(|rect| {
             let offset = center + rect.center;
             OrientedRect::from_size(rect.size).with_offset(offset).with_angle(rect.angle)
         })),

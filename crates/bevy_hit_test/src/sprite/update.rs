@@ -5,6 +5,7 @@ use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
+use hit_test_2d::Mask;
 
 use super::assets::{AssetWatches, Watch};
 use super::cache::FitCache;
@@ -13,7 +14,7 @@ use super::shape::{Loaded, Shape, fit_shape};
 use super::{FitError, FitMode, FitSprite, SpriteFit};
 use crate::compat::sprite::AnySprite;
 use crate::step::label;
-use crate::{HitPoints, OrientedRect};
+use crate::{FitQuality, HitMask, HitPoints, HitPolygon, OrientedRect};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -25,6 +26,8 @@ pub(super) struct Fitted {
     fit: &'static mut SpriteFit,
     rect: Option<&'static mut OrientedRect>,
     points: Option<&'static mut HitPoints>,
+    polygon: Option<&'static mut HitPolygon>,
+    mask: Option<&'static mut HitMask>,
 }
 
 #[derive(SystemParam)]
@@ -94,34 +97,54 @@ pub(super) fn fit_sprites(
 }
 
 fn apply(commands: &mut Commands, mut entity: FittedItem, shape: Shape) {
-    let ready = Outcome { is_ready: true, ..default() };
-    let (rect, points, outcome) = match shape {
-        Shape::Awaited => (None, None, Outcome::default()),
+    let (mut rect, mut points, mut polygon, mut mask) = (None, None, None, None);
+    let mut outcome = Outcome { is_ready: true, ..default() };
+    match shape {
+        Shape::Awaited => outcome.is_ready = false,
         Shape::Invalid(error) => {
             if entity.fit.error() != Some(error) {
                 let label = label(entity.name.entity, entity.name.name);
                 warn!("{label} gets no fitted shape: {error}.");
             }
-            (None, None, Outcome { error: Some(error), ..default() })
+            (outcome.is_ready, outcome.error) = (false, Some(error));
         }
-        Shape::Rect(rect) => (rect, None, ready),
-        Shape::Points(points, quality) => {
-            (None, Some(points), Outcome { quality: Some(quality), ..ready })
+        Shape::Rect(fitted) => rect = fitted,
+        Shape::Points(fitted, quality) => (points, outcome.quality) = (Some(fitted), Some(quality)),
+        Shape::Outline(fitted, quality) => {
+            (polygon, outcome.quality) = (Some(fitted), Some(quality))
         }
-        Shape::Fallback(quad, error) => (Some(quad), None, Outcome { error: Some(error), ..ready }),
-    };
+        Shape::Pixels(fitted) => (mask, outcome.quality) = (Some(fitted), Some(FitQuality::EXACT)),
+        Shape::Fallback(quad, error) => (rect, outcome.error) = (Some(quad), Some(error)),
+    }
     if entity.fit.outcome != outcome {
         entity.fit.outcome = outcome;
     }
 
+    let SpriteFit { owned, pixels, .. } = entity.fit.bypass_change_detection();
+    let former = std::mem::replace(pixels, mask.as_ref().map(|it| Box::new(it.mask().clone())));
+    let mask = mask.map(|it| with_edits(it, former.as_deref(), entity.mask.as_deref()));
+
     // The mode's own component is the fit's from the start, even if it came from a saved world.
-    let fits_points = entity.settings.mode == FitMode::Points;
-    let fit = entity.fit.bypass_change_detection();
-    let owned = (fit.owns_rect || !fits_points, fit.owns_points || fits_points);
-    (fit.owns_rect, fit.owns_points) = (rect.is_some(), points.is_some());
+    *match entity.settings.mode {
+        FitMode::Quad | FitMode::Trimmed => &mut owned.rect,
+        FitMode::Points => &mut owned.points,
+        FitMode::Outline => &mut owned.polygon,
+        FitMode::Pixels => &mut owned.mask,
+    } = true;
     let mut commands = commands.entity(entity.name.entity);
-    write(&mut commands, entity.rect, rect, owned.0);
-    write(&mut commands, entity.points, points, owned.1);
+    write(&mut commands, entity.rect, rect, &mut owned.rect);
+    write(&mut commands, entity.points, points, &mut owned.points);
+    write(&mut commands, entity.polygon, polygon, &mut owned.polygon);
+    write(&mut commands, entity.mask, mask, &mut owned.mask);
+}
+
+/// Craters stay while the sprite shows the same pixels, as when it is only tinted or flipped.
+fn with_edits(fitted: HitMask, former: Option<&Mask>, present: Option<&HitMask>) -> HitMask {
+    let is_same_picture = former.is_some_and(|former| former.has_same_pixels(fitted.mask()));
+    match present.filter(|present| is_same_picture && present.size() == fitted.size()) {
+        Some(present) => HitMask(present.mask().placed(fitted.offset(), fitted.pixel_size())),
+        None => fitted,
+    }
 }
 
 /// Makes a shape component what is `wanted`, and leaves it untouched if it already is.
@@ -129,12 +152,13 @@ fn write<C: Component<Mutability = Mutable> + PartialEq>(
     commands: &mut EntityCommands,
     present: Option<Mut<C>>,
     wanted: Option<C>,
-    is_owned: bool,
+    is_owned: &mut bool,
 ) {
+    let was_owned = std::mem::replace(is_owned, wanted.is_some());
     match (present, wanted) {
         (Some(mut present), Some(wanted)) => _ = present.set_if_neq(wanted),
         (None, Some(wanted)) => _ = commands.try_insert(wanted),
-        (Some(_), None) if is_owned => _ = commands.try_remove::<C>(),
+        (Some(_), None) if was_owned => _ = commands.try_remove::<C>(),
         (_, None) => {}
     }
 }

@@ -9,6 +9,7 @@ mod events;
 mod extremes;
 mod geometry;
 mod hierarchy;
+mod lattices;
 mod log;
 mod queries;
 #[path = "../../../hit_test_2d/tests/geometry/reference.rs"]

@@ -146,3 +146,83 @@ fn a_loaded_world_has_its_outlines() {
         assert_eq!([2.0, 7.0, 15.0, 31.0].map(|x| rig.covers(x, 0.0)), [true, false, true, true]);
     }
 }
+
+type Lattices = (HitGrid, HitMask);
+
+fn lattices() -> Lattices {
+    let cell = |at: UVec2| {
+        if at.y == 1 {
+            HitCell::slope(0.0, 0.5).oriented(at.x as u8 * 4)
+        } else {
+            (at.y == 0).into()
+        }
+    };
+    let mask = HitMask::from_fn(uvec2(70, 3), |at| at.x > 30 * at.y);
+    (
+        HitGrid::from_fn(uvec2(3, 3), vec2(16.0, 8.0), cell),
+        mask.with_offset(vec2(0.0, 50.0)).with_pixel_size(vec2(-1.0, 2.0)),
+    )
+}
+
+#[test]
+fn serde_reads_and_writes_the_stored_grid_and_mask() {
+    let bytes = include_bytes!("fixtures/lattices_v1.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((lattices(), &[][..])));
+    assert_eq!(postcard::to_allocvec(&lattices()).unwrap(), bytes);
+    assert_eq!(ron::from_str(include_str!("fixtures/lattices_v1.ron")), Ok(lattices()));
+}
+
+#[test]
+fn a_loaded_world_has_its_grid_and_mask() {
+    let mut saved = rig();
+    let entity = saved.spawn(lattices());
+    for text in [&save(&saved, [entity]), include_str!("fixtures/world_lattices_v1.ron")] {
+        let mut rig = load(text);
+        let (grid, mask) =
+            rig.world_mut().query::<(&HitGrid, &HitMask)>().single(rig.world()).unwrap();
+        assert_eq!((grid.clone(), mask.clone()), lattices());
+        assert_eq!([-8.0, 9.0, 52.0].map(|y| rig.covers(0.0, y)), [true, false, true]);
+    }
+}
+
+#[test]
+fn stored_grids_and_masks_are_compact() {
+    let (mut rng, size) = (fastrand::Rng::with_seed(1), uvec2(1024, 512));
+    let hills = |at: UVec2| at.y > 200 + at.x % 400 / 8;
+    let bits_each = |bytes: postcard::Result<Vec<u8>>| {
+        8.0 * bytes.unwrap().len() as f32 / size.element_product() as f32
+    };
+    assert!(bits_each(postcard::to_allocvec(&HitMask::from_fn(size, hills))) < 0.1);
+    assert!(bits_each(postcard::to_allocvec(&HitMask::from_fn(size, |_| rng.bool()))) < 1.5);
+    assert!(bits_each(postcard::to_allocvec(&HitGrid::from_fn(size, Vec2::ONE, hills))) < 0.1);
+    assert!(
+        bits_each(postcard::to_allocvec(&HitGrid::from_fn(size, Vec2::ONE, |_| rng.bool()))) < 9.0
+    );
+}
+
+#[test]
+fn a_damaged_grid_or_mask_is_refused_with_the_cause() {
+    let text = include_str!("fixtures/lattices_v1.ron");
+    for (from, to, cause) in [
+        ("size:(3,3)", "size:(3,4)", "needs 12 values, but its runs hold 9"),
+        ("size:(3,3)", "size:(4294967295,4294967295)", "its size needs"),
+        ("size:(70,3)", "size:(64,3)", "needs 3 values, but its runs hold 6"),
+        ("(3,1)", "(3,9)", "cell 9"),
+        ("(1.0,0.5)", "(16.0,0.5)", "outside its cell"),
+        ("(-1.0,2.0)", "(NaN,2.0)", "NaN"),
+    ] {
+        let error = ron::from_str::<Lattices>(&text.replace(from, to)).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    let vast = "(size:(65536,65536),offset:(0,0),pixel_size:(1,1),words:[(67108864,1)])";
+    assert!(ron::from_str::<HitMask>(vast).unwrap_err().to_string().contains("16384"));
+
+    let bytes = include_bytes!("fixtures/lattices_v1.postcard");
+    let refused = (0..bytes.len()).filter(|&index| {
+        let mut damaged = bytes.to_vec();
+        damaged[index] ^= 0x81;
+        postcard::from_bytes::<Lattices>(&damaged).is_err()
+    });
+    // The others change only a number.
+    assert!(refused.count() > 20);
+}

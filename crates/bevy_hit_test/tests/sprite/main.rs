@@ -3,6 +3,7 @@
 
 mod assets;
 mod bad_input;
+mod exact;
 mod formats;
 mod lifecycle;
 #[path = "../hit_test/log.rs"]

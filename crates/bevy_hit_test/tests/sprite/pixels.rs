@@ -68,13 +68,11 @@ fn shapes_lie_on_the_pixels_that_bevy_picks() {
     }
 }
 
-/// Bevy 0.20 slices in its shader, and has no layout to compare with.
+/// Ways to slice or tile a 64×48 picture, as Bevy lays them out. Bevy 0.20 does so in its shader.
 #[cfg(not(bevy_next))]
-#[test]
-fn sliced_and_tiled_sprites_are_fitted_as_bevy_lays_them_out() {
-    let (source, size) = (Rect::new(0.0, 0.0, 64.0, 48.0), Vec2::new(150.0, 110.0));
-    let whole =
-        bevy::sprite::TextureSlice { texture_rect: source, draw_size: size, offset: Vec2::ZERO };
+pub fn layouts(size: Vec2, stretch_value: f32) -> Vec<(Vec<TextureSlice>, SpriteImageMode)> {
+    let source = Rect::new(0.0, 0.0, 64.0, 48.0);
+    let whole = TextureSlice { texture_rect: source, draw_size: size, offset: Vec2::ZERO };
     let border = BorderRect { min_inset: Vec2::new(20.0, 14.0), max_inset: Vec2::new(10.0, 6.0) };
     let tile = SliceScaleMode::Tile { stretch_value: 1.5 };
     let slicers = [
@@ -85,22 +83,30 @@ fn sliced_and_tiled_sprites_are_fitted_as_bevy_lays_them_out() {
     let sliced =
         slicers.map(|s| (s.compute_slices(source, Some(size)), SpriteImageMode::Sliced(s)));
     let tiled = [(true, true), (true, false)].map(|(tile_x, tile_y)| {
-        let mode = SpriteImageMode::Tiled { tile_x, tile_y, stretch_value: 1.3 };
-        (whole.clone().tiled(1.3, (tile_x, tile_y)), mode)
+        let mode = SpriteImageMode::Tiled { tile_x, tile_y, stretch_value };
+        (whole.clone().tiled(stretch_value, (tile_x, tile_y)), mode)
     });
+    sliced.into_iter().chain(tiled).collect()
+}
 
-    let mut rig = Rig::new();
+#[cfg(not(bevy_next))]
+pub fn is_shown(slices: &[TextureSlice], at: Vec2, is_opaque: fn(u32, u32) -> bool) -> bool {
+    slices.iter().any(|slice| {
+        let share = (at - slice.offset) / slice.draw_size * Vec2::new(1.0, -1.0);
+        let pixel = slice.texture_rect.center() + share * slice.texture_rect.size();
+        share.abs().max_element() < 0.5 && is_opaque(pixel.x as u32, pixel.y as u32)
+    })
+}
+
+#[cfg(not(bevy_next))]
+#[test]
+fn sliced_and_tiled_sprites_are_fitted_as_bevy_lays_them_out() {
+    let (mut rig, size) = (Rig::new(), Vec2::new(150.0, 110.0));
     let image = rig.add(picture(64, 48, is_opaque));
-    for (slices, image_mode) in sliced.into_iter().chain(tiled) {
+    for (slices, image_mode) in layouts(size, 1.3) {
         let sprite = Sprite { image_mode, custom_size: Some(size), ..image.clone().into() };
         let entity = rig.fit((sprite.clone(), FitSprite::points(128).with_tolerance(0.03)));
-        let is_drawn = |at: Vec2| {
-            slices.iter().any(|slice| {
-                let share = (at - slice.offset) / slice.draw_size * Vec2::new(1.0, -1.0);
-                let pixel = slice.texture_rect.center() + share * slice.texture_rect.size();
-                share.abs().max_element() < 0.5 && is_opaque(pixel.x as u32, pixel.y as u32)
-            })
-        };
+        let is_drawn = |at| is_shown(&slices, at, is_opaque);
         let quad = Rect::from_center_size(Vec2::ZERO, size);
         let iou = overlap(&rig.points(entity).unwrap(), quad, is_drawn);
         assert!(iou > 0.93, "{iou} for {:?}", sprite.image_mode);

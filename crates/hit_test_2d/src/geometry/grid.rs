@@ -80,7 +80,7 @@ impl Grid {
     }
 
     /// The cells whose contents `shape` overlaps when the grid is placed by `transform`, row by row.
-    pub fn cells_overlapping(&self, transform: Affine2, shape: &Shape) -> Vec<UVec2> {
+    pub fn overlapping_cells(&self, transform: Affine2, shape: &Shape) -> Vec<UVec2> {
         cells_under(&self.0, transform, shape)
     }
 }

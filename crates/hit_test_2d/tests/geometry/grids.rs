@@ -157,7 +157,7 @@ fn an_edited_grid_is_as_a_new_one_and_lists_the_cells_that_clipping_does() {
 
         let place = Affine2::from_translation(within(&mut rng, 5.0)) * distortion(&mut rng);
         let probe = Sample::of_kind(&mut rng, round % Sample::KINDS, 15.0);
-        let (found, outlines) = (grid.cells_overlapping(place, &probe.shape()), probe.outlines());
+        let (found, outlines) = (grid.overlapping_cells(place, &probe.shape()), probe.outlines());
         if place.matrix2.determinant().abs() < 1e-3 {
             continue;
         }
@@ -205,7 +205,7 @@ fn a_convex_shape_that_dips_into_a_level_is_taken_out_as_from_a_polygon() {
             "{round}: {hit:?} {left:?} {body:?} {heights:?}"
         );
         let Some(Figure::Grid(plan)) = &ground.figure else { unreachable!() };
-        let under = plan.grid().cells_overlapping(Affine2::IDENTITY, &body.shape());
+        let under = plan.grid().overlapping_cells(Affine2::IDENTITY, &body.shape());
         assert!(under.contains(&hit.part.cell().unwrap()), "{round}: {hit:?} {under:?} {body:?}");
         (dips, short) = (dips + 1, short + usize::from(hit.depth < 1.01 * dip));
     }
