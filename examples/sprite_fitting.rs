@@ -1,7 +1,7 @@
 //! `FitSprite` takes a shape from a sprite, once its picture has loaded.
 //!
-//! The rows show the sprite's whole rectangle, the smallest rectangle around its opaque pixels, and
-//! a few points that cover those.
+//! The rows show the sprite's whole rectangle, the smallest rectangle around its opaque pixels, a
+//! few points that cover those, their outline, and the pixels themselves.
 
 use bevy::prelude::*;
 use bevy_hit_test::prelude::*;
@@ -22,10 +22,12 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
         let sprite = Sprite::from_image(assets.load(format!("shapes/{name}.png")));
         let x = (column as f32 - 2.0) * 250.0;
         // The fitted shape follows the transform, like any other.
-        let at = |y| Transform::from_xyz(x, y, 0.0).with_scale(Vec3::splat(1.4));
-        commands.spawn((sprite.clone(), FitSprite::default(), at(230.0)));
-        commands.spawn((sprite.clone(), FitSprite::trimmed(), at(0.0)));
-        commands.spawn((sprite, FitSprite::points(12), at(-230.0)));
+        let at = |y| Transform::from_xyz(x, y, 0.0).with_scale(Vec3::splat(0.85));
+        commands.spawn((sprite.clone(), FitSprite::default(), at(280.0)));
+        commands.spawn((sprite.clone(), FitSprite::trimmed(), at(140.0)));
+        commands.spawn((sprite.clone(), FitSprite::points(12), at(0.0)));
+        commands.spawn((sprite.clone(), FitSprite::outline(24), at(-140.0)));
+        commands.spawn((sprite, FitSprite::pixels(), at(-280.0)));
     }
 }
 

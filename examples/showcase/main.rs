@@ -1,4 +1,4 @@
-//! A tour of `bevy_hit_test` and `bevy_drag_inertia` in five scenes.
+//! A tour of `bevy_hit_test` and `bevy_drag_inertia` in six scenes.
 //!
 //! Run it with `cargo run --example showcase`, and add `-- --help` for the options. To learn from
 //! it, start at `gallery/bounce.rs`, which turns a collision into a bounce.
@@ -9,6 +9,7 @@ mod bullets;
 mod fitter;
 mod gallery;
 mod swarm;
+mod terrain;
 
 // What they share.
 mod art;
@@ -90,6 +91,7 @@ fn showcase(options: &Options) -> App {
             bullets::plugin,
             swarm::plugin,
             fitter::plugin,
+            terrain::plugin,
         ));
     app
 }

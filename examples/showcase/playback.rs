@@ -82,6 +82,7 @@ fn read_keys(keys: Res<ButtonInput<KeyCode>>, mut playback: Playback) {
             KeyCode::Digit3 => playback.open(Scene::Bullets),
             KeyCode::Digit4 => playback.open(Scene::Swarm),
             KeyCode::Digit5 => playback.open(Scene::Fitter),
+            KeyCode::Digit6 => playback.open(Scene::Terrain),
             KeyCode::Space => playback.toggle_pause(),
             KeyCode::KeyS => playback.step(),
             KeyCode::KeyR => playback.reset(),

@@ -23,11 +23,12 @@ pub enum Scene {
     Bullets,
     Swarm,
     Fitter,
+    Terrain,
 }
 
 impl Scene {
-    pub const ALL: [Self; 5] =
-        [Self::Gallery, Self::Blocks, Self::Bullets, Self::Swarm, Self::Fitter];
+    pub const ALL: [Self; 6] =
+        [Self::Gallery, Self::Blocks, Self::Bullets, Self::Swarm, Self::Fitter, Self::Terrain];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -36,6 +37,7 @@ impl Scene {
             Self::Bullets => "Bullets",
             Self::Swarm => "Swarm",
             Self::Fitter => "Fitter",
+            Self::Terrain => "Terrain",
         }
     }
 }

@@ -22,6 +22,11 @@ pub struct Unselectable;
 #[derive(Component, Default)]
 pub struct Turnable;
 
+/// With no filters a shape hits nothing, but it can still be picked.
+pub fn press_only() -> HitLayers {
+    HitLayers::new(1, HitLayers::NONE)
+}
+
 /// How far the wheel or the touchpad went, in notches of a wheel.
 pub fn notches(scroll: &Scroll) -> f32 {
     match scroll.unit {

@@ -10,18 +10,16 @@ use bevy_hit_test::{
     prelude::*,
 };
 
-use super::{Settings, picture::Picture};
+use super::{Settings, compare::Mode, picture::Picture};
 use crate::{
     canvas::Canvas,
     event_log::{EventLog, Kind},
     palette,
     scene::Prop,
-    selection::{Selected, Unselectable, notches},
+    selection::{Selected, Unselectable, notches, press_only},
     stage::STAGE,
 };
 
-/// The most room that the picture takes, in world units.
-const ROOM: Vec2 = vec2(780.0, 640.0);
 const GROWTH_A_NOTCH: f32 = 1.08;
 
 /// Its children are the points, in order.
@@ -34,7 +32,7 @@ pub fn spawn(
     settings: Res<Settings>,
     mut log: ResMut<EventLog>,
 ) {
-    let zoom = (ROOM / picture.size()).min_element();
+    let zoom = picture.zoom();
     let sprite =
         Sprite { image: picture.texture.clone(), custom_size: Some(picture.size()), ..default() };
     let transform = Transform::from_scale(vec3(zoom, zoom, 1.0));
@@ -51,11 +49,6 @@ pub fn spawn(
     }
     let name = picture.path.file_name().unwrap_or_default().display();
     log.add(Kind::Note, format!("{} points fit {name}", fit.points.len()));
-}
-
-/// With no filters a shape hits nothing, but it can still be picked.
-fn press_only() -> HitLayers {
-    HitLayers::new(1, HitLayers::NONE)
 }
 
 fn spawn_point<'a>(
@@ -165,13 +158,18 @@ impl Editor<'_, '_> {
 }
 
 pub fn draw_points(
-    points: Query<(&HitPoints, &GlobalTransform, Has<Selected>)>,
+    points: Query<(&HitPoints, &GlobalTransform, Has<Selected>), With<ChildOf>>,
+    settings: Res<Settings>,
     canvas: Res<Canvas>,
 ) {
     for (shape, transform, selected) in &points {
         let (center, radius) =
             (transform.translation().xy(), shape.points[0].radius * transform.scale().x);
-        let color = if selected { palette::AMBER } else { palette::SKY };
+        let color = if selected { palette::AMBER } else { Mode::Points.color() };
+        if settings.shown != Mode::Points {
+            canvas.circle(center, radius, default(), Stroke::new(1.0, color.gamma_multiply(0.5)));
+            continue;
+        }
         canvas.circle(
             center,
             radius,

@@ -1,6 +1,7 @@
-//! Fits points to a picture, lets you edit them, and writes the Rust code for the result.
+//! Compares the ways to fit a picture, lets you edit the points, and writes the Rust code.
 
 mod board;
+mod compare;
 mod picture;
 
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Button, Label, RichText, Slider, Ui},
 };
-use bevy_hit_test::geometry::fit::{FitQuality, FittedPoint};
+use bevy_hit_test::geometry::fit::FittedPoint;
 
 use crate::{
     art::ASSET_FOLDER,
@@ -22,6 +23,7 @@ use crate::{
     scene::{NextScene, Open, Scene},
 };
 use board::Editor;
+use compare::{Comparison, Mode};
 use picture::Picture;
 
 /// Labels, and files in `assets/shapes`.
@@ -32,13 +34,22 @@ const BUNDLED: [[(&str, &str); 4]; 2] = [
 
 pub fn plugin(app: &mut App) {
     let named = app.world().resource::<Options>().picture.clone();
-    app.insert_resource(Settings { wanted: named, complaint: None, most_points: 14 })
-        .add_systems(Open(Scene::Fitter), (read_picture, board::spawn).chain())
-        .add_systems(Update, take_dropped_file)
-        .add_systems(
-            EguiPrimaryContextPass,
-            board::draw_points.in_set(Draw::Scene).run_if(resource_equals(Scene::Fitter)),
-        );
+    app.insert_resource(Settings {
+        wanted: named,
+        complaint: None,
+        most_points: 14,
+        most_vertices: 32,
+        shown: Mode::Points,
+    })
+    .add_systems(Open(Scene::Fitter), (read_picture, board::spawn, compare::spawn).chain())
+    .add_systems(Update, take_dropped_file)
+    .add_systems(
+        EguiPrimaryContextPass,
+        (board::draw_points, compare::draw)
+            .chain()
+            .in_set(Draw::Scene)
+            .run_if(resource_equals(Scene::Fitter)),
+    );
 }
 
 #[derive(Resource)]
@@ -48,6 +59,9 @@ pub struct Settings {
     /// Why the last file could not be read.
     complaint: Option<String>,
     most_points: usize,
+    most_vertices: usize,
+    /// The one that stands out, and whose code is shown.
+    shown: Mode,
 }
 
 fn bundled(file: &str) -> PathBuf {
@@ -95,12 +109,14 @@ pub fn controls(
     mut next_scene: ResMut<NextScene>,
     picture: Option<Res<Picture>>,
     mut editor: Editor,
+    comparison: Option<ResMut<Comparison>>,
 ) {
     widgets::introduction(
         ui,
-        "Let the picture place the points",
+        "Four ways to fit a picture",
         "Pick a picture, or drop a PNG on the window.",
-        "Click to add a point, drag to move it, scroll to resize it and right-click to delete it.",
+        "Drag the probe to see which are wrong. Click to add a point, drag to move it, scroll to \
+         resize it and right-click to delete it.",
     );
     for row in BUNDLED {
         widgets::row(ui, row, |ui, (label, file)| {
@@ -114,34 +130,37 @@ pub fn controls(
     if let Some(complaint) = &settings.complaint {
         ui.colored_label(palette::CORAL, complaint);
     }
-    let Some(picture) = picture else { return };
+    let Some((picture, mut comparison)) = picture.zip(comparison) else { return };
 
     let points = editor.points();
-    show_quality(ui, FitQuality::measure(&picture.mask, &points));
-    if ui.add(Slider::new(&mut settings.most_points, 1..=48).text("Most points")).changed() {
-        next_scene.open(Scene::Fitter);
-    }
-    editor.controls(ui, &picture);
-    show_code(ui, &points);
+    comparison.set_points(&picture, &points);
+    comparison.table(ui, &mut settings.shown);
+    let code = match settings.shown {
+        Mode::Rectangle => "FitSprite::trimmed()".into(),
+        Mode::Points => {
+            if ui.add(Slider::new(&mut settings.most_points, 1..=48).text("Most points")).changed()
+            {
+                next_scene.open(Scene::Fitter);
+            }
+            editor.controls(ui, &picture);
+            rust_code(&points)
+        }
+        Mode::Outline => {
+            let slider = Slider::new(&mut settings.most_vertices, 3..=256).logarithmic(true);
+            if ui.add(slider.text("Most vertices")).changed() {
+                comparison.set_outline(&picture, settings.most_vertices);
+            }
+            format!("FitSprite::outline({})", settings.most_vertices)
+        }
+        Mode::Pixels => "FitSprite::pixels()".into(),
+    };
+    show_code(ui, code);
 }
 
-fn show_quality(ui: &mut Ui, quality: FitQuality) {
-    let percent = |share: f32| format!("{:.1}%", share * 100.0);
-    widgets::counters(
-        ui,
-        [
-            ("match (IoU)", percent(quality.iou), palette::TEAL),
-            ("missed", percent(quality.missed), palette::AMBER),
-            ("excess", percent(quality.excess), palette::CORAL),
-        ],
-    );
-}
-
-fn show_code(ui: &mut Ui, points: &[FittedPoint]) {
-    let code = rust_code(points);
-    widgets::heading(ui, &format!("Code for {} points", points.len()));
+fn show_code(ui: &mut Ui, code: String) {
+    widgets::heading(ui, "Code");
     egui::Frame::new().fill(palette::BACKDROP).corner_radius(5).inner_margin(6).show(ui, |ui| {
-        egui::ScrollArea::vertical().max_height(64.0).auto_shrink(false).show(ui, |ui| {
+        egui::ScrollArea::vertical().max_height(44.0).auto_shrink(false).show(ui, |ui| {
             ui.add(
                 Label::new(RichText::new(&code).monospace().color(palette::SKY)).selectable(true),
             );

@@ -11,6 +11,8 @@ use image::{ImageFormat, ImageReader, imageops};
 
 use crate::art::to_image;
 
+/// The most room that the picture takes, in world units.
+const ROOM: Vec2 = vec2(780.0, 640.0);
 /// A pixel at least this opaque is part of the shape.
 const MIN_ALPHA: u8 = 128;
 
@@ -46,6 +48,11 @@ impl Picture {
         // Unsmoothed, to show the very pixels that are fitted.
         let texture = images.add(Image { sampler: ImageSampler::nearest(), ..to_image(pixels) });
         Ok(Self { path: path.into(), mask, texture })
+    }
+
+    /// World units to a pixel.
+    pub fn zoom(&self) -> f32 {
+        (ROOM / self.size()).min_element()
     }
 
     /// In pixels.

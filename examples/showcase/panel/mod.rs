@@ -18,7 +18,7 @@ use crate::{
     playback::Playback,
     scene::Scene,
     stage::PANEL_WIDTH,
-    swarm,
+    swarm, terrain,
 };
 
 const PADDING: f32 = 16.0;
@@ -62,6 +62,7 @@ fn body(world: &mut World, ui: &mut Ui) -> Result {
         Scene::Bullets => world.run_system_cached_with(bullets::controls, ui)?,
         Scene::Swarm => world.run_system_cached_with(swarm::controls, ui)?,
         Scene::Fitter => world.run_system_cached_with(fitter::controls, ui)?,
+        Scene::Terrain => world.run_system_cached_with(terrain::controls, ui)?,
     }
     world.run_system_cached_with(debug_overlays, ui)?;
     world.run_system_cached_with(readouts::selected_shape, ui)?;
@@ -74,8 +75,9 @@ fn header(InMut(ui): InMut<Ui>, mut playback: Playback) {
     ui.label(RichText::new("bevy_hit_test").size(22.0).color(palette::CREAM));
     ui.add_space(2.0);
     widgets::row(ui, Scene::ALL, |ui, scene| {
-        let tab = Button::new(scene.name()).selected(scene == playback.scene());
-        if ui.add(tab).clicked() {
+        let name = RichText::new(scene.name()).size(11.5);
+        ui.spacing_mut().button_padding.x = 0.0;
+        if ui.add(Button::new(name).selected(scene == playback.scene())).clicked() {
             playback.open(scene);
         }
     });

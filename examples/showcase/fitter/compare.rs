@@ -1,0 +1,179 @@
+//! The four fits of one picture, and a probe that shows where they disagree.
+
+use bevy::prelude::*;
+use bevy_drag_inertia::prelude::*;
+use bevy_egui::egui::{Button, Color32, Grid, RichText, Stroke, Ui};
+use bevy_hit_test::{
+    geometry::{
+        Geometry, Mask, PointSet, Quad, Shape,
+        fit::{FitQuality, FittedPoint, Hull, fit_outline},
+        overlaps,
+    },
+    prelude::*,
+};
+
+use super::{Settings, picture::Picture};
+use crate::{
+    canvas::Canvas,
+    event_log::{EventLog, Kind},
+    palette,
+    scene::Prop,
+    selection::{Unselectable, press_only},
+    stage::{STAGE, pose},
+};
+
+/// In world units.
+const PROBE_RADIUS: f32 = 14.0;
+/// A larger picture's pixels are too small to outline.
+const LONGEST_OUTLINED_SIDE: f32 = 512.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Rectangle,
+    Points,
+    Outline,
+    Pixels,
+}
+
+impl Mode {
+    const ALL: [Self; 4] = [Self::Rectangle, Self::Points, Self::Outline, Self::Pixels];
+
+    pub fn color(self) -> Color32 {
+        [palette::VIOLET, palette::SKY, palette::TEAL, palette::CREAM][self as usize]
+    }
+}
+
+#[derive(Component)]
+pub struct Probe;
+
+/// For each mode. Shapes are in the picture's pixels.
+#[derive(Resource)]
+pub struct Comparison {
+    fits: [(Geometry, FitQuality); 4],
+    /// What the probe overlaps.
+    hits: [bool; 4],
+    /// As they were last measured.
+    points: Vec<FittedPoint>,
+}
+
+pub fn spawn(mut commands: Commands, picture: If<Res<Picture>>, settings: Res<Settings>) {
+    let rect = Hull::new(&picture.mask).smallest_rect(Vec2::ONE);
+    let ring = Vec::from_iter(
+        rect.map(|it| Quad::new(it.size).turned(it.angle).moved(it.center).corners()),
+    );
+    let pixels = Mask::try_from(&picture.mask).unwrap_or_default();
+    let none = || (Geometry::default(), FitQuality::of_points(&picture.mask, &[]));
+    let fits = [
+        (Geometry::polygon(&ring).unwrap_or_default(), FitQuality::of_rings(&picture.mask, &ring)),
+        none(),
+        none(),
+        (Geometry::from(&pixels), FitQuality::EXACT),
+    ];
+    let mut comparison = Comparison { fits, hits: [false; 4], points: Vec::new() };
+    comparison.set_outline(&picture, settings.most_vertices);
+    commands.insert_resource(comparison);
+
+    commands
+        .spawn((
+            (Prop, Probe, Name::new("Probe"), Unselectable),
+            (HitPoints::circle(PROBE_RADIUS), press_only()),
+            (Draggable::default(), DragBounds::new(STAGE)),
+            pose(vec2(330.0, 280.0), 0.0, 200.0),
+        ))
+        .observe(log_hits);
+}
+
+fn log_hits(_: On<Released>, comparison: Res<Comparison>, mut log: ResMut<EventLog>) {
+    log.add(
+        Kind::Hit,
+        format!("Probe hits: {}", comparison.names(|mode| comparison.hits[mode as usize])),
+    );
+}
+
+impl Comparison {
+    pub fn set_points(&mut self, picture: &Picture, points: &[FittedPoint]) {
+        if self.points != points {
+            let set = PointSet::new(points.iter().map(|it| (it.position, it.radius)));
+            let quality = FitQuality::of_points(&picture.mask, points);
+            self.fits[Mode::Points as usize] = (set.unwrap_or_default().into(), quality);
+            self.points = points.into();
+        }
+    }
+
+    pub fn set_outline(&mut self, picture: &Picture, most_vertices: usize) {
+        let fit = fit_outline(&picture.mask, most_vertices);
+        self.fits[Mode::Outline as usize] =
+            (Geometry::polygon(fit.rings).unwrap_or_default(), fit.quality);
+    }
+
+    fn is_wrong(&self, mode: Mode) -> bool {
+        self.hits[mode as usize] != self.hits[Mode::Pixels as usize]
+    }
+
+    fn names(&self, chosen: impl Fn(Mode) -> bool) -> String {
+        let names =
+            Mode::ALL.into_iter().filter(|&mode| chosen(mode)).map(|mode| format!("{mode:?}"));
+        names.reduce(|all, name| format!("{all}, {name}")).unwrap_or("none".into())
+    }
+
+    pub fn table(&self, ui: &mut Ui, shown: &mut Mode) {
+        Grid::new("comparison").min_col_width(42.0).spacing([8.0, 3.0]).show(ui, |ui| {
+            for caption in ["by area", "match", "missed", "excess", "probe"] {
+                ui.label(RichText::new(caption).small().weak());
+            }
+            ui.end_row();
+            for (mode, (_, quality)) in Mode::ALL.into_iter().zip(&self.fits) {
+                let name = RichText::new(format!("{mode:?}"));
+                let name = if *shown == mode { name } else { name.color(mode.color()) };
+                if ui.add(Button::new(name).selected(*shown == mode).min_size([78.0, 0.0].into())).clicked() {
+                    *shown = mode;
+                }
+                for share in [quality.iou, quality.missed, quality.excess] {
+                    ui.label(format!("{:.1}%", share * 100.0));
+                }
+                let color = if self.is_wrong(mode) { palette::CORAL } else { palette::TEAL };
+                ui.colored_label(color, if self.hits[mode as usize] { "hit" } else { "miss" });
+                ui.end_row();
+            }
+        });
+    }
+}
+
+pub fn draw(
+    mut comparison: If<ResMut<Comparison>>,
+    picture: If<Res<Picture>>,
+    probe: Single<&Transform, With<Probe>>,
+    settings: Res<Settings>,
+    canvas: Res<Canvas>,
+) -> Result {
+    let (center, zoom) = (probe.translation.xy(), picture.zoom());
+    let disc = PointSet::new([(center / zoom, PROBE_RADIUS / zoom)])?;
+    comparison.hits =
+        comparison.fits.each_ref().map(|(it, _)| overlaps(&it.into(), &Shape::from(&disc)));
+
+    // The board draws the points.
+    let place = GlobalTransform::from_scale(Vec3::splat(zoom));
+    let can_outline = picture.size().max_element() <= LONGEST_OUTLINED_SIDE;
+    for mode in [Mode::Rectangle, Mode::Outline, Mode::Pixels] {
+        let geometry = &comparison.fits[mode as usize].0;
+        if mode == settings.shown && (mode != Mode::Pixels || can_outline) {
+            canvas.geometry(geometry, &place, Stroke::new(5.0, palette::BACKDROP));
+            canvas.geometry(geometry, &place, Stroke::new(2.5, mode.color()));
+        } else if mode != Mode::Pixels {
+            canvas.geometry(geometry, &place, Stroke::new(1.0, mode.color().gamma_multiply(0.7)));
+        }
+    }
+
+    let is_hit = comparison.hits[Mode::Pixels as usize];
+    let fill = if is_hit { palette::CORAL } else { palette::BACKDROP };
+    canvas.circle(center, PROBE_RADIUS, fill.gamma_multiply(0.8), Stroke::new(2.0, palette::CREAM));
+    let (text, color) = match Mode::ALL.into_iter().any(|mode| comparison.is_wrong(mode)) {
+        true => (
+            format!("Wrong: {}", comparison.names(|mode| comparison.is_wrong(mode))),
+            palette::CORAL,
+        ),
+        false => ("Probe: all agree".into(), palette::TEXT),
+    };
+    canvas.tag(center + Vec2::Y * 34.0, text, color);
+    Ok(())
+}

@@ -1,0 +1,171 @@
+//! Throws grenades, bounces them, and lets them burst.
+
+use bevy::prelude::*;
+use bevy_egui::egui::Stroke;
+use bevy_hit_test::prelude::*;
+
+use super::{Settings, ground};
+use crate::{
+    canvas::Canvas,
+    event_log::{EventLog, Kind},
+    palette,
+    scene::Prop,
+    selection::{Unselectable, press_only},
+    sparks::Spark,
+    stage::{STAGE, pose},
+};
+
+const MUZZLE: Vec2 = vec2(-400.0, 190.0);
+const RADIUS: f32 = 7.0;
+const GRAVITY: Vec2 = vec2(0.0, -700.0);
+/// In seconds, as are the next two.
+const FUSE: f32 = 2.4;
+const FLIGHT: f32 = 1.1;
+const RELOAD: f32 = 0.7;
+/// How often a grenade may bounce in one frame.
+const MOST_BOUNCES: usize = 3;
+
+#[derive(Component)]
+pub struct Mortar {
+    reload: Timer,
+    rng: fastrand::Rng,
+}
+
+#[derive(Component)]
+pub struct Grenade {
+    velocity: Vec2,
+    fuse: Timer,
+    trail: Vec<Vec2>,
+    last_bounce: Option<Ray2d>,
+}
+
+pub fn spawn_mortar(mut commands: Commands) {
+    let mortar = Mortar {
+        reload: Timer::from_seconds(RELOAD, TimerMode::Repeating),
+        rng: fastrand::Rng::with_seed(3),
+    };
+    // As large as the stage, to take the presses.
+    let sky = (OrientedRect::from_size(STAGE.size()), press_only(), pose(Vec2::ZERO, 0.0, 5.0));
+    commands.spawn((Prop, Unselectable, mortar, sky)).observe(throw_at_pointer);
+    commands.spawn(grenade(vec2(-110.0, -60.0)));
+}
+
+/// It passes through `target`, unless something is in the way.
+fn grenade(target: Vec2) -> impl Bundle {
+    let velocity = (target - MUZZLE) / FLIGHT - GRAVITY * FLIGHT / 2.0;
+    let fuse = Timer::from_seconds(FUSE, TimerMode::Once);
+    (
+        (Prop, Grenade { velocity, fuse, trail: Vec::new(), last_bounce: None }),
+        (HitPoints::circle(RADIUS), press_only()),
+        pose(MUZZLE, 0.0, 1.0),
+    )
+}
+
+fn throw_at_pointer(press: On<Pointer<Press>>, mut commands: Commands, mut log: ResMut<EventLog>) {
+    if let Some(Vec3 { x, y, .. }) = press.hit.position {
+        commands.spawn(grenade(vec2(x, y)));
+        log.add(
+            Kind::Hand,
+            format!("Grenade is thrown at {}, {}", x.round() + 0.0, y.round() + 0.0),
+        );
+    }
+}
+
+pub fn fire_by_itself(
+    mut commands: Commands,
+    mut mortar: Single<&mut Mortar>,
+    settings: Res<Settings>,
+    time: Res<Time>,
+) {
+    if mortar.reload.tick(time.delta()).just_finished() && settings.fires_itself {
+        commands.spawn(grenade(vec2(mortar.rng.f32() * 600.0 - 320.0, -60.0)));
+    }
+}
+
+pub fn fly(
+    mut grenades: Query<(&mut Grenade, &HitPoints, &mut Transform)>,
+    hits: HitQuery,
+    settings: Res<Settings>,
+    time: Res<Time>,
+) {
+    let ground = || HitFilter::default().layers(ground::LAYER);
+    for (mut grenade, shape, mut transform) in
+        grenades.iter_mut().filter(|_| time.delta_secs() > 0.0)
+    {
+        // New earth may have buried it.
+        for hit in hits.overlapping(shape, *transform, ground()) {
+            transform.translation += (hit.normal * hit.depth).extend(0.0);
+        }
+        grenade.velocity += GRAVITY * time.delta_secs();
+        let mut seconds = time.delta_secs();
+        for _ in 0..MOST_BOUNCES {
+            let Ok((way, speed)) = Dir2::new_and_length(grenade.velocity) else { break };
+            let hit = hits.cast_shape(shape, *transform, way, speed * seconds, ground());
+            transform.translation +=
+                (way * hit.map_or(speed * seconds, |hit| hit.distance)).extend(0.0);
+            let Some(hit) = hit else { break };
+            seconds -= hit.distance / speed;
+            // A little off the ground, so that it rolls over the stair steps.
+            transform.translation += (hit.normal * 0.3).extend(0.0);
+            let into = grenade.velocity.project_onto_normalized(hit.normal);
+            grenade.velocity = (grenade.velocity - into) * 0.9 - into * settings.bounce;
+            grenade.last_bounce = Dir2::new(hit.normal).ok().map(|it| Ray2d::new(hit.point, it));
+        }
+        grenade.trail.push(transform.translation.xy());
+    }
+}
+
+pub fn burst(
+    mut commands: Commands,
+    mut grenades: Query<(Entity, &mut Grenade, &Transform)>,
+    ground: Single<(&mut HitMask, &GlobalTransform, &Sprite)>,
+    mut images: ResMut<Assets<Image>>,
+    settings: Res<Settings>,
+    mut log: ResMut<EventLog>,
+    time: Res<Time>,
+) -> Result {
+    let (mut mask, &place, sprite) = ground.into_inner();
+    for (entity, mut grenade, &at) in &mut grenades {
+        if !STAGE.contains(at.translation.xy().min(Vec2::new(f32::MAX, STAGE.max.y))) {
+            commands.entity(entity).despawn();
+        } else if grenade.fuse.tick(time.delta()).is_finished() {
+            commands.entity(entity).despawn();
+            commands.spawn(Spark::new(
+                at.translation.xy(),
+                settings.blast_radius * 1.4,
+                palette::AMBER,
+            ));
+            let blast = HitPoints::circle(settings.blast_radius);
+            let (changed, deed) = match settings.fills {
+                true => (mask.fill(place, &blast, at), "heaps up earth"),
+                false => (mask.carve(place, &blast, at), "blasts a crater"),
+            };
+            if let Some((changed, mut image)) = changed.zip(images.get_mut(&sprite.image)) {
+                ground::redraw(&mut image, &mask, changed)?;
+                log.add(
+                    Kind::Hit,
+                    format!("Grenade {deed}, {} × {}", changed.width(), changed.height()),
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn draw(grenades: Query<(&Grenade, &Transform)>, canvas: Res<Canvas>) {
+    for (grenade, transform) in &grenades {
+        canvas.dashes(&grenade.trail, Stroke::new(1.0, palette::MUTED.gamma_multiply(0.7)));
+        if let Some(normal) = grenade.last_bounce {
+            canvas.line(normal.origin, normal.get_point(34.0), Stroke::new(2.0, palette::AMBER));
+        }
+        let color = palette::CREAM.lerp_to_gamma(palette::RED, grenade.fuse.fraction().powi(2));
+        canvas.circle(
+            transform.translation.xy(),
+            RADIUS,
+            color,
+            Stroke::new(1.5, palette::BACKDROP),
+        );
+    }
+    canvas.circle(MUZZLE, 20.0, palette::EDGE, Stroke::new(2.0, palette::MUTED));
+    canvas.circle(MUZZLE, 9.0, palette::BACKDROP, Stroke::NONE);
+}
