@@ -178,10 +178,10 @@ impl Buckets {
     fn new(vertices: Vec<(usize, DVec2)>) -> Self {
         let [origin, max] = bounds(vertices.iter().map(|&(_, place)| place));
         let side = libm::sqrt((max - origin + 1.0).element_product() / vertices.len() as f64);
-        let size = Area::under(DVec2::ZERO, (max - origin) / side).max;
+        let size = Area::cell_at((max - origin) / side) + 1;
         let mut lists = vec![Vec::new(); size.element_product() as usize];
         for (index, place) in vertices {
-            let square = Area::under((place - origin) / side, DVec2::ZERO).min;
+            let square = Area::cell_at((place - origin) / side);
             lists[(square.y * size.x + square.x) as usize].push(index);
         }
         Self { origin, side, size, lists }

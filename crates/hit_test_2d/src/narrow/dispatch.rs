@@ -72,7 +72,7 @@ impl<'a> Test<'a> {
             }
             Self::Rings([mine, yours]) => mine.test(yours, level, tolerance).contact(|| [*a, *b]),
             Self::Pieces => {
-                let contact = quickly(a, b, tolerance.into()).contact(|| [*a, *b])?;
+                let contact = quickly(a, b, tolerance.into(), level).contact(|| [*a, *b])?;
                 let part = a.with_corners_inside(contact.part, b);
                 Some(Contact {
                     part,
@@ -86,14 +86,14 @@ impl<'a> Test<'a> {
 
 /// The kernels for lone pieces, grids and masks.
 #[inline(always)]
-fn quickly(a: &Placed, b: &Placed, tolerance: f64) -> Verdict {
+fn quickly(a: &Placed, b: &Placed, tolerance: f64, level: Level) -> Verdict {
     let against = |cells: PlacedCells, other: &Placed| match other.lone_piece() {
         Some(piece) => cells.test_piece(&piece),
         None if cells.is_clear_of(&Convex::quad(&other.obb.quad)) => Verdict::Miss,
         None => Verdict::Unclear,
     };
     match (a.cells(tolerance), b.cells(tolerance)) {
-        (Some(mine), Some(yours)) => mine.test_cells(&yours),
+        (Some(mine), Some(yours)) => mine.test_cells(&yours, level),
         (Some(mine), None) => against(mine, b),
         (None, Some(yours)) => against(yours, a).flipped(),
         (None, None) => match a.lone_piece().zip(b.lone_piece()) {
@@ -107,20 +107,12 @@ fn quickly(a: &Placed, b: &Placed, tolerance: f64) -> Verdict {
 
 impl Verdict {
     #[inline(always)]
-    pub(super) fn flipped(self) -> Self {
-        if let Self::Hit(overlap) = self { Self::Hit(overlap.flipped()) } else { self }
-    }
-
-    #[inline(always)]
     fn contact<'a>(self, shapes: impl FnOnce() -> [Placed<'a>; 2]) -> Option<Contact> {
-        match self {
-            Self::Hit(overlap) => Some(overlap.contact()),
-            Self::Miss => None,
-            Self::Unclear => {
-                let [a, b] = shapes();
-                deepest(&a, &b).map(Overlap::contact)
-            }
-        }
+        let general = || {
+            let [a, b] = shapes();
+            deepest(&a, &b)
+        };
+        self.or_else(general).map(Overlap::contact)
     }
 }
 
@@ -179,7 +171,13 @@ pub(super) fn overlap<'a>(
     // The pieces of a thick line are solid, and can stand for it.
     let bare = |outline: Option<Outline>| outline.is_some_and(|it| it.is_bare());
     match (mine, yours) {
-        (Some(a), Some(b)) if bare(mine) && bare(yours) => outline::crossing(&a, &b, tolerance),
+        (Some(a), Some(b)) if bare(mine) && bare(yours) => {
+            let cells = a.cells(tolerance).zip(b.cells(tolerance));
+            let verdict = cells.map_or(Verdict::Unclear, |(mine, yours)| {
+                mine.test_cells(&yours, Level::baseline())
+            });
+            verdict.or_else(|| outline::crossing(&a, &b, tolerance))
+        }
         (Some(a), _) if bare(mine) || yours.is_none() => a.overlap_with_pieces(b, tolerance),
         (_, Some(b)) if bare(yours) || mine.is_none() => {
             b.overlap_with_pieces(a, tolerance).map(Overlap::flipped)

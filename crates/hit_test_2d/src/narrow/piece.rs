@@ -31,6 +31,22 @@ pub(super) enum Verdict {
     Unclear,
 }
 
+impl Verdict {
+    #[inline(always)]
+    pub fn flipped(self) -> Self {
+        if let Self::Hit(overlap) = self { Self::Hit(overlap.flipped()) } else { self }
+    }
+
+    #[inline(always)]
+    pub fn or_else(self, general: impl FnOnce() -> Option<Overlap>) -> Option<Overlap> {
+        match self {
+            Self::Hit(overlap) => Some(overlap),
+            Self::Miss => None,
+            Self::Unclear => general(),
+        }
+    }
+}
+
 impl Piece<'_> {
     /// The part at a point where the surface faces `outward`. A convex polygon has several.
     #[inline(always)]

@@ -198,11 +198,6 @@ impl<'a> Placed<'a> {
         if offset.perp_dot(x).abs().max(offset.perp_dot(y).abs()) > x.perp_dot(y).abs() {
             return None;
         }
-        self.part_deeper(point, limit)
-    }
-
-    #[inline(always)]
-    fn part_deeper(&self, point: DVec2, limit: f64) -> Option<Part> {
         match self.cells(-limit).and_then(|cells| cells.plain_part_at(point)) {
             Some(part) => part,
             None => self.foot(point, limit).map(|foot| foot.part),
@@ -253,10 +248,13 @@ impl<'a> Placed<'a> {
     fn corners_inside(&self, other: &Self) -> Corners {
         let Some(quad) = self.quad() else { return Corners::default() };
         let (bounds, limit) = (other.obb.quad.bounds(), -f64::from(self.tolerance(other)));
+        if let Some(corners) = other.cells(-limit).and_then(|it| it.plain_corners_inside(&quad)) {
+            return corners;
+        }
         let is_inside = |&corner: &Corner| {
             let point = quad.corner(corner);
             (bounds.min.cmple(point) & point.cmple(bounds.max)).all()
-                && other.part_deeper(point.as_dvec2(), limit).is_some()
+                && other.foot(point.as_dvec2(), limit).is_some()
         };
         Corner::ALL.into_iter().filter(is_inside).collect()
     }

@@ -6,6 +6,9 @@ use glam::{DMat2, DVec2};
 use super::convex::{Convex, FLATNESS, Form, Separation, nearest_on_segment, reach, side_normals};
 use super::{any_convex, ovals};
 
+/// How often the place where a body leaves a piece is homed in on.
+const MOST_STEPS: usize = 4;
+
 #[inline(always)]
 pub(super) fn separation(a: &Convex, b: &Convex) -> Separation {
     let offset = b.center - a.center;
@@ -19,6 +22,23 @@ pub(super) fn separation(a: &Convex, b: &Convex) -> Separation {
         (Form::Quad(a), Form::Quad(b)) => quad_quad(a, b, offset),
         _ => others(a, b),
     }
+}
+
+/// How far a body must move one way to be clear of a piece, or a little more. 0 if it is clear.
+pub(super) fn to_leave(piece: &Convex, body: &Convex, way: DVec2, tolerance: f64) -> f64 {
+    if separation(piece, body).depth <= tolerance {
+        return 0.0;
+    }
+    // From wholly beyond it, back by no more than the gap allows.
+    let mut distance = Separation::along(way, piece, body).depth;
+    for _ in 0..MOST_STEPS {
+        let gap = separation(piece, &body.moved(way * distance));
+        if gap.depth >= -0.01 * tolerance || gap.normal.dot(way) <= 0.0 {
+            break;
+        }
+        distance += gap.depth / gap.normal.dot(way);
+    }
+    distance.max(tolerance)
 }
 
 #[inline(never)]

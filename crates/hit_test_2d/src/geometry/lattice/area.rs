@@ -21,14 +21,26 @@ impl Area {
         Self { min, max: IVec2::new(min.x + side, min.y + side) }
     }
 
-    /// The cells that a box meets, if a cell holds its lower borders.
+    /// A cell holds its lower borders.
+    #[inline]
+    pub fn cell_at(point: DVec2) -> IVec2 {
+        // Beside this, a number's bits are its fixed point with 30 of fraction. A cast is slower.
+        const SHIFT: f64 = (6 * FAR) as f64;
+        let floor = |at: f64| {
+            let at = if at > -FAR as f64 {
+                if at < FAR as f64 { at } else { FAR as f64 }
+            } else {
+                -FAR as f64
+            };
+            (((at + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64) >> 30) as i32
+        };
+        IVec2::new(floor(point.x), floor(point.y))
+    }
+
+    /// The cells that a box meets.
     #[inline]
     pub fn under(min: DVec2, max: DVec2) -> Self {
-        // Shifted to be positive, where a cast rounds down.
-        let cell = |point: DVec2| {
-            (point + f64::from(FAR)).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(2 * FAR)) - FAR
-        };
-        Self { min: cell(min), max: cell(max) + 1 }
+        Self { min: Self::cell_at(min), max: Self::cell_at(max) + 1 }
     }
 
     #[inline]

@@ -76,26 +76,6 @@ impl Block {
         }
     }
 
-    /// Visits the chunks that may have edge cells in an area. Each comes with its corner, and the
-    /// part of the area to look at. Here the block's own corner is given.
-    pub fn for_each_chunk<'a>(
-        &'a self,
-        (corner, side): (IVec2, i32),
-        area: Area,
-        visit: &mut impl FnMut(IVec2, &'a Chunk, Area),
-    ) {
-        match (self, area.moved(-corner).within(self.summary().edges)) {
-            (_, own) if own.is_empty() => {}
-            (Self::Chunk(chunk), own) => visit(corner, chunk, own),
-            (Self::Quarters(quarters), _) => {
-                for (offset, block) in quarters.with_corners(side) {
-                    block.for_each_chunk((corner + offset, side / 2), area, visit);
-                }
-            }
-            _ => {}
-        }
-    }
-
     /// Changes the chunk that holds a cell.
     pub fn edit(&mut self, side: i32, cell: IVec2, edit: impl FnOnce(&mut Chunk)) {
         let uniform = match self {

@@ -134,6 +134,28 @@ impl Cells {
         (polygons == 0).then_some(solid)
     }
 
+    /// For the solid cells of the row of a chunk that begins at a cell, whether the four beside each
+    /// are solid too.
+    #[inline(always)]
+    pub fn solid_beside(&self, first: IVec2) -> [u64; 4] {
+        self.beside(first, |chunk, y| chunk.solid[y], self.chunk(first).solid[row_of(first)])
+    }
+
+    /// For some `cells` of the row of a chunk that begins at a cell: the bits of those on the left
+    /// and the right of each, and in the rows before and after.
+    #[inline(always)]
+    fn beside(&self, first: IVec2, bits: impl Fn(&Chunk, usize) -> u64, cells: u64) -> [u64; 4] {
+        let (chunk, y, last) = (self.chunk(first), row_of(first), CHUNK as usize - 1);
+        let far = |offset: IVec2| bits(self.chunk(first + offset), row_of(first + offset));
+        let rim = |x: usize, way: IVec2| if cells >> x & 1 != 0 { far(way * CHUNK) } else { 0 };
+        [
+            bits(chunk, y) << 1 | rim(0, IVec2::NEG_X) >> last,
+            bits(chunk, y) >> 1 | rim(last, IVec2::X) << last,
+            if y > 0 { bits(chunk, y - 1) } else { far(IVec2::NEG_Y) },
+            if y < last { bits(chunk, y + 1) } else { far(IVec2::Y) },
+        ]
+    }
+
     /// Around the cells of an area that have an exposed side.
     #[inline]
     pub fn edges_in(&self, area: Area) -> Area {
@@ -145,11 +167,15 @@ impl Cells {
         area.is_empty() || self.cell(area.min).is_empty() && self.edges_in(area).is_empty()
     }
 
-    /// Visits the chunks that may have edge cells in an area. Each comes with its corner, and the
-    /// part of the area to look at, from that corner.
-    #[inline]
-    pub fn for_each_chunk<'a>(&'a self, area: Area, mut visit: impl FnMut(IVec2, &'a Chunk, Area)) {
-        self.root.for_each_chunk((IVec2::ZERO, self.side), area, &mut visit);
+    /// The chunks that may have edge cells in an area. Each comes with its corner, and the part of the
+    /// area to look at, from that corner.
+    #[inline(always)]
+    pub fn chunks_with_edges(&self, area: Area) -> impl Iterator<Item = (IVec2, &Chunk, Area)> {
+        by_chunk(area.within(self.bounds())).filter_map(|(corner, own)| {
+            let chunk = self.chunk(corner);
+            let own = own.within(chunk.summary.edges);
+            (!own.is_empty()).then_some((corner, chunk, own))
+        })
     }
 
     /// Returns whether that is a change. Beyond the area it is none.
@@ -189,19 +215,20 @@ impl Cells {
     fn find_edges(&mut self, area: Area) {
         for (corner, own) in by_chunk(area.within(self.area())) {
             let chunk = self.chunk(corner);
-            let around = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y]
-                .map(|way| self.chunk(corner + way * CHUNK));
             let mut edges = chunk.edges;
-            for y in own.rows() {
-                let solid = neighbours(chunk, around, y, |chunk, y| chunk.solid[y]);
+            for y in
+                own.rows().filter(|&y| chunk.solid[y] | chunk.edges[y] | chunk.polygons_in(y) != 0)
+            {
+                let first = corner + IVec2::Y * y as i32;
+                let solid = self.solid_beside(first);
                 let mut row =
                     chunk.solid[y] & !solid.into_iter().fold(u64::MAX, |all, it| all & it);
                 // Where a polygon is or lies beside, it takes the sides themselves to tell.
-                let polygons = neighbours(chunk, around, y, Chunk::polygons_in);
+                let polygons = self.beside(first, Chunk::polygons_in, row);
                 let unsure =
                     chunk.polygons_in(y) | row & polygons.into_iter().fold(0, |a, b| a | b);
                 for x in set_bits(unsure & own.columns()) {
-                    let is_edge = self.count_sides(corner + IVec2::new(x as i32, y as i32)) > 0;
+                    let is_edge = self.count_sides(first + IVec2::X * x as i32) > 0;
                     row = row & !(1 << x) | u64::from(is_edge) << x;
                 }
                 edges[y] = edges[y] & !own.columns() | row & own.columns();
@@ -214,27 +241,17 @@ impl Cells {
 }
 
 /// Cuts an area along the chunks. Each part comes with its chunk's corner, and is measured from it.
-fn by_chunk(area: Area) -> impl Iterator<Item = (IVec2, Area)> {
-    let chunks =
-        Area { min: area.min >> CHUNK.ilog2(), max: (area.max + CHUNK - 1) >> CHUNK.ilog2() };
-    let parts =
-        chunks.cells().map(move |it| (it * CHUNK, area.moved(-it * CHUNK).within(Chunk::WHOLE)));
-    parts.filter(|(_, part)| !part.is_empty())
+#[inline(always)]
+pub(crate) fn by_chunk(area: Area) -> impl Iterator<Item = (IVec2, Area)> {
+    let first = area.min & -CHUNK;
+    let corners = core::iter::successors((!area.is_empty()).then_some(first), move |corner| {
+        let (right, above) = (corner + IVec2::X * CHUNK, IVec2::new(first.x, corner.y + CHUNK));
+        if right.x < area.max.x { Some(right) } else { (above.y < area.max.y).then_some(above) }
+    });
+    corners.map(move |corner| (corner, area.moved(-corner).within(Chunk::WHOLE)))
 }
 
-/// For each cell of a row, the bits of the four cells beside it.
-#[inline]
-fn neighbours(
-    chunk: &Chunk,
-    [left, right, below, above]: [&Chunk; 4],
-    y: usize,
-    row: impl Fn(&Chunk, usize) -> u64,
-) -> [u64; 4] {
-    const LAST: usize = CHUNK as usize - 1;
-    [
-        row(chunk, y) << 1 | row(left, y) >> LAST,
-        row(chunk, y) >> 1 | row(right, y) << LAST,
-        if y == 0 { row(below, LAST) } else { row(chunk, y - 1) },
-        if y == LAST { row(above, 0) } else { row(chunk, y + 1) },
-    ]
+#[inline(always)]
+fn row_of(cell: IVec2) -> usize {
+    (cell.y & (CHUNK - 1)) as usize
 }

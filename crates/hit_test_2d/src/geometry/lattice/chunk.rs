@@ -71,6 +71,13 @@ impl Chunk {
         self.polygons.as_ref().map_or(0, |polygons| polygons.rows[row])
     }
 
+    /// The edge cells of a row that may be an island's first, going row by row.
+    #[inline]
+    pub fn island_starts(&self, row: usize) -> u64 {
+        let before = row.checked_sub(1).map_or(0, |row| self.solid[row]);
+        self.edges[row] & !((self.solid[row] << 1 | before) & self.solid[row])
+    }
+
     #[inline]
     pub(super) fn set(&mut self, at: IVec2, cell: Cell) {
         let (row, bit) = (at.y as usize, 1 << at.x);

@@ -16,7 +16,7 @@ use glam::{DAffine2, DMat2, DVec2, IVec2, Vec2};
 pub(crate) use area::Area;
 pub use cell::{Cell, MAX_CELL_VERTICES};
 pub use cells::MAX_CELLS_A_SIDE;
-pub(crate) use cells::{Cells, WINDOW};
+pub(crate) use cells::{Cells, WINDOW, by_chunk};
 pub(crate) use chunk::{CHUNK, Chunk, Rows};
 pub(crate) use contour::{PixelSide, SMOOTHING};
 use sides::CellSide;
@@ -100,7 +100,7 @@ impl Lattice {
     /// The cell, empty or not, that a point of the shape's own space is in.
     pub fn cell_at(&self, point: Vec2) -> Option<IVec2> {
         let at = (point.as_dvec2() - self.placement().translation) / self.step.as_dvec2();
-        Some(Area::under(at, at).min).filter(|&cell| self.cells.area().holds(cell))
+        Some(Area::cell_at(at)).filter(|&cell| self.cells.area().holds(cell))
     }
 
     #[inline]
@@ -193,15 +193,13 @@ impl Kind for Lattice {
         self.cells.holding(point).is_some()
     }
 
-    /// Each island has a first cell in its lowest row. Holes are left out: if one lies in another
+    /// Holes are left out: if one lies in another
     /// shape and crosses nothing, so does its island, or else that shape lies in the island.
     fn for_each_outline(&self, region: Bounds, visit: &mut dyn FnMut(NodeId)) {
         let area = Area::under(region.min.into(), region.max.into());
-        self.cells.for_each_chunk(area, |corner, chunk, own| {
+        for (corner, chunk, own) in self.cells.chunks_with_edges(area) {
             for y in own.rows() {
-                let below = y.checked_sub(1).map_or(0, |y| chunk.solid[y]);
-                let joined = (chunk.solid[y] << 1 | below) & chunk.solid[y];
-                for x in set_bits(chunk.edges[y] & !joined & own.columns()) {
+                for x in set_bits(chunk.island_starts(y) & own.columns()) {
                     let cell = corner + IVec2::new(x as i32, y as i32);
                     self.cells.for_each_side(cell, |side| {
                         if side.rank == 0 || !chunk.is_solid(cell) {
@@ -210,7 +208,7 @@ impl Kind for Lattice {
                     });
                 }
             }
-        });
+        }
     }
 
     fn lattice(&self) -> Option<&Lattice> {

@@ -64,7 +64,7 @@ impl Cells {
             _ => left_turn(side.way(), next.way()),
         };
         let (mut best, mut count) = (None, 0);
-        for cell in Area::under(vertex - 1e-9, vertex).cells() {
+        for cell in Area::under(vertex - 1e-8, vertex).cells() {
             self.for_each_side(cell, |next| {
                 if next.ends[1 - end] == vertex {
                     count += 1;
@@ -77,7 +77,7 @@ impl Cells {
 
     /// The cell that holds a point. On an exposed side, either answer may come.
     pub fn holding(&self, point: DVec2) -> Option<IVec2> {
-        let at = Area::under(point, point).min;
+        let at = Area::cell_at(point);
         let cell = self.cell(at);
         let is_inside = cell.tile().map_or(cell.is_solid(), |tile| {
             // Never on the cell's own border, which may be a seam.

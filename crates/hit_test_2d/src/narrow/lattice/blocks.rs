@@ -11,6 +11,7 @@ use crate::narrow::common_point::common_point;
 use crate::narrow::convex::{Convex, Separation};
 use crate::narrow::piece::{Overlap, Piece, Verdict};
 use crate::narrow::separation::separation;
+use crate::{Corner, Corners, Quad};
 
 /// The first cell of each row of a window.
 const COLUMN: u64 = 0x0101_0101_0101_0101;
@@ -30,22 +31,33 @@ struct Obstacle {
 
 impl PlacedCells<'_> {
     #[inline]
-    pub fn test_piece(&self, piece: &Piece) -> Verdict {
-        let (body, cells) = (&piece.convex, &self.lattice.cells);
-        let under = self.area_under(body);
+    pub(super) fn test_blocks(&self, piece: &Piece, under: Area) -> Verdict {
         if under.size().max_element() > WINDOW {
-            return if self.is_clear_of(body) { Verdict::Miss } else { Verdict::Unclear };
-        }
-        if cells.window(under) == Some(0) {
-            return Verdict::Miss;
-        }
-        // Something thin can lie right between two blocks.
-        if self.lattice.is_mask || body.spine(2.0 * self.tolerance).is_some() {
             return Verdict::Unclear;
         }
         let area = Area::square((under.min + under.max - WINDOW) >> 1, WINDOW);
-        let Some(solid) = cells.window(area) else { return Verdict::Unclear };
+        let Some(solid) = self.lattice.cells.window(area) else { return Verdict::Unclear };
         Window { cells: self, area, solid }.test(piece, under)
+    }
+
+    /// The corners that are inside. `None` if one is near the surface, or there is a polygon.
+    #[inline]
+    pub fn plain_corners_inside(&self, quad: &Quad) -> Option<Corners> {
+        let (center, axes) =
+            (self.to_cells.transform_point2(quad.center.into()), self.to_cells.matrix2);
+        let (x, y) = (axes * quad.half_x.as_dvec2(), axes * quad.half_y.as_dvec2());
+        let half = x.abs() + y.abs() + 2.0 * self.margin;
+        let area = Area::under(center - half, center + half);
+        let solid =
+            (area.size().max_element() <= WINDOW).then(|| self.lattice.cells.window(area))??;
+        let (mut inside, mut is_unclear) = (0, false);
+        for (corner, offset) in Corner::ALL.into_iter().zip([-x - y, x - y, x + y, y - x]) {
+            let near = Area::under(center + offset - self.margin, center + offset + self.margin);
+            let near = bits(near.moved(-area.min));
+            inside |= corner.bit() * u8::from(near & solid == near);
+            is_unclear |= (near & solid != near) & (near & solid != 0);
+        }
+        (!is_unclear).then_some(Corners(inside))
     }
 }
 
@@ -53,29 +65,36 @@ impl Window<'_, '_> {
     #[inline]
     fn test(&self, piece: &Piece, under: Area) -> Verdict {
         let body = &piece.convex;
-        let mut met = self.obstacles(body, under, None);
-        let Some(first) = met.next() else { return Verdict::Miss };
-        let second = met.next();
-        let deepest = second.filter(|it| it.own.depth > first.own.depth).unwrap_or(first);
-        let both = || second.and_then(|it| first.own.beyond_both(it.own));
-        let push = Some(deepest.own)
-            .filter(|&push| self.frees(body, push, Some(deepest.block)))
-            .or_else(|| both().filter(|&push| self.frees(body, push, None)));
-        let Some(push) = push else { return Verdict::Unclear };
+        let deeper = |a: Obstacle, b: Obstacle| if b.own.depth > a.own.depth { b } else { a };
+        let Some(deepest) = self.obstacles(body, under, None).reduce(deeper) else {
+            return Verdict::Miss;
+        };
+        let Some(push) = self.way_out(body, deepest) else { return Verdict::Unclear };
 
         let point = common_point(&self.cells.convex(deepest.block), body, deepest.own);
         // The point is often a corner of the body, which may only touch the cell beyond it.
-        let cell = self.cells.cell_near(point.lerp(body.center, 1e-3), deepest.block);
+        let cell = self
+            .cells
+            .cell_at(point.lerp(body.center, 1e-3))
+            .clamp(deepest.block.min, deepest.block.max - 1);
         let parts = [self.cells.lattice.part(cell), piece.part_at(point, -push.normal)];
         Verdict::Hit(Overlap { push, point, parts })
     }
 
-    /// Whether a move ends clear of all blocks, as it is `known` to of one.
+    /// Out of one block, and beyond another if that is in the way.
     #[inline]
-    fn frees(&self, body: &Convex, push: Separation, known: Option<Area>) -> bool {
-        let moved = body.moved(push.normal * push.depth);
-        let under = self.cells.area_under(&moved);
-        under.within(self.area) == under && self.obstacles(&moved, under, known).next().is_none()
+    fn way_out(&self, body: &Convex, Obstacle { block, own }: Obstacle) -> Option<Separation> {
+        let landing = |push: Separation| {
+            let moved = body.moved(push.normal * push.depth);
+            let under = self.cells.area_under(&moved);
+            (under.within(self.area) == under)
+                .then(|| self.obstacles(&moved, under, Some(block)).next())
+        };
+        let Some(Obstacle { own: next, .. }) = landing(own)? else { return Some(own) };
+        let slant = next.normal.dot(own.normal);
+        let next = Separation { depth: next.depth + own.depth * slant, ..next };
+        let push = if next.depth * slant >= own.depth { next } else { own.beyond_both(next)? };
+        landing(push)?.is_none().then_some(push)
     }
 
     /// The blocks that a body overlaps, other than one.
@@ -117,7 +136,7 @@ impl Window<'_, '_> {
 
 /// An area within a window.
 #[inline]
-pub(super) fn bits(area: Area) -> u64 {
+fn bits(area: Area) -> u64 {
     let rows = u64::MAX >> (64 - WINDOW * area.size().y) << (WINDOW * area.min.y);
     (area.columns() * COLUMN) & rows
 }

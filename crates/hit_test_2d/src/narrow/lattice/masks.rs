@@ -1,221 +1,131 @@
-//! Two masks. Each edge pixel of one is looked up in the other.
+//! Two masks.
 //!
 //! The outward normals of the edge pixels that overlap add up to the way in which the shared area
 //! shrinks fastest. The depth is how thick the overlap is, that way, where it reaches farthest.
 
-use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
-use glam::{DAffine2, DVec2, I64Vec2, IVec2};
+use fearless_simd::{Level, dispatch};
+use glam::{DVec2, IVec2};
 
 use super::PlacedCells;
-use crate::bits::set_bits;
-use crate::geometry::lattice::{Area, PixelSide, SMOOTHING, WAYS, WINDOW};
+use super::view::{Run, View};
+use crate::geometry::lattice::{Area, SMOOTHING};
 use crate::narrow::common_point::common_point;
-use crate::narrow::convex::Separation;
+use crate::narrow::convex::{Separation, reach};
 use crate::narrow::piece::{Overlap, Verdict};
 use crate::narrow::separation::separation;
-
-/// Places are in fixed point with this many bits of fraction, so that rounding down is a shift.
-const FRACTION: u32 = 32;
-const ONE: f64 = (1_u64 << FRACTION) as f64;
-
-/// Pixels that are more unequal than this would overflow those places.
-const MOST_RATIO: f64 = 1000.0;
 
 /// An edge pixel, and a pixel of the other mask that it overlaps.
 type Touch = [IVec2; 2];
 
-/// One mask's pixels, as seen from the other.
-struct View<'c, 'a> {
-    own: &'c PlacedCells<'a>,
-    other: &'c PlacedCells<'a>,
-    to_other: DAffine2,
-    /// Those near the other.
-    area: Area,
+pub(super) fn test(a: &PlacedCells, b: &PlacedCells, level: Level) -> Verdict {
+    let is_flipped = b.pixel_area() < a.pixel_area();
+    let [fine, coarse] = if is_flipped { [b, a] } else { [a, b] };
+    // Not for vectors, but for the instructions that count and find bits.
+    let verdict = dispatch!(level, _ => test_in_order(fine, coarse));
+    if is_flipped { verdict.flipped() } else { verdict }
 }
 
-pub(super) fn test(a: &PlacedCells, b: &PlacedCells) -> Verdict {
-    let size = |it: &PlacedCells| it.to_world.matrix2.determinant().abs();
-    if size(b) < size(a) { fine_and_coarse(b, a).flipped() } else { fine_and_coarse(a, b) }
-}
-
-fn fine_and_coarse(a: &PlacedCells, b: &PlacedCells) -> Verdict {
-    let views = [View::new(a, b), View::new(b, a)];
-    let [small, large] = views.each_ref().map(|it| it.half_pixel().max_element());
-    if small > f64::from(WINDOW - 2) * 0.5 || large > MOST_RATIO {
-        return Verdict::Unclear;
-    }
-    let mine = views[0].overlapping();
-    let yours = views[1].centred_inside();
+#[inline(always)]
+fn test_in_order(a: &PlacedCells, b: &PlacedCells) -> Verdict {
+    let Some(views) = View::both(a, b) else { return Verdict::Unclear };
+    // Most hits show in the centres alone.
+    let mut mine = views[0].centred_inside();
     if mine.is_empty() {
-        // The other can only be wholly inside.
-        return if yours.is_empty() { Verdict::Miss } else { Verdict::Unclear };
+        mine = views[0].overlapping();
     }
-    let touches = [&mine[..], &yours[..]];
-    let Some(normal) = normal(&views, touches) else { return Verdict::Unclear };
+    if mine.is_empty() {
+        return if views[1].has_island_inside() { Verdict::Unclear } else { Verdict::Miss };
+    }
+    overlap(&views, [&mine, &views[1].centred_inside()]).map_or(Verdict::Unclear, Verdict::Hit)
+}
 
-    let [first, second] = [(0, normal), (1, -normal)].map(|(i, way)| {
-        views[i].farthest(touches[i], way).map(|touch| (views[i].thickness(touch, way), touch))
-    });
-    let second = second.map(|(depth, [yours, mine])| (depth, [mine, yours]));
-    let deepest =
-        [first, second].into_iter().flatten().reduce(|a, b| if b.0 > a.0 { b } else { a });
-    let Some((depth, [mine, yours])) = deepest else { return Verdict::Unclear };
+#[inline(always)]
+fn overlap(views: &[View; 2], runs: [&[Run]; 2]) -> Option<Overlap> {
+    let (normal, [a, b]) = (normal(views, runs)?, [views[0].own, views[1].own]);
+    let touch @ [mine, yours] = views[0].farthest(runs[0], normal)?;
+    let other_depth =
+        views[1].farthest(runs[1], -normal).map(|touch| views[1].thickness(touch, -normal));
+    let depth = views[0].thickness(touch, normal).max(other_depth.unwrap_or(0.0)).max(a.tolerance);
+
     let squares = [a.convex(Area::square(mine, 1)), b.convex(Area::square(yours, 1))];
-    Verdict::Hit(Overlap {
-        push: Separation { normal, depth: depth.max(a.tolerance) },
-        point: common_point(&squares[0], &squares[1], separation(&squares[0], &squares[1])),
-        parts: [a.lattice.part(mine), b.lattice.part(yours)],
-    })
+    let point = if b.cell_at(squares[0].center) == yours {
+        squares[0].center
+    } else {
+        common_point(&squares[0], &squares[1], separation(&squares[0], &squares[1]))
+    };
+    let parts = [a.lattice.part(mine), b.lattice.part(yours)];
+    Some(Overlap { push: Separation { normal, depth }, point, parts })
 }
 
 /// From the first mask toward the other. `None` if one lies within the other.
-fn normal(views: &[View; 2], touches: [&[Touch]; 2]) -> Option<DVec2> {
-    let sum = views[0].outward(touches[0]) - views[1].outward(touches[1]);
-    let pixel = libm::sqrt(views[1].own.to_world.matrix2.determinant().abs());
+#[inline(always)]
+fn normal(views: &[View; 2], runs: [&[Run]; 2]) -> Option<DVec2> {
+    let sum = views[0].outward(runs[0]) - views[1].outward(runs[1]);
+    let pixel = libm::sqrt(views[1].own.pixel_area());
     let (guess, length) = sum.normalize_and_length();
     if length > 2.0 * f64::from(SMOOTHING) * pixel {
         return Some(guess);
     }
     // So short an overlap says little, and the surfaces around it are asked.
+    let middles = || views.each_ref().map(|it| it.own.convex(it.own.lattice.cells.bounds()).center);
     let guess = if length > 0.1 * pixel {
         guess
-    } else if touches[1].is_empty() {
+    } else if runs[1].is_empty() && runs[0].len() > 2 {
         return None;
     } else {
-        let [from, to] =
-            views.each_ref().map(|it| it.own.convex(it.own.lattice.cells.bounds()).center);
-        (to - from).normalize_or(DVec2::X)
+        (middles()[1] - middles()[0]).normalize_or(DVec2::X)
     };
-    let [mine, yours] = views[0].farthest(touches[0], guess)?;
-    let smooth = views[0].smooth_normal(mine, guess) - views[1].smooth_normal(yours, -guess);
+    let [mine, yours] = views[0].farthest(runs[0], guess)?;
+    let smooth = views[0].own.smooth_normal(mine, guess).unwrap_or_default()
+        - views[1].own.smooth_normal(yours, -guess).unwrap_or_default();
     Some(smooth.normalize_or(guess))
 }
 
-impl<'c, 'a> View<'c, 'a> {
-    #[inline]
-    fn new(own: &'c PlacedCells<'a>, other: &'c PlacedCells<'a>) -> Self {
-        let area = own.area_under(&other.convex(other.lattice.cells.bounds()));
-        Self { own, other, to_other: other.to_cells * own.to_world, area }
-    }
-
-    /// Of the upright box around one of its pixels, in the other's.
-    fn half_pixel(&self) -> DVec2 {
-        self.to_other.matrix2.abs() * DVec2::splat(0.5)
-    }
-
-    /// Visits the edge pixels near the other, each with where its centre is there.
-    #[inline(always)]
-    fn for_each_edge(&self, mut visit: impl FnMut(IVec2, I64Vec2)) {
-        let (across, down) =
-            (fixed(self.to_other.matrix2.x_axis), fixed(self.to_other.matrix2.y_axis));
-        self.own.lattice.cells.for_each_chunk(self.area, |corner, chunk, own| {
-            let (first, columns) =
-                (fixed(self.to_other.transform_point2(corner.as_dvec2() + 0.5)), own.columns());
-            for y in own.rows() {
-                let start = first + down * y as i64;
-                for x in set_bits(chunk.edges[y] & columns) {
-                    visit(corner + IVec2::new(x as i32, y as i32), start + across * x as i64);
-                }
-            }
-        });
-    }
-
-    /// The edge pixels that overlap any of the other's by more than the tolerance.
-    #[inline(never)]
-    fn overlapping(&self) -> Vec<Touch> {
-        let cells = &self.other.lattice.cells;
-        // The other's rows and columns are two of the four axes that can part two pixels.
-        let (half, bounds) = (fixed(self.half_pixel() - self.other.margin), cells.bounds());
-        let (from_other, mut found) = (self.own.to_cells * self.other.to_world, Vec::new());
-        let limit = from_other.matrix2.abs() * DVec2::splat(0.5) + 0.5 - self.own.margin;
-        self.for_each_edge(|pixel, center| {
-            let near =
-                Area { min: floor(center - half), max: floor(center + half) + 1 }.within(bounds);
-            if near.is_empty() {
-                return;
-            }
-            let solid = cells.window(near).unwrap_or(0);
-            let mut candidates = set_bits(solid)
-                .map(|bit| near.min + IVec2::new(bit as i32 % WINDOW, bit as i32 / WINDOW));
-            let overlaps = |other: &IVec2| {
-                let offset =
-                    from_other.transform_point2(other.as_dvec2() + 0.5) - (pixel.as_dvec2() + 0.5);
-                offset.abs().cmplt(limit).all()
-            };
-            found.extend(candidates.find(overlaps).map(|other| [pixel, other]));
-        });
-        found
-    }
-
-    /// The edge pixels whose centres are in the other.
-    #[inline(never)]
-    fn centred_inside(&self) -> Vec<Touch> {
-        let (cells, mut found) = (&self.other.lattice.cells, Vec::new());
-        self.for_each_edge(|pixel, center| {
-            if cells.is_solid(floor(center)) {
-                found.push([pixel, floor(center)]);
-            }
-        });
-        found
-    }
-
+impl View<'_, '_> {
     /// The sum of the normals of some pixels' exposed sides, each as long as its side.
-    fn outward(&self, touches: &[Touch]) -> DVec2 {
-        let is_solid = |pixel| i32::from(self.own.lattice.cells.is_solid(pixel));
-        let across = |pixel: IVec2, way: IVec2| is_solid(pixel - way) - is_solid(pixel + way);
-        let sum: IVec2 = touches
-            .iter()
-            .map(|&[pixel, _]| IVec2::new(across(pixel, IVec2::X), across(pixel, IVec2::Y)))
-            .sum();
-        self.normal_in_world(sum.as_dvec2()) * self.own.to_world.matrix2.determinant().abs()
+    #[inline(always)]
+    fn outward(&self, runs: &[Run]) -> DVec2 {
+        let cells = &self.own.lattice.cells;
+        let mut sum = IVec2::ZERO;
+        for &Run { first, bits } in runs {
+            let [left, right, before, after] = cells.solid_beside(first);
+            let count = |solid: u64| (bits & solid).count_ones() as i32;
+            sum += IVec2::new(count(left) - count(right), count(before) - count(after));
+        }
+        self.own.normal_in_world(sum.as_dvec2()) * self.own.pixel_area()
     }
 
-    /// The surface's unit normal at a pixel, or zero where the `guess` is as good.
-    fn smooth_normal(&self, pixel: IVec2, guess: DVec2) -> DVec2 {
-        let is_solid = |pixel| self.own.lattice.cells.is_solid(pixel);
-        let guess = self.own.to_world.matrix2.transpose() * guess;
-        let facing = |way: &IVec2| guess.dot(-way.perp().as_dvec2());
-        let exposed = WAYS.into_iter().filter(|way| !is_solid(pixel - way.perp()));
-        let side = exposed.max_by(|a, b| facing(a).total_cmp(&facing(b)));
-        let smooth = side.and_then(|way| PixelSide { pixel, way }.smooth_normal(guess, is_solid));
-        smooth.map_or(DVec2::ZERO, |normal| self.normal_in_world(normal).normalize_or_zero())
-    }
-
-    fn normal_in_world(&self, normal: DVec2) -> DVec2 {
-        self.own.to_cells.matrix2.transpose() * normal
-    }
-
-    fn farthest(&self, touches: &[Touch], way: DVec2) -> Option<Touch> {
+    #[inline(always)]
+    fn farthest(&self, runs: &[Run], way: DVec2) -> Option<Touch> {
         let way = self.own.to_world.matrix2.transpose() * way;
-        let heights = touches.iter().map(|touch| (way.dot(touch[0].as_dvec2()), touch));
-        heights.reduce(|a, b| if b.0 > a.0 { b } else { a }).map(|(_, &touch)| touch)
+        let mut best = (f64::NEG_INFINITY, runs.first()?.first);
+        for run in runs {
+            let x = if way.x > 0.0 { run.bits.ilog2() } else { run.bits.trailing_zeros() };
+            let end = run.first + IVec2::X * x as i32;
+            let height = way.dot(end.as_dvec2());
+            best = select_unpredictable(height > best.0, (height, end), best);
+        }
+        let pixel = best.1;
+        let under = self.other.cell_at(self.own.to_world.transform_point2(pixel.as_dvec2() + 0.5));
+        let other = Some(under).filter(|&it| self.other.lattice.cells.is_solid(it));
+        Some([pixel, other.or_else(|| self.overlapped_by(pixel))?])
     }
 
     /// How far the other mask must move one way, for all of it that is behind a pixel to pass.
-    fn thickness(&self, [pixel, mut last]: Touch, way: DVec2) -> f64 {
+    fn thickness(&self, [pixel, first]: Touch, way: DVec2) -> f64 {
         let Self { own, other, .. } = self;
         let back = other.to_cells.matrix2 * -way;
-        let (step, mut place) =
-            (fixed(back / back.abs().max_element()), fixed(last.as_dvec2() + 0.5));
-        while other.lattice.cells.is_solid(floor(place)) {
-            (last, place) = (floor(place), place + step);
-        }
-        Separation::along(
-            way,
-            &own.convex(Area::square(pixel, 1)),
-            &other.convex(Area::square(last, 1)),
-        )
-        .depth
+        let step = back / back.abs().max_element();
+        let behind =
+            (1..).map(|steps| Area::cell_at(first.as_dvec2() + 0.5 + step * f64::from(steps)));
+        let last =
+            behind.take_while(|&it| other.lattice.cells.is_solid(it)).last().unwrap_or(first);
+        let height = |cells: &PlacedCells, pixel: IVec2| {
+            way.dot(cells.to_world.transform_point2(pixel.as_dvec2() + 0.5))
+        };
+        let halves = 0.5 * (reach(own.to_world.matrix2, way) + reach(other.to_world.matrix2, way));
+        height(own, pixel) - height(other, last) + halves
     }
-}
-
-#[inline(always)]
-fn fixed(vector: DVec2) -> I64Vec2 {
-    (vector * ONE).as_i64vec2()
-}
-
-#[inline(always)]
-fn floor(place: I64Vec2) -> IVec2 {
-    (place >> FRACTION).as_ivec2()
 }

@@ -4,16 +4,19 @@
 mod blocks;
 mod masks;
 mod stencil;
+mod surface;
 #[cfg(test)]
 mod tests;
+mod view;
 
+use fearless_simd::Level;
 use glam::{DAffine2, DVec2, IVec2};
 
 use super::convex::Convex;
-use super::piece::Verdict;
+use super::piece::{Piece, Verdict};
 use crate::Part;
 use crate::geometry::Lattice;
-use crate::geometry::lattice::Area;
+use crate::geometry::lattice::{Area, WINDOW};
 pub(crate) use stencil::{Stencil, cells_under};
 
 /// The kernels need the tolerance to be less than this share of a cell.
@@ -55,24 +58,38 @@ impl<'a> PlacedCells<'a> {
     }
 
     /// The part that a point is deeper inside of than the tolerance, if any. The outer `None` is
-    /// for a point that is near the surface or a polygon.
+    /// for a point that is near a border or in a polygon's cell.
     #[inline]
     pub fn plain_part_at(&self, point: DVec2) -> Option<Option<Part>> {
         let point = self.to_cells.transform_point2(point);
         let near = Area::under(point - self.margin, point + self.margin);
-        match self.lattice.cells.window(near)? {
-            0 => Some(None),
-            solid if solid == blocks::bits(near.moved(-near.min)) => {
-                Some(Some(self.lattice.part(Area::under(point, point).min)))
-            }
-            _ => None,
+        let cell = Some(self.lattice.cells.cell(near.min)).filter(|_| near.size() == IVec2::ONE)?;
+        cell.tile().is_none().then(|| cell.is_solid().then(|| self.lattice.part(near.min)))
+    }
+
+    #[inline]
+    pub fn test_piece(&self, piece: &Piece) -> Verdict {
+        let (cells, under) = (&self.lattice.cells, self.area_under(&piece.convex));
+        let is_clear = match under.size().max_element() {
+            ..=WINDOW => cells.window(under) == Some(0),
+            _ => cells.is_clear(under.within(cells.bounds())),
+        };
+        if is_clear {
+            Verdict::Miss
+        } else if piece.convex.spine(2.0 * self.tolerance).is_some() {
+            // Something this thin can lie right between two cells.
+            Verdict::Unclear
+        } else if self.lattice.is_mask {
+            self.test_surface(piece, under)
+        } else {
+            self.test_blocks(piece, under)
         }
     }
 
     #[inline]
-    pub fn test_cells(&self, other: &Self) -> Verdict {
+    pub fn test_cells(&self, other: &Self, level: Level) -> Verdict {
         if self.lattice.is_mask && other.lattice.is_mask {
-            return masks::test(self, other);
+            return masks::test(self, other, level);
         }
         let misses = |a: &Self, b: &Self| a.is_clear_of(&b.convex(b.lattice.cells.bounds()));
         if misses(self, other) || misses(other, self) { Verdict::Miss } else { Verdict::Unclear }
@@ -91,10 +108,13 @@ impl<'a> PlacedCells<'a> {
         Convex::parallelogram(center, axes.x_axis * half.x, axes.y_axis * half.y)
     }
 
-    /// The cell of an area that is nearest to a point.
     #[inline(always)]
-    fn cell_near(&self, point: DVec2, area: Area) -> IVec2 {
-        let point = self.to_cells.transform_point2(point);
-        Area::under(point, point).min.clamp(area.min, area.max - 1)
+    fn cell_at(&self, point: DVec2) -> IVec2 {
+        Area::cell_at(self.to_cells.transform_point2(point))
+    }
+
+    #[inline(always)]
+    fn pixel_area(&self) -> f64 {
+        self.to_world.matrix2.determinant().abs()
     }
 }

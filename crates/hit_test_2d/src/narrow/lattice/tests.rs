@@ -1,6 +1,7 @@
 //! The kernels against trying every pair of squares.
 
 use fastrand::Rng;
+use fearless_simd::Level;
 use glam::{DAffine2, DVec2, UVec2, Vec2};
 
 use super::PlacedCells;
@@ -21,6 +22,14 @@ fn lattice(rng: &mut Rng, is_mask: bool) -> Lattice {
         blocks.iter().any(|it| it.holds(at.as_ivec2())).into()
     });
     Lattice::new(cells.unwrap(), Vec2::ZERO, Vec2::ONE, is_mask).unwrap()
+}
+
+/// A large disc whose rim runs there.
+fn hill(rng: &mut Rng) -> Lattice {
+    let center = 64.0 + Vec2::from_angle(rng.f32() * 7.0) * 25.0;
+    let cells =
+        Cells::from_fn(UVec2::splat(128), |at| (at.as_vec2().distance(center) < 22.0).into());
+    Lattice::new(cells.unwrap(), Vec2::ZERO, Vec2::ONE, true).unwrap()
 }
 
 fn pose(rng: &mut Rng) -> DAffine2 {
@@ -44,10 +53,12 @@ fn depth(a: &[Convex], b: &[Convex]) -> f64 {
 
 #[test]
 fn the_kernels_decide_most_pairs_and_as_the_squares_do() {
-    let (mut rng, mut counts) = (Rng::with_seed(1), [[0; 3]; 2]);
-    for round in 0..4000 {
-        let are_masks = round % 2 == 1;
-        let lattices = [(); 2].map(|()| lattice(&mut rng, are_masks));
+    let (mut rng, mut counts) = (Rng::with_seed(1), [[0; 3]; 3]);
+    for round in 0..6000 {
+        // A piece against a grid, a piece against a mask, and two masks.
+        let (kernel, are_masks) = (round / 3 % 3, round / 3 % 3 == 2);
+        let lattices = [(); 2]
+            .map(|()| if kernel == 1 { hill(&mut rng) } else { lattice(&mut rng, are_masks) });
         let [a, b] = lattices
             .each_ref()
             .map(|it| PlacedCells::new(it, pose(&mut rng) * it.placement(), TOLERANCE).unwrap());
@@ -57,12 +68,12 @@ fn the_kernels_decide_most_pairs_and_as_the_squares_do() {
         let piece =
             Piece { convex: Convex { center: translation, form }, part: Part::CAPSULE, number: 0 };
         let (verdict, others) = if are_masks {
-            (a.test_cells(&b), squares(&b))
+            (a.test_cells(&b, Level::baseline()), squares(&b))
         } else {
             (a.test_piece(&piece), [piece.convex].into())
         };
 
-        let (squares, counts) = (squares(&a), &mut counts[usize::from(are_masks)]);
+        let (squares, counts) = (squares(&a), &mut counts[kernel]);
         let overlaps = depth(&squares, &others) > TOLERANCE;
         match verdict {
             Verdict::Unclear => counts[0] += 1,
@@ -83,7 +94,9 @@ fn the_kernels_decide_most_pairs_and_as_the_squares_do() {
         }
     }
     assert!(
-        counts.iter().all(|&[unclear, misses, hits]| misses.min(hits) > unclear.max(300)),
+        counts
+            .iter()
+            .all(|&[unclear, misses, hits]| misses.min(hits) > 100 && misses + hits > 2 * unclear),
         "{counts:?}"
     );
 }

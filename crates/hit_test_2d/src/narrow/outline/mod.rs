@@ -78,10 +78,14 @@ impl<'t, 'a> Outline<'t, 'a> {
             && !self.tree.comes_within(&Tree::probe(Convex::point(point)), tolerance)
     }
 
+    /// If it is a grid or a mask that suits their kernels.
+    pub fn cells(&self, tolerance: f64) -> Option<PlacedCells<'a>> {
+        PlacedCells::new(self.lattice?, self.frame.transform, tolerance)
+    }
+
     /// The deepest overlap with any of another kind's pieces.
     pub fn overlap_with_pieces(&self, other: &Tree<'a>, tolerance: f64) -> Option<Overlap> {
-        let cells =
-            self.lattice.and_then(|it| PlacedCells::new(it, self.frame.transform, tolerance));
+        let cells = self.cells(tolerance);
         let may_meet = |Branch { piece, .. }: &Branch<'a>| match &cells {
             Some(cells) => !cells.is_clear_of(&piece.convex),
             None => {
@@ -89,10 +93,9 @@ impl<'t, 'a> Outline<'t, 'a> {
                     || self.tree.comes_within(&Tree::lone(*piece), tolerance)
             }
         };
-        let overlap = |piece: &Piece<'a>| match cells.map(|cells| cells.test_piece(piece)) {
-            Some(Verdict::Hit(overlap)) => Some(overlap),
-            Some(Verdict::Miss) => None,
-            Some(Verdict::Unclear) | None => way_out::overlap(self, piece, tolerance),
+        let overlap = |piece: &Piece<'a>| {
+            let verdict = cells.map_or(Verdict::Unclear, |cells| cells.test_piece(piece));
+            verdict.or_else(|| way_out::overlap(self, piece, tolerance))
         };
         let mut deepest = None;
         other.search_alone(

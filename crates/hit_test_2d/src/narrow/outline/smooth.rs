@@ -6,14 +6,11 @@ use glam::DVec2;
 use super::{Outline, Side};
 use crate::narrow::convex::{Convex, Separation};
 use crate::narrow::piece::Piece;
-use crate::narrow::separation::separation;
+use crate::narrow::separation::to_leave;
 use crate::narrow::tree::{Branch, Tree};
 
 /// How often a body that has cleared some sides may land on others.
 const MOST_ROUNDS: usize = 16;
-
-/// How often the place where a body leaves a side is homed in on.
-const MOST_STEPS: usize = 4;
 
 impl<'a> Outline<'_, 'a> {
     /// The unit normal of a mask's surface at a side, where that is not the `exact` one.
@@ -56,21 +53,4 @@ impl<'a> Outline<'_, 'a> {
         }
         None
     }
-}
-
-/// How far a body must move one way to be clear of a piece, or a little more. 0 if it is clear.
-fn to_leave(piece: &Convex, body: &Convex, way: DVec2, tolerance: f64) -> f64 {
-    if separation(piece, body).depth <= tolerance {
-        return 0.0;
-    }
-    // From wholly beyond it, back by no more than the gap allows.
-    let mut distance = Separation::along(way, piece, body).depth;
-    for _ in 0..MOST_STEPS {
-        let gap = separation(piece, &body.moved(way * distance));
-        if gap.depth >= -0.01 * tolerance || gap.normal.dot(way) <= 0.0 {
-            break;
-        }
-        distance += gap.depth / gap.normal.dot(way);
-    }
-    distance.max(tolerance)
 }
