@@ -61,7 +61,9 @@ impl Simulation {
         }
 
         match twist {
-            Twist::None | Twist::Observers | Twist::Swept => app.add_systems(Update, move_pieces),
+            Twist::None | Twist::Observers | Twist::Swept | Twist::FittedPoints => {
+                app.add_systems(Update, move_pieces)
+            }
             Twist::Mirrored => app.add_systems(Update, (move_pieces, mirror_pieces).chain()),
             Twist::Churn(arena) => {
                 let churn = churn::replace_a_tenth(entities, arena, spawner);

@@ -2,7 +2,10 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use crate::scene::{Role, Shape, convex_parts};
+use crate::scene::{
+    Role, Shape, convex_parts,
+    lattices::{CELL, is_solid},
+};
 
 /// A shape in the world. Scenes that are checked scale nothing.
 #[derive(Clone)]
@@ -65,7 +68,8 @@ impl Placed {
                 centers.iter().map(|at| at.length()).fold(0.0, f32::max) + radius
             }
             Shape::Capsule { half_length, radius } => half_length + radius,
-            Shape::Polygon { vertices } => {
+            Shape::Level { side } => CELL * *side as f32,
+            Shape::Polygon { vertices } | Shape::Picture { vertices } => {
                 vertices.iter().map(|at| at.length()).fold(0.0, f32::max)
             }
         })
@@ -76,6 +80,11 @@ impl Placed {
         if self.moves { self.reach() } else { 0.0 }
     }
 
+    /// How far pixels may be from the outline that they were drawn from. A thin tip loses the most.
+    pub fn blur(&self) -> f64 {
+        if let Shape::Picture { .. } = self.shape { 3.0 } else { 0.0 }
+    }
+
     /// The largest coordinate involved, which sets the size of rounding errors.
     pub fn magnitude(&self) -> f64 {
         self.center.abs().max_element() + self.reach()
@@ -83,8 +92,8 @@ impl Placed {
 
     fn least_over_parts(&self, other: &Self, measure: impl Fn(&Part, &Part) -> f64) -> f64 {
         let mut least = f64::INFINITY;
-        let other_parts = other.parts();
-        for a in &self.parts() {
+        let other_parts = other.parts(self);
+        for a in &self.parts(other) {
             for b in &other_parts {
                 least = least.min(measure(a, b));
             }
@@ -92,7 +101,8 @@ impl Placed {
         least
     }
 
-    fn parts(&self) -> Vec<Part> {
+    /// Of a map, only those around the other shape.
+    fn parts(&self, other: &Self) -> Vec<Part> {
         let part = |vertices: &[Vec2], radius: f32| Part {
             vertices: vertices
                 .iter()
@@ -111,7 +121,15 @@ impl Placed {
             Shape::Capsule { half_length, radius } => {
                 vec![part(&[Vec2::Y, Vec2::NEG_Y].map(|way| way * half_length), *radius)]
             }
-            Shape::Polygon { vertices } => {
+            Shape::Level { .. } => {
+                let middle = (other.center / f64::from(CELL)).floor().as_ivec2();
+                let around = (0..49).map(|index| middle + ivec2(index % 7, index / 7) - 3);
+                let square = |cell: IVec2| {
+                    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|it| (cell.as_vec2() + it) * CELL)
+                };
+                around.filter(|&cell| is_solid(cell)).map(|cell| part(&square(cell), 0.0)).collect()
+            }
+            Shape::Polygon { vertices } | Shape::Picture { vertices } => {
                 convex_parts(vertices).iter().map(|it| part(it, 0.0)).collect()
             }
         }

@@ -28,7 +28,7 @@ impl Tolerance {
     fn between(self, a: &Placed, b: &Placed) -> f64 {
         let magnitude = a.magnitude().max(b.magnitude());
         let rounding = Self::ROUNDING_ULPS * f64::from(f32::EPSILON) * magnitude;
-        self.distance + self.angle * (a.swing() + b.swing()) + rounding
+        self.distance + self.angle * (a.swing() + b.swing()) + rounding + a.blur() + b.blur()
     }
 }
 

@@ -12,7 +12,10 @@ use super::{Answerer, Contender, count_messages, count_observed};
 use crate::{
     check::Tolerance,
     probe::{self, Answer, Probe, Question},
-    scene::{Piece, Scene, Shape, Twist, convex_parts},
+    scene::{
+        Piece, Scene, Shape, Twist, convex_parts,
+        lattices::{CELL, solid_cells},
+    },
 };
 
 pub struct Avian;
@@ -25,6 +28,11 @@ impl Contender for Avian {
     /// Its sweeps stop a body at a wall, and report no passage through a sensor.
     fn can_play(&self, scene: &Scene) -> bool {
         scene.twist != Twist::Swept
+    }
+
+    /// It misses some shapes that are deep in voxels.
+    fn finds_all_pairs(&self, scene: &Scene) -> bool {
+        !scene.pieces.iter().any(|piece| matches!(piece.shape, Shape::Level { .. }))
     }
 
     fn tolerance(&self) -> Tolerance {
@@ -90,7 +98,8 @@ fn collider(shape: &Shape) -> Collider {
             Collider::compound(centers.iter().map(part).collect())
         }
         Shape::Capsule { half_length, radius } => Collider::capsule(*radius, 2.0 * half_length),
-        Shape::Polygon { vertices } => {
+        Shape::Level { side } => Collider::voxels(Vec2::splat(CELL), &solid_cells(*side)),
+        Shape::Polygon { vertices } | Shape::Picture { vertices } => {
             // The usual constructor would straighten out slight corners.
             let convex = |part| {
                 Collider::from(

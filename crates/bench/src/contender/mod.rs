@@ -30,6 +30,11 @@ pub trait Contender: Sync {
         true
     }
 
+    /// If not, it is timed all the same, but its pairs are not checked.
+    fn finds_all_pairs(&self, _scene: &Scene) -> bool {
+        true
+    }
+
     /// How near to touching a pair must be for this contender to be excused for either answer.
     fn tolerance(&self) -> Tolerance {
         Tolerance::default()

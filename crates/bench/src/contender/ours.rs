@@ -2,11 +2,18 @@
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_hit_test::prelude::*;
+use hit_test_2d::{
+    Geometry,
+    fit::{AlphaMask, PointSettings, fit_points},
+};
 
 use super::{Answerer, Contender, count_messages, count_observed};
 use crate::{
     probe::{self, Answer, Probe, Question},
-    scene::{Piece, Role, Shape, Twist},
+    scene::{
+        Piece, Role, Shape, Twist,
+        lattices::{CELL, is_solid},
+    },
 };
 
 pub struct Ours;
@@ -38,6 +45,18 @@ impl Contender for Ours {
                 entity.insert(HitCapsule::upright(*radius, 2.0 * half_length))
             }
             Shape::Polygon { vertices } => entity.insert(HitPolygon::new(vertices.iter().copied())),
+            Shape::Picture { .. } if twist == Twist::FittedPoints => {
+                let points = super::shared(entity, &piece.shape, fitted_points);
+                entity.insert(points)
+            }
+            Shape::Picture { .. } => {
+                let mask = super::shared(entity, &piece.shape, mask);
+                entity.insert(mask)
+            }
+            &Shape::Level { side } => {
+                let cell = |at: UVec2| is_solid(at.as_ivec2() - side as i32 / 2);
+                entity.insert(HitGrid::from_fn(UVec2::splat(side), Vec2::splat(CELL), cell))
+            }
         };
         if twist == Twist::Swept && piece.moves() {
             entity.insert(Swept::default());
@@ -56,6 +75,24 @@ impl Contender for Ours {
     fn answerer(&self) -> Option<Answerer> {
         Some(answer)
     }
+}
+
+fn mask(picture: &Shape) -> HitMask {
+    const SIDE: u32 = 64;
+    let Shape::Picture { vertices } = picture else { return HitMask::default() };
+    let outline = Geometry::polygon([vertices]).expect("it is valid");
+    let center = |pixel: UVec2| (pixel.as_vec2() + 0.5 - SIDE as f32 / 2.0) * vec2(1.0, -1.0);
+    HitMask::from_fn(UVec2::splat(SIDE), |pixel| {
+        hit_test_2d::Shape::from(&outline).contains(center(pixel))
+    })
+}
+
+/// As `FitSprite::points(16)` does it.
+fn fitted_points(picture: &Shape) -> HitPoints {
+    let mask = mask(picture);
+    let alpha = AlphaMask::from_fn(mask.size().x, mask.size().y, |x, y| mask.get(uvec2(x, y)));
+    let fit = fit_points(&alpha.expect("it is small"), PointSettings::new(16));
+    HitPoints::with_radii(fit.points.iter().map(|point| (point.position, point.radius)))
 }
 
 fn answer(world: &mut World, question: Question, probes: &[Probe], answers: &mut [Answer]) {

@@ -12,7 +12,10 @@ use super::{Answerer, Contender, Tally};
 use crate::{
     check::Tolerance,
     probe::{self, Answer, Probe, Question},
-    scene::{Piece, Shape, Twist, convex_parts},
+    scene::{
+        Piece, Shape, Twist, convex_parts,
+        lattices::{CELL, solid_cells},
+    },
     simulation::TIMESTEP,
 };
 
@@ -106,7 +109,8 @@ fn collider(shape: &Shape) -> Collider {
             Collider::compound(centers.iter().map(|&at| (at, 0.0, ball.clone())).collect())
         }
         Shape::Capsule { half_length, radius } => Collider::capsule_y(*half_length, *radius),
-        Shape::Polygon { vertices } => {
+        Shape::Level { side } => Collider::voxels(Vec2::splat(CELL), &solid_cells(*side)),
+        Shape::Polygon { vertices } | Shape::Picture { vertices } => {
             // The usual constructor would straighten out slight corners.
             let convex = |part: &[Vec2]| {
                 Collider::from(

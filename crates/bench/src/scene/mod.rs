@@ -2,6 +2,7 @@
 
 pub mod attacks;
 pub mod churn;
+pub mod lattices;
 pub mod motion;
 pub mod outlines;
 mod piece;
@@ -32,9 +33,17 @@ impl Recipe {
 
 /// Every recipe of every suite.
 pub fn recipes() -> impl Iterator<Item = &'static Recipe> {
-    [standard::RECIPES, outlines::RECIPES, attacks::RECIPES, stretch::RECIPES, swept::RECIPES]
-        .into_iter()
-        .flatten()
+    [
+        standard::RECIPES,
+        outlines::RECIPES,
+        lattices::MASKS,
+        lattices::GRID,
+        attacks::RECIPES,
+        stretch::RECIPES,
+        swept::RECIPES,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub struct Scene {
@@ -58,6 +67,8 @@ pub enum Twist {
     Swept,
     /// Every piece is turned over by its rotation.
     Mirrored,
+    /// Our pictures are fitted with points.
+    FittedPoints,
 }
 
 impl Scene {

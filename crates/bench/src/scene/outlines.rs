@@ -1,13 +1,13 @@
 //! The swarm in other shapes. Each scene has copies of a few, as a game has.
 
-use std::{f32::consts::TAU, iter::repeat_with};
+use std::{f32::consts::TAU, iter::repeat_with, sync::Arc};
 
 use bevy::prelude::*;
 use fastrand::Rng;
 
 use super::{Piece, Recipe, Scene, Shape, between, centered_square, standard::SWARM_SPACING};
 
-const DESIGNS: usize = 16;
+pub(super) const DESIGNS: usize = 16;
 
 pub const RECIPES: &[Recipe] = &[
     Recipe {
@@ -39,17 +39,21 @@ fn capsule(rng: &mut Rng) -> Shape {
 
 fn convex(rng: &mut Rng) -> Shape {
     let half_size = Vec2::new(between(8.0, 16.0, rng), between(8.0, 16.0, rng));
-    around(rng.u8(5..=8), rng, |way, _| way * half_size)
+    Shape::Polygon { vertices: around(rng.u8(5..=8), rng, |way, _| way * half_size) }
 }
 
 fn concave(rng: &mut Rng) -> Shape {
-    around(20, rng, |way, rng| way * between(7.0, 16.0, rng))
+    Shape::Polygon { vertices: around(20, rng, |way, rng| way * between(7.0, 16.0, rng)) }
 }
 
-fn around(count: u8, rng: &mut Rng, vertex: impl Fn(Vec2, &mut Rng) -> Vec2) -> Shape {
+pub(super) fn around(
+    count: u8,
+    rng: &mut Rng,
+    vertex: impl Fn(Vec2, &mut Rng) -> Vec2,
+) -> Arc<[Vec2]> {
     let vertex = |index| {
         let angle = TAU * (f32::from(index) + between(0.0, 0.6, rng)) / f32::from(count);
         vertex(Vec2::from_angle(angle), rng)
     };
-    Shape::Polygon { vertices: (0..count).map(vertex).collect() }
+    (0..count).map(vertex).collect()
 }

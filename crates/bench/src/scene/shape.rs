@@ -25,6 +25,14 @@ pub enum Shape {
     Polygon {
         vertices: Arc<[Vec2]>,
     },
+    /// Such a polygon, which we get as the pixels whose centres it holds.
+    Picture {
+        vertices: Arc<[Vec2]>,
+    },
+    /// A map of this many cells a side.
+    Level {
+        side: u32,
+    },
 }
 
 impl Shape {

@@ -1,4 +1,4 @@
-//! The `standard`, `outlines` and `attacks` suites: what a frame costs each contender.
+//! What a frame costs each contender.
 
 use super::{Failures, Suite, chosen, meaning_of_cost};
 use crate::{
@@ -15,6 +15,8 @@ use crate::{
 pub(super) fn run(suite: Suite, options: &Options, failures: &mut Failures) -> Vec<Group> {
     let (title, among): (_, &[_]) = match suite {
         Suite::Outlines => ("Capsules and polygons", &[BARE, OURS, RAPIER, AVIAN]),
+        Suite::Masks => ("Pixel masks", &[BARE, OURS, RAPIER, AVIAN]),
+        Suite::Grid => ("A tile map", &[BARE, OURS, RAPIER, AVIAN]),
         Suite::Attacks => ("Attack scenes", &[BARE, OURS, RAPIER, AVIAN]),
         _ => ("Standard scenes", &contender::ALL),
     };
@@ -59,8 +61,10 @@ struct Checkpoint {
 }
 
 impl Checkpoint {
-    fn record(&mut self, simulation: &mut Simulation) {
-        if let Some(pairs) = simulation.pairs() {
+    fn record(&mut self, simulation: &mut Simulation, scene: &Scene) {
+        if let Some(pairs) =
+            simulation.pairs().filter(|_| simulation.contender.finds_all_pairs(scene))
+        {
             let contender = simulation.contender;
             self.findings.push(Found { contender, pairs });
             self.layout.get_or_insert_with(|| simulation.layout());
@@ -81,10 +85,10 @@ impl Heat {
                 race::FEW_FRAMES
             };
             let mut entrant = Entrant::new(Simulation::new(contender, scene), frames, fewest);
-            early.record(&mut entrant.simulation);
+            early.record(&mut entrant.simulation, scene);
             entrants.push(entrant);
         }
-        race::run(&mut entrants, |simulation| late.record(simulation));
+        race::run(&mut entrants, |simulation| late.record(simulation, scene));
 
         let our_events = entrants
             .iter_mut()

@@ -1,7 +1,9 @@
 //! The `memory` suite: live heap for each rectangle, and allocations in a steady frame.
 
-use std::{alloc::System, env, process::Command};
+use std::{alloc::System, any::Any, env, process::Command};
 
+use bevy::prelude::*;
+use bevy_hit_test::prelude::*;
 use stats_alloc::StatsAlloc;
 
 use super::Suite;
@@ -10,7 +12,7 @@ use crate::{
     options::Options,
     report::{count, number, table::Table},
     samples::Samples,
-    scene::{Scene, standard::SWARM},
+    scene::{Scene, lattices::is_solid, standard::SWARM},
     simulation::Simulation,
 };
 
@@ -55,6 +57,31 @@ pub fn measure(options: &Options, heap: &StatsAlloc<System>) {
             ]);
         }
     }
+    lattices(heap);
+}
+
+fn lattices(heap: &StatsAlloc<System>) {
+    const SIZE: UVec2 = UVec2::splat(2048);
+    let table = Table::start(
+        "Grids and masks",
+        "Live heap for 2,048 × 2,048 cells or pixels. Noise is the worst case.",
+        &["Contents", "Bits a cell or pixel"],
+    );
+    let row = |name: &str, make: &dyn Fn() -> Box<dyn Any>| {
+        let at_start = heap.stats();
+        let _kept = make();
+        let change = heap.stats() - at_start;
+        let bytes = change.bytes_allocated as f64 - change.bytes_deallocated as f64;
+        table.row([name.into(), number(Some(8.0 * bytes / f64::from(SIZE.element_product())))]);
+    };
+    let hills = |at: UVec2| at.y as f32 > 1000.0 + 200.0 * (at.x as f32 / 150.0).sin();
+    let slope = |_| HitCell::slope(0.0, 0.5).oriented(fastrand::u8(..));
+    row("Mask of hills", &|| Box::new(HitMask::from_fn(SIZE, hills)));
+    row("Mask of noise", &|| Box::new(HitMask::from_fn(SIZE, |_| fastrand::bool())));
+    row("Grid of rooms", &|| {
+        Box::new(HitGrid::from_fn(SIZE, Vec2::ONE, |at| is_solid(at.as_ivec2())))
+    });
+    row("Grid of random slopes", &|| Box::new(HitGrid::from_fn(SIZE, Vec2::ONE, slope)));
 }
 
 struct Usage {

@@ -1,12 +1,12 @@
-//! The parts of the benchmark. Each prints one table.
+//! The parts of the benchmark. Each prints a table or two.
 
 mod frames;
 pub mod memory;
 mod queries;
 mod scaling;
 mod stages;
-mod stretch;
 mod swept;
+mod variants;
 
 use std::{fs, path::Path};
 
@@ -21,6 +21,8 @@ use crate::{
 pub enum Suite {
     Standard,
     Outlines,
+    Masks,
+    Grid,
     Attacks,
     Stretch,
     Swept,
@@ -30,9 +32,11 @@ pub enum Suite {
 }
 
 impl Suite {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Standard,
         Self::Outlines,
+        Self::Masks,
+        Self::Grid,
         Self::Attacks,
         Self::Stretch,
         Self::Swept,
@@ -45,6 +49,8 @@ impl Suite {
         match self {
             Self::Standard => "standard",
             Self::Outlines => "outlines",
+            Self::Masks => "masks",
+            Self::Grid => "grid",
             Self::Attacks => "attacks",
             Self::Stretch => "stretch",
             Self::Swept => "swept",
@@ -59,6 +65,8 @@ impl Suite {
         match self {
             Self::Standard => scene::standard::RECIPES,
             Self::Outlines => scene::outlines::RECIPES,
+            Self::Masks => scene::lattices::MASKS,
+            Self::Grid => scene::lattices::GRID,
             Self::Attacks => scene::attacks::RECIPES,
             Self::Stretch => scene::stretch::RECIPES,
             Self::Swept => scene::swept::RECIPES,
@@ -69,7 +77,8 @@ impl Suite {
     fn sizes(self, options: &Options) -> &[usize] {
         options.sizes_or(match self {
             Self::Standard => &[100, 1000, 10_000, 100_000],
-            Self::Outlines | Self::Attacks | Self::Stretch | Self::Swept => &[10_000],
+            Self::Grid => &[1000],
+            Self::Outlines | Self::Masks | Self::Attacks | Self::Stretch | Self::Swept => &[10_000],
             Self::Scaling => &[100_000, 1_000_000],
             Self::Queries => &[10_000, 100_000],
             Self::Memory => &[100_000],
@@ -101,7 +110,11 @@ pub fn run(options: &Options) -> Vec<String> {
             Suite::Standard | Suite::Outlines | Suite::Attacks => {
                 groups.extend(frames::run(suite, options, &mut failures));
             }
-            Suite::Stretch => stretch::run(options),
+            Suite::Masks | Suite::Grid => {
+                groups.extend(frames::run(suite, options, &mut failures));
+                variants::run(suite, options);
+            }
+            Suite::Stretch => variants::run(suite, options),
             Suite::Swept => swept::run(options, &mut failures),
             Suite::Scaling => scaling::run(options),
             Suite::Queries => queries::run(options, &mut failures),

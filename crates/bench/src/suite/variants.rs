@@ -1,4 +1,5 @@
-//! The `stretch` suite: what unequal scale and mirroring cost us.
+//! What a change to a scene costs us: unequal scale and mirroring, points in place of masks, and a
+//! larger map.
 
 use super::{Suite, chosen, meaning_of_cost};
 use crate::{
@@ -6,27 +7,48 @@ use crate::{
     options::Options,
     race::{self, Entrant},
     report::{count, milliseconds, ratio, table::Table, times},
+    scene::Scene,
     simulation::Simulation,
 };
 
-pub(super) fn run(options: &Options) {
+/// A column's heading, and its change to the scene.
+type Variant = (&'static str, fn(Scene) -> Scene);
+
+pub(super) fn run(suite: Suite, options: &Options) {
     let contenders = chosen(options, &[BARE, OURS]);
     if !contenders.contains(&OURS) {
         return;
     }
-    let explanation = format!(
-        "Ours, with scale.x from 0.7 to 1.4, and mirrored by rotate_y. {}",
-        meaning_of_cost(options)
-    );
-    let headers = ["Scene", "Size", "even, ms", "stretched/even", "mirrored/even"];
-    let table = Table::start("Stretch", &explanation, &headers);
+    let (title, change, variants): (_, _, &[Variant]) = match suite {
+        Suite::Masks => (
+            "Masks against points",
+            "with 16 points fitted to each sprite",
+            &[("points, ms", Scene::with_points), ("masks/points", |it| it)],
+        ),
+        Suite::Grid => (
+            "A larger map",
+            "on a map of 16 times the area",
+            &[("plain, ms", |it| it), ("larger/plain", Scene::on_a_larger_map)],
+        ),
+        _ => (
+            "Stretch",
+            "with scale.x from 0.7 to 1.4, and mirrored by rotate_y",
+            &[
+                ("even, ms", |it| it),
+                ("stretched/even", Scene::stretched),
+                ("mirrored/even", Scene::mirrored),
+            ],
+        ),
+    };
+    let explanation = format!("Ours, {change}. {}", meaning_of_cost(options));
+    let headers: Vec<_> =
+        ["Scene", "Size"].into_iter().chain(variants.iter().map(|it| it.0)).collect();
+    let table = Table::start(title, &explanation, &headers);
 
-    for &size in Suite::Stretch.sizes(options) {
-        for recipe in options.recipes(Suite::Stretch) {
+    for &size in suite.sizes(options) {
+        for recipe in options.recipes(suite) {
             let mut entrants = Vec::new();
-            for scene in
-                [recipe.build(size), recipe.build(size).stretched(), recipe.build(size).mirrored()]
-            {
+            for scene in variants.iter().map(|(_, change)| change(recipe.build(size))) {
                 let entrant = |&contender| {
                     Entrant::new(
                         Simulation::new(contender, &scene),
@@ -39,14 +61,10 @@ pub(super) fn run(options: &Options) {
             race::run(&mut entrants, |_| {});
             let costs: Vec<_> =
                 entrants.chunks(contenders.len()).map(|it| race::cost_of(OURS, it)).collect();
-            let [stretched, mirrored] = [1, 2].map(|index| times(ratio(costs[index], costs[0])));
-            table.row([
-                recipe.name.into(),
-                count(size),
-                milliseconds(costs[0]),
-                stretched,
-                mirrored,
-            ]);
+            let ratios = costs[1..].iter().map(|&cost| times(ratio(cost, costs[0])));
+            table.row(
+                [recipe.name.into(), count(size), milliseconds(costs[0])].into_iter().chain(ratios),
+            );
         }
     }
 }
