@@ -22,4 +22,5 @@ compile_snippets! {
     questions: "../docs/questions.md",
     shapes: "../docs/shapes.md",
     sprites: "../docs/sprites.md",
+    terrain: "../docs/terrain.md",
 }

@@ -125,7 +125,10 @@ impl Comparison {
             for (mode, (_, quality)) in Mode::ALL.into_iter().zip(&self.fits) {
                 let name = RichText::new(format!("{mode:?}"));
                 let name = if *shown == mode { name } else { name.color(mode.color()) };
-                if ui.add(Button::new(name).selected(*shown == mode).min_size([78.0, 0.0].into())).clicked() {
+                if ui
+                    .add(Button::new(name).selected(*shown == mode).min_size([78.0, 0.0].into()))
+                    .clicked()
+                {
                     *shown = mode;
                 }
                 for share in [quality.iou, quality.missed, quality.excess] {

@@ -14,6 +14,7 @@ mod queries;
 mod questions;
 mod shapes;
 mod sprites;
+mod terrain;
 
 #[test]
 fn every_recipe_is_run() {

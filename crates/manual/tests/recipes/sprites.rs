@@ -38,10 +38,16 @@ mod spawn {
 
     #[test]
     fn each_mode_gives_a_shape() {
-        let mut game = super::with_pictures(&["crate.png", "sword.png", "ship.png"]);
+        let mut game = super::with_pictures(&[
+            "crate.png",
+            "sword.png",
+            "ship.png",
+            "ladder.png",
+            "island.png",
+        ]);
         game.run(spawn);
         super::wait_for_fits(&mut game);
-        assert_eq!(game.count_at(0.0, 0.0), 3);
+        assert_eq!(game.count_at(0.0, 0.0), 5);
         assert_eq!(game.count_at(1000.0, 0.0), 0);
     }
 }
