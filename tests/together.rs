@@ -106,6 +106,25 @@ impl Gallery {
     }
 }
 
+#[test]
+fn a_mover_is_neither_dragged_nor_thrown_through_a_wall() {
+    let mut gallery = Gallery::new();
+    let world = gallery.app.world_mut();
+    world.entity_mut(gallery.painting).insert(HitMover::default());
+    world.spawn((OrientedRect::new(1.0, 2000.0), Transform::from_xyz(220.0, 0.0, 0.0)));
+    // Half its diagonal short of the wall.
+    let stop = 219.5 - 140.0 / 2_f32.sqrt();
+    gallery.press_at(ON_THE_PAINTING);
+    gallery.move_by(vec2(500.0, 30.0));
+    assert!(gallery.position().abs_diff_eq(vec2(stop, 30.0), 0.2), "{}", gallery.position());
+    gallery.move_by(vec2(-500.0, -30.0));
+    assert!(gallery.position().length() < 1e-3);
+    gallery.wait(30);
+    gallery.fling();
+    gallery.wait(200);
+    assert!((gallery.position().x - stop).abs() < 0.2 && gallery.struck().is_empty());
+}
+
 /// With the values that the renderer would compute.
 fn camera() -> Camera {
     let mut projection = OrthographicProjection::default_2d();

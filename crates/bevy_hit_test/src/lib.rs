@@ -31,6 +31,7 @@
 //! | Choose what hits what | [`HitLayers`] |
 //! | Make several shapes act as one | [`HitBody`] |
 //! | Keep fast things from passing through | [`Swept`] |
+//! | Keep something out of walls | [`HitMover`], [`Touching`], [`OneWay`] |
 //! | Hear of hits | [`CollisionStart`], [`Collision`], [`CollisionEnd`] |
 //! | Ask what an entity overlaps | [`Collisions`] |
 //! | Ask what is at a place or along a ray | [`HitQuery`] |
@@ -58,6 +59,7 @@ mod debug;
 mod diagnostics;
 mod events;
 mod hierarchy;
+mod mover;
 #[cfg(feature = "picking")]
 mod picking;
 mod plugin;
@@ -84,11 +86,13 @@ pub use events::{
     MessagesDropped,
 };
 pub use hierarchy::affine_2d;
+pub use hit_test_2d::slide::Surface;
+pub use mover::{HitMover, OneWay, Touch, Touching};
 #[cfg(feature = "picking")]
 pub use picking::HitPickingSettings;
 pub use plugin::{HitTestPlugin, HitTestSettings, HitTestSystems};
 pub use query::{
-    CastHit, CellHit, HitFilter, HitQuery, HitShape, NearestHit, OverlapHit, PointHit,
+    CastHit, CellHit, HitFilter, HitQuery, HitShape, NearestHit, OverlapHit, PointHit, SlideResult,
 };
 pub use shapes::HitPoint;
 pub use shapes::components::*;
@@ -101,7 +105,8 @@ pub mod prelude {
     pub use crate::shapes::components::*;
     pub use crate::{
         Collision, CollisionEnd, CollisionStart, Collisions, Contact, EndCause, HitBody, HitCell,
-        HitFilter, HitLayer, HitLayers, HitPoint, HitQuery, HitTestPlugin, HitTestSystems, Swept,
+        HitFilter, HitLayer, HitLayers, HitMover, HitPoint, HitQuery, HitTestPlugin,
+        HitTestSystems, OneWay, Swept, Touching,
     };
     #[cfg(feature = "sprite")]
     pub use crate::{FitSprite, SpriteFit};

@@ -2,7 +2,7 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use hit_test_2d::detector::Detector;
 
-use crate::{HitBody, HitLayers, Swept, shapes, step};
+use crate::{HitBody, HitLayers, Swept, mover, shapes, step};
 
 /// Finds which shapes overlap, and reports it.
 ///
@@ -37,7 +37,7 @@ pub enum HitTestSystems {
     All,
     /// `FitSprite` updates shapes.
     Fit,
-    /// Shapes and transforms are read, and pairs found. Move things before this.
+    /// Shapes and transforms are read, movers corrected, and pairs found. Move things before this.
     Detect,
     /// Messages are written and observers run. Read after this to react in the same step.
     Report,
@@ -75,6 +75,7 @@ impl Plugin for HitTestPlugin {
                 (Fit, Detect.after(TransformSystems::Propagate), Report).chain().in_set(All),
             );
         shapes::build(app);
+        mover::build(app);
         step::build(app, self.schedule);
         #[cfg(feature = "sprite")]
         crate::sprite::build(app, self.schedule);

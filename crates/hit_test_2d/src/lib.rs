@@ -18,6 +18,7 @@
 //! - A [`Grid`] or a [`Mask`] can be edited, and gives a `Geometry` in constant time.
 //! - [`overlaps`], [`contact`](contact()), [`distance`], [`Quad::corner_inside`] and
 //!   [`points_in_reach`] test one pair.
+//! - [`slide`](slide::slide) moves a shape along walls.
 //! - A [`Detector`](detector::Detector) follows many shapes from step to step and answers queries.
 //!
 //! Touching is not a hit, and nor is an overlap within [`ROUNDING`]. Results are the same for
@@ -31,6 +32,7 @@ extern crate std;
 
 pub mod detector;
 pub mod fit;
+pub mod slide;
 
 mod bits;
 mod bounds;

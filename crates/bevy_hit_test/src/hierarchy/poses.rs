@@ -36,6 +36,27 @@ impl Poses {
         self.kept.keys().copied()
     }
 
+    /// How many steps have begun.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    pub fn global(&self, entity: Entity) -> Option<GlobalTransform> {
+        self.kept.get(&entity).map(|kept| kept.pose.global)
+    }
+
+    /// Takes note that an entity has been shifted since it was gathered, and returns its pose.
+    pub fn correct(&mut self, entity: Entity, local: Transform, global: GlobalTransform) -> Pose {
+        let Some(Kept { pose, place, .. }) = self.kept.get_mut(&entity) else {
+            return Pose::default().at(global);
+        };
+        let origin = global.translation().xy();
+        pose.pivot = pose.pivot.map(|pivot| pivot + origin - pose.global.translation().xy());
+        pose.largest_coordinate = pose.largest_coordinate.max(origin.abs().max_element());
+        (pose.global, *place) = (global, place.map(|(parent, _)| (parent, local)));
+        *pose
+    }
+
     pub fn forget(&mut self, entity: Entity) {
         self.kept.remove(&entity);
     }

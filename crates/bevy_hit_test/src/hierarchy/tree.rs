@@ -24,6 +24,11 @@ impl Tree<'_, '_> {
         self.parents.get(entity).ok().map(ChildOf::parent)
     }
 
+    #[inline]
+    pub fn children(&self, entity: Entity) -> Option<&Children> {
+        self.children.get(entity).ok()
+    }
+
     /// Visits an entity and all beneath it, parents first, but no branch that is `visited`.
     pub fn descend(&self, root: Entity, visited: &mut Visited, mut visit: impl FnMut(Entity)) {
         let mut waiting = Vec::new();

@@ -12,12 +12,13 @@ use bevy::prelude::*;
 use hit_test_2d::detector::{self, Filter};
 
 pub use filter::HitFilter;
-pub use results::{CastHit, CellHit, NearestHit, OverlapHit, PointHit};
+pub use results::{CastHit, CellHit, NearestHit, OverlapHit, PointHit, SlideResult};
 pub use shape::HitShape;
 
-use crate::affine_2d;
 use crate::compat::Ray2d;
+use crate::mover::WallRules;
 use crate::step::HitWorld;
+use crate::{HitMover, Touching, affine_2d};
 
 /// Finds entities at a point, in an area, along a line or nearby, without looking at them all.
 ///
@@ -46,6 +47,7 @@ use crate::step::HitWorld;
 pub struct HitQuery<'w, 's> {
     hits: Res<'w, HitWorld>,
     members: fits::Members<'w, 's>,
+    rules: WallRules<'w, 's>,
 }
 
 impl HitQuery<'_, '_> {
@@ -155,6 +157,32 @@ impl HitQuery<'_, '_> {
         let hit =
             self.hits.detector.cast_shape(&shape, *direction, max_distance, self.by_id(&filter))?;
         Some(self.cast_hit(hit))
+    }
+
+    /// What would come of a wish to move, if `shape` at `transform` were a [`HitMover`] with these
+    /// settings and the walls stood still. If it is an entity's shape, leave that out by the filter.
+    pub fn slide<'a>(
+        &self,
+        shape: impl Into<HitShape<'a>>,
+        transform: impl Into<GlobalTransform>,
+        wish: Vec2,
+        mover: &HitMover,
+        filter: HitFilter,
+    ) -> SlideResult {
+        let (filter, mut touching) = (filter.layers(mover.walls), Touching::default());
+        let Some(compiled) = self.hits.compile(shape.into().0) else {
+            return SlideResult { offset: Vec2::ZERO, touching };
+        };
+        let shape = compiled.at(affine_2d(&transform.into()));
+        let rule = |id| self.rules.of(self.hits.body_and_shape(id));
+        let slide = |step| self.hits.detector.slide_shape(&shape, &step, self.by_id(&filter), rule);
+        let (mut step, mut standing) = (mover.step(wish), mover.step(Vec2::ZERO));
+        standing.drops_through = false;
+        step.floor = mover.up.and_then(|_| slide(standing).floor());
+        let slid = slide(step);
+        let offset = slid.offset;
+        touching.record(slid, &self.hits);
+        SlideResult { offset, touching }
     }
 
     /// The thing nearest to `point`.

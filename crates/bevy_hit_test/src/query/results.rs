@@ -1,6 +1,8 @@
 use bevy::prelude::*;
 use hit_test_2d::Part;
 
+use crate::Touching;
+
 /// An entity that a point is inside of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -59,6 +61,16 @@ pub struct CastHit {
     pub normal: Vec2,
     /// How far the ray or the shape came. It is 0 if that started inside.
     pub distance: f32,
+}
+
+/// Where a shape would get to among walls.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SlideResult {
+    /// How far it would move, in the world.
+    pub offset: Vec2,
+    /// What it would meet.
+    pub touching: Touching,
 }
 
 /// The entity nearest to a point.

@@ -137,17 +137,26 @@ impl ShapeSource for HitGrid {
 struct Stored {
     size: [u32; 2],
     cell_size: [f32; 2],
-    polygons: Vec<Vec<[f32; 2]>>,
+    polygons: Vec<StoredCell>,
     /// Row by row from the bottom: 0 is empty, 1 is solid, and the polygons follow.
     cells: Runs<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "HitCell")]
+struct StoredCell {
+    vertices: Vec<[f32; 2]>,
+    one_way: bool,
 }
 
 impl TryFrom<Stored> for HitGrid {
     type Error = Damage;
 
     fn try_from(Stored { size, cell_size, polygons, cells }: Stored) -> Result<Self, Damage> {
-        let polygons =
-            polygons.into_iter().map(|ring| Cell::polygon(ring.into_iter().map(Vec2::from)));
+        let polygons = polygons.into_iter().map(|StoredCell { vertices, one_way }| {
+            let cell = Cell::polygon(vertices.into_iter().map(Vec2::from));
+            cell.map(|cell| if one_way { cell.one_way() } else { cell })
+        });
         let palette = [Ok(Cell::EMPTY), Ok(Cell::SOLID)].into_iter().chain(polygons);
         let palette = palette.collect::<Result<Vec<_>, _>>()?;
         if let Some(&(_, code)) = cells.0.iter().find(|&&(_, code)| code as usize >= palette.len())
@@ -166,8 +175,9 @@ impl From<HitGrid> for Stored {
         let code = |cell: &Cell| {
             cell.vertices().map_or(cell.is_solid().into(), |ring| {
                 let bits: Vec<_> = ring.iter().map(|it| it.to_array().map(f32::to_bits)).collect();
-                *codes.entry(bits).or_insert_with(|| {
-                    polygons.push(ring.iter().map(|vertex| vertex.to_array()).collect());
+                *codes.entry((bits, cell.is_one_way())).or_insert_with(|| {
+                    let vertices = ring.iter().map(|vertex| vertex.to_array()).collect();
+                    polygons.push(StoredCell { vertices, one_way: cell.is_one_way() });
                     polygons.len() as u32 + 1
                 })
             })

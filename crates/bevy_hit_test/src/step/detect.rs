@@ -13,6 +13,7 @@ use super::gather::Gather;
 use super::runner::TaskPoolRunner;
 use super::watch::Watchers;
 use crate::hierarchy::{PoseSource, Poses};
+use crate::mover::Movers;
 use crate::{HitTestOverload, HitTestSettings};
 
 /// How long the stages of the last step took.
@@ -29,6 +30,11 @@ pub(crate) struct Timings {
 }
 
 impl Timings {
+    fn restart(&mut self) {
+        *self = Self { enabled: self.enabled, ..default() };
+        self.lap();
+    }
+
     /// The time since the last call.
     pub fn lap(&mut self) -> Duration {
         let now = self.enabled.then(Instant::now);
@@ -38,18 +44,14 @@ impl Timings {
     }
 }
 
-type Inputs<P> = (
-    ResMut<'static, HitWorld>,
-    Res<'static, HitTestSettings>,
-    Gather<'static, 'static, P>,
-    Describer<'static, 'static>,
-);
+type Inputs<P> =
+    (ResMut<'static, HitWorld>, Gather<'static, 'static, P>, Describer<'static, 'static>);
 
 /// Exclusive, like the report that follows, so that a small world waits for no thread to wake and
 /// a large one has them all.
 pub(super) fn detect<P: PoseSource>(
     world: &mut World,
-    mut inputs: Local<Option<SystemState<Inputs<P>>>>,
+    mut inputs: Local<Option<(SystemState<Inputs<P>>, Movers)>>,
 ) {
     // A step's starts and ends must be told before the next replaces them. This comes first, as
     // taking the inputs marks all changes as seen.
@@ -61,19 +63,24 @@ pub(super) fn detect<P: PoseSource>(
     if from_scratch {
         *inputs = None;
     }
-    let inputs = inputs.get_or_insert_with(|| SystemState::new(world));
-    let Ok((hits, settings, mut gather, describer)) = inputs.get_mut(world) else { return };
+    let Some(&HitTestSettings { pair_limit }) = world.get_resource() else { return };
+    let (inputs, movers) =
+        inputs.get_or_insert_with(|| (SystemState::new(world), Movers::new(world)));
+    world.resource_mut::<HitWorld>().timings.restart();
+    movers.take_wishes::<P>(world);
+    let Ok((hits, mut gather, describer)) = inputs.get_mut(world) else { return };
     let hits = hits.into_inner();
     hits.unreported = true;
     if hits.overload.is_none() {
         hits.only_moves = true;
     }
-    hits.timings = Timings { enabled: hits.timings.enabled, ..default() };
-    hits.timings.lap();
     gather.gather(hits, &describer, from_scratch);
+    movers.slide::<P>(world);
+
+    let hits = world.resource_mut::<HitWorld>().into_inner();
     hits.timings.gather = hits.timings.lap();
 
-    hits.detector.set_pair_limit(settings.pair_limit);
+    hits.detector.set_pair_limit(pair_limit);
     let outcome = hits.detector.step(&mut TaskPoolRunner(&mut hits.timings));
     if let (Err(error), None) = (outcome, hits.overload) {
         error!(

@@ -23,7 +23,6 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use hit_test_2d::detector::{Detector, Pair};
 
-#[cfg(feature = "sprite")]
 pub(crate) use describe::label;
 pub(crate) use detect::Timings;
 
@@ -32,6 +31,7 @@ use crate::shapes::{Compiled, RecentPoints, ShapeSource};
 use crate::{Collision, Contact, HitTestOverload, HitTestSystems};
 use neighbours::Neighbours;
 use roster::Roster;
+pub(crate) use runner::TaskPoolRunner;
 
 /// The shapes and pairs as of the last step.
 #[derive(Resource, Default)]

@@ -7,7 +7,7 @@ use hit_test_2d::detector::{Runner, Stage};
 
 use super::Timings;
 
-pub(super) struct TaskPoolRunner<'a>(pub &'a mut Timings);
+pub(crate) struct TaskPoolRunner<'a>(pub &'a mut Timings);
 
 impl Runner for TaskPoolRunner<'_> {
     fn threads(&self) -> usize {

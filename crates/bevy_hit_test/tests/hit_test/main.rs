@@ -11,6 +11,7 @@ mod geometry;
 mod hierarchy;
 mod lattices;
 mod log;
+mod movers;
 mod queries;
 #[path = "../../../hit_test_2d/tests/geometry/reference.rs"]
 mod reference;

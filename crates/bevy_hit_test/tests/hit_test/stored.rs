@@ -154,7 +154,9 @@ fn lattices() -> Lattices {
         if at.y == 1 {
             HitCell::slope(0.0, 0.5).oriented(at.x as u8 * 4)
         } else {
-            (at.y == 0).into()
+            [HitCell::SOLID, HitCell::SOLID.one_way(), HitCell::EMPTY]
+                [if at.y == 0 { at.x as usize / 2 } else { 2 }]
+            .clone()
         }
     };
     let mask = HitMask::from_fn(uvec2(70, 3), |at| at.x > 30 * at.y);
@@ -207,7 +209,7 @@ fn a_damaged_grid_or_mask_is_refused_with_the_cause() {
         ("size:(3,3)", "size:(3,4)", "needs 12 values, but its runs hold 9"),
         ("size:(3,3)", "size:(4294967295,4294967295)", "its size needs"),
         ("size:(70,3)", "size:(64,3)", "needs 3 values, but its runs hold 6"),
-        ("(3,1)", "(3,9)", "cell 9"),
+        ("(2,1)", "(2,9)", "cell 9"),
         ("(1.0,0.5)", "(16.0,0.5)", "outside its cell"),
         ("(-1.0,2.0)", "(NaN,2.0)", "NaN"),
     ] {
@@ -225,4 +227,32 @@ fn a_damaged_grid_or_mask_is_refused_with_the_cause() {
     });
     // The others change only a number.
     assert!(refused.count() > 20);
+}
+
+type Movers = (HitMover, OneWay);
+
+fn movers() -> Movers {
+    (
+        HitMover::new(0b110).with_up(Dir2::NEG_X).with_max_slope(0.5).with_step_height(4.0),
+        OneWay::new(Dir2::X),
+    )
+}
+
+#[test]
+fn serde_and_worlds_hold_the_stored_mover() {
+    let bytes = include_bytes!("fixtures/movers_v1.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((movers(), &[][..])));
+    assert_eq!(postcard::to_allocvec(&movers()).unwrap(), bytes);
+
+    let mut saved = rig();
+    let entity = saved.spawn(movers());
+    saved.step();
+    for text in [&save(&saved, [entity]), include_str!("fixtures/world_movers_v1.ron")] {
+        let mut rig = load(text);
+        let mut all = rig.world_mut().query_filtered::<(&HitMover, &OneWay), With<Touching>>();
+        assert_eq!(
+            all.single(rig.world()).map(|(mover, one_way)| (*mover, *one_way)).ok(),
+            Some(movers())
+        );
+    }
 }

@@ -39,6 +39,7 @@ mod store;
 mod sweep;
 mod tester;
 mod track;
+mod walls;
 mod ways;
 
 #[cfg(test)]
@@ -52,8 +53,10 @@ use glam::Affine2;
 pub use crate::runner::{OneThread, Runner, Stage};
 pub use crowd::TooManyPairs;
 pub use input::{Description, Placement};
+pub(crate) use motion::Motion;
 pub use query::{CastHit, Filter, Nearest};
 pub use track::{Ended, Pair};
+pub use walls::WallRule;
 pub use ways::Carrier;
 
 use crate::{Geometry, Invalid, Layers};
@@ -78,6 +81,8 @@ pub struct Detector {
     store: Store,
     bulk: Bulk,
     broad_phase: BroadPhase,
+    /// Set if the index has been brought up to date ahead of the next step.
+    early: Option<walls::EarlyIndex>,
     finder: Finder,
     tracker: Tracker,
     level: Level,
@@ -103,6 +108,7 @@ impl Default for Detector {
             store: Store::default(),
             bulk: Bulk::default(),
             broad_phase: BroadPhase::default(),
+            early: None,
             finder: Finder::default(),
             tracker: Tracker::default(),
             level: Level::try_detect().unwrap_or(Level::baseline()),
@@ -254,8 +260,10 @@ impl Detector {
         self.tracker.forget_changes();
         self.finder.candidates = 0;
         self.bulk.expected = self.store.activity.changed_count();
-        let must_test =
-            self.store.activity.changed_count() > 0 || self.tracker.shape_pairs() > self.pair_limit;
+        // An early index has already counted out the shapes that left.
+        let must_test = self.early.take().is_some()
+            || self.store.activity.changed_count() > 0
+            || self.tracker.shape_pairs() > self.pair_limit;
         let outcome = if must_test { self.test(runner) } else { Ok(()) };
         self.store.end_ways();
 

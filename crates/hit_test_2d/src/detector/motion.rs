@@ -6,7 +6,7 @@ use crate::{Bounds, Quad};
 /// How a shape came to be where it is: along a line, turning by the shorter arc about a pivot.
 /// It has its present size all the way.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Motion {
+pub(crate) struct Motion {
     from: Vec2,
     to: Vec2,
     /// The cosine and sine of the turn. Only a sweep needs the angle itself.

@@ -117,8 +117,7 @@ impl Ways {
     /// `None` if neither has moved, but for being carried together.
     #[inline]
     pub fn of_pair(&self, items: [&Item; 2]) -> Option<PairWays> {
-        let is_shared = |&carrier: &Carrier| self.carriers_of(items[1]).any(|it| it == carrier);
-        let shared = self.carriers_of(items[0]).find(is_shared);
+        let shared = self.shared_carrier(items);
         let motions = items.map(|item| match shared {
             Some(carrier) => self.seen_from(carrier, item),
             None => self.motions.get(item.id()).copied(),
@@ -129,6 +128,20 @@ impl Ways {
                 trip.and_then(|it| Motion::between(it.before, it.now, it.now.translation));
             PairWays { motions, carrier }
         })
+    }
+
+    /// A shape's way, and whether that is as seen from a carrier that it shares with a mover.
+    #[inline]
+    pub fn as_seen_by(&self, mover: Option<&Item>, item: &Item) -> (Option<Motion>, bool) {
+        match mover.and_then(|mover| self.shared_carrier([mover, item])) {
+            Some(carrier) => (self.seen_from(carrier, item), true),
+            None => (self.motions.get(item.id()).copied(), false),
+        }
+    }
+
+    #[inline]
+    fn shared_carrier(&self, [a, b]: [&Item; 2]) -> Option<Carrier> {
+        self.carriers_of(a).find(|&carrier| self.carriers_of(b).any(|it| it == carrier))
     }
 
     /// Takes away the way of one more shape that has one, and tells which. After the last, the

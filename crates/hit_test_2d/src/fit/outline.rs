@@ -29,7 +29,7 @@ pub struct OutlineFit {
 /// Traces the opaque pixels into rings of at most `max_vertices` vertices in all.
 ///
 /// A ring takes three at least, so with too few the smallest holes and islands are left out. Pixels
-/// that share a corner are joined.
+/// that share only a corner are joined by a narrow bridge.
 pub fn fit_outline(mask: &AlphaMask, max_vertices: usize) -> OutlineFit {
     let mut outline = Outline::new(trace(mask));
     // In rounds, as a vertex that had to stay may be free to go once others have.

@@ -201,10 +201,19 @@ impl Convex<'_> {
             Form::Circle(radius) => (DVec2::ZERO, radius),
             Form::Capsule { half, radius } => (half, radius),
             Form::Quad(axes @ DMat2 { x_axis: x, y_axis: y }) => {
-                let half = if x.length_squared() > y.length_squared() { x } else { y };
+                let half = x + y * x.dot(y).signum();
                 (half, reach(axes, half.perp().normalize_or_zero()))
             }
-            _ => return None,
+            Form::Ellipse(axes) | Form::Stadium { axes, .. } | Form::Polygon { axes, .. } => {
+                // These are thin only if squashed, and then lie along their axes.
+                let DMat2 { x_axis: x, y_axis: y } = axes;
+                let way = if x.length_squared() > y.length_squared() { x } else { y };
+                if x.perp_dot(y).abs() > 1e-3 * way.length_squared() {
+                    return None;
+                }
+                let way = way.normalize_or_zero();
+                (way * self.extent(way).max(self.extent(-way)), self.extent(way.perp()))
+            }
         };
         (width <= margin).then(|| [self.center - half, self.center + half])
     }

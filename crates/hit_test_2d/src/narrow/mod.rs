@@ -28,6 +28,7 @@ mod rings;
 mod tree;
 
 // Things that move.
+mod approach;
 mod cast;
 mod path;
 mod ray;
@@ -41,6 +42,7 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
+pub(crate) use approach::{Approach, Blocked};
 pub(crate) use capsules::CapsuleBatch;
 pub(crate) use dispatch::Test;
 pub(crate) use few_circles::{Choice, FewCircles};

@@ -36,6 +36,14 @@ impl Path {
         )
     }
 
+    /// How far what was at a point at time 0 has come by now.
+    pub fn shift_of(&self, point: DVec2) -> DVec2 {
+        if self.spin == 0.0 {
+            return self.velocity * self.now;
+        }
+        self.transform(0.0).inverse().transform_point2(point) - point
+    }
+
     /// Takes a contact that was found on a carrier at rest to where the carrier was at that time.
     pub fn carry_contact(&self, contact: Contact) -> Contact {
         let time = f64::from(contact.time_of_impact);

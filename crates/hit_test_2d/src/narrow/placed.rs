@@ -112,6 +112,16 @@ impl<'a> Placed<'a> {
         )
     }
 
+    pub(super) fn has_one_way_cells(&self) -> bool {
+        let mut any = false;
+        self.shape.rest.into_iter().for_each(|rest| {
+            rest.for_each_kind(|kind| {
+                any |= kind.lattice().is_some_and(|it| it.cells.has_one_way_cells())
+            });
+        });
+        any
+    }
+
     /// Visits the cells of its grids that another shape overlaps.
     pub fn for_each_cell_under(&self, other: &Shape, visit: &mut impl FnMut(UVec2)) {
         let Some(rest) = self.shape.rest else { return };
@@ -146,8 +156,17 @@ impl<'a> Placed<'a> {
         if let Some(rest) = self.shape.rest {
             let frame = self.frame();
             rest.for_each_kind(|kind| {
-                let of_cells = kind.lattice().map(|lattice| frame.of_cells(lattice));
-                visit(&Tree::new(kind, of_cells.as_ref().unwrap_or(&frame)));
+                let Some(lattice) = kind.lattice() else { return visit(&Tree::new(kind, &frame)) };
+                let frame = frame.of_cells(lattice);
+                let tree = Tree::new(kind, &frame);
+                // Shrunk to a point, all its sides would lie on each other, and their cover stands for them.
+                let part = || lattice.part(lattice.cells.first_edge());
+                let is_point = self.obb.quad.extents().max_element() <= self.obb.tolerance;
+                visit(&if is_point {
+                    Tree::lone(Piece { part: part(), ..tree.root.piece })
+                } else {
+                    tree
+                });
             });
         }
     }

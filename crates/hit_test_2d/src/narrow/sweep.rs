@@ -118,6 +118,10 @@ impl<'t, 'a> Sweep<'t, 'a> {
         }));
         let plugged = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().filter_map(|(i, end)| {
             let (outline, mut pieces) = (self.outlines[i]?, bare.1);
+            // What has an inside cannot slip through, and may lie flush.
+            if self.outlines[1 - i].is_some_and(|other| other.has_inside()) {
+                return None;
+            }
             let side = outline.side(pieces[i].number);
             pieces[i].convex = outline.plug(&side, end, LINING * self.tolerance)?;
             Some(timed(pieces))

@@ -14,4 +14,6 @@ mod queries;
 mod random;
 mod reference;
 mod seams;
+mod slides;
 mod sweeps;
+mod walks;

@@ -86,6 +86,7 @@ fn square_art_keeps_its_faces_and_corners() {
     assert_pushed(&block, &circle(6.0, 23.0, 24.0), vec2(0.6, 0.8), 1.0);
     assert_pushed(&block, &rect(Vec2::splat(12.0), 2.2, 25.5), Vec2::Y, 0.5);
     assert_pushed(&block, &block.moved(vec2(0.0, 39.75)), Vec2::Y, 0.25);
+    assert_pushed(&block, &block.moved(vec2(25.0, 6.0)), Vec2::X, 15.0);
     let floor = Plan::from_fn(uvec2(9, 2), Vec2::splat(16.0), |at| (at.y == 0).into());
     assert_pushed(&figure(Figure::Grid(floor)), &block.moved(vec2(3.3, 17.0)), Vec2::Y, 3.0);
 }
@@ -221,4 +222,38 @@ fn craters_in_the_largest_mask_cost_only_their_own_size() {
     }
     ground.carve(Affine2::IDENTITY, &rect(Vec2::splat(1e5), 0.0, 0.0).shape());
     assert!(Geometry::from(&ground).is_empty());
+}
+
+#[test]
+fn a_filled_shape_lies_flush_with_cells_that_share_a_corner() {
+    let (cells, body) =
+        (picture(2, |at| at.x * at.y > 0.0), picture(1, |_| true).moved(vec2(-0.5, 0.5)));
+    let cast =
+        |way| world(std::slice::from_ref(&cells)).cast_shape(&body.shape(), way, 4.0, Filter::ALL);
+    assert!([Vec2::X, Vec2::NEG_Y].map(cast).iter().all(|hit| hit.unwrap().distance < 1e-4));
+    assert_eq!(swept(&cells, &body, vec2(-4.0, 4.0)), None);
+}
+
+#[test]
+fn a_point_on_a_seam_digs_the_pixels_around_it() {
+    let mut mask = Mask::from_fn(uvec2(8, 8), |_| true).unwrap();
+    assert_eq!(mask.carve(Affine2::IDENTITY, &dot(vec2(0.0, 4.0)).shape()), None);
+    assert_eq!(
+        mask.carve(Affine2::IDENTITY, &dot(Vec2::ZERO).shape()),
+        Some(uvec2(3, 3)..uvec2(5, 5))
+    );
+}
+
+/// If every side were tried against every other, this would run for many minutes.
+#[test]
+fn vanishing_or_coinciding_lattices_are_quick() {
+    let checks =
+        Plan::from_fn(uvec2(1024, 1024), Vec2::ONE, |at| (at.element_sum() % 2 == 0).into());
+    let grid = figure(Figure::Grid(checks));
+    assert!(overlaps(&grid.shape(), &grid.shape()));
+    for scale in [Vec2::ZERO, Vec2::splat(1e-44)] {
+        let squashed = grid.under(Affine2::from_scale(scale));
+        assert!(!overlaps(&squashed.shape(), &squashed.shape()));
+        assert!(overlaps(&squashed.shape(), &circle(1.0, 0.0, 0.0).shape()));
+    }
 }

@@ -22,10 +22,11 @@ mod dig {
     #[test]
     fn only_the_cells_under_the_drill_go() {
         let mut game = Game::new();
-        game.add_systems(Update, dig);
         game.spawn((HitGrid::from_fn(uvec2(4, 4), Vec2::splat(16.0), |_| true), at(100.0, 0.0)));
         game.spawn((Drill, HitCapsule::upright(2.0, 20.0), at(108.0, 0.0)));
-        game.steps(3);
+        game.update();
+        game.add_systems(Update, dig);
+        game.steps(2);
         let counts = [(113.0, 14.0), (113.0, -14.0), (113.0, 18.0), (98.0, 0.0)];
         assert_eq!(counts.map(|(x, y)| game.count_at(x, y)), [0, 0, 1, 1]);
     }

@@ -122,6 +122,7 @@ impl Quarters {
         self.summary = Summary {
             edges: edges.fold(Area::EMPTY, Area::union),
             fingerprint: self.blocks.iter().map(|it| it.summary().fingerprint).fold(1, mix),
+            has_one_way_cells: self.blocks.iter().any(|it| it.summary().has_one_way_cells),
         };
     }
 }

@@ -48,6 +48,7 @@ enum Contents {
 /// A polygon's sides, sorted by whether a neighbour can bury them.
 pub(crate) struct Tile {
     pub fingerprint: u64,
+    is_one_way: bool,
     /// As they were given.
     pub vertices: Box<[Vec2]>,
     /// Those that cross the cell. They have the inside on their left.
@@ -79,7 +80,11 @@ impl Cell {
         if vertices.len().max(sides.segments().len()) > MAX_CELL_VERTICES {
             return Err(Invalid::TooManyCellVertices);
         }
-        Ok(Self::with_sides(vertices, sides.segments().iter().map(|side| side.ends.map(rounded))))
+        Ok(Self::with_sides(
+            vertices,
+            sides.segments().iter().map(|side| side.ends.map(rounded)),
+            false,
+        ))
     }
 
     /// Ground that is `left` high at the cell's left border and `right` high at the other, each
@@ -124,13 +129,24 @@ impl Cell {
             let vertex = if diagonal { 1.0 - vec2(vertex.y, vertex.x) } else { vertex };
             Vec2::select(glam::BVec2::new(x, y), 1.0 - vertex, vertex)
         };
-        let borders =
-            (0..4).flat_map(|way| tile.borders[way].iter().map(move |&it| along(way, it)));
-        let sides =
-            tile.inner.iter().copied().chain(borders).map(|[from, to]| {
-                if diagonal ^ x ^ y { [to, from] } else { [from, to] }.map(place)
-            });
-        Self::with_sides(tile.vertices.iter().copied().map(place).collect(), sides)
+        let sides = self
+            .sides()
+            .map(|[from, to]| if diagonal ^ x ^ y { [to, from] } else { [from, to] }.map(place));
+        Self::with_sides(tile.vertices.iter().copied().map(place).collect(), sides, tile.is_one_way)
+    }
+
+    /// The same, but movers pass through it unless they come from above, as on a ledge. That is
+    /// toward the grid's top in any orientation. To all else it is solid.
+    #[must_use]
+    pub fn one_way(&self) -> Self {
+        let vertices = self.vertices().unwrap_or(&[Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]);
+        Self::with_sides(vertices.into(), self.sides(), true)
+    }
+
+    /// Whether it was made by [`one_way`](Self::one_way).
+    #[inline]
+    pub fn is_one_way(&self) -> bool {
+        self.tile().is_some_and(|tile| tile.is_one_way)
     }
 
     /// Whether it holds nothing.
@@ -145,7 +161,7 @@ impl Cell {
         matches!(self.0, Contents::Solid)
     }
 
-    /// Its polygon as it now lies, if it has one.
+    /// Its polygon as it now lies, unless it is [`Self::EMPTY`] or [`Self::SOLID`].
     pub fn vertices(&self) -> Option<&[Vec2]> {
         self.tile().map(|tile| &*tile.vertices)
     }
@@ -153,6 +169,12 @@ impl Cell {
     #[inline]
     pub(crate) fn tile(&self) -> Option<&Tile> {
         if let Contents::Polygon(tile) = &self.0 { Some(tile) } else { None }
+    }
+
+    /// All its sides, buried or not.
+    pub(crate) fn sides(&self) -> impl Iterator<Item = [Vec2; 2]> {
+        let borders = (0..4).flat_map(|way| self.border(way).iter().map(move |&it| along(way, it)));
+        self.tile().into_iter().flat_map(|tile| tile.inner.iter().copied()).chain(borders)
     }
 
     /// The stretches of one border that it lies against, ascending.
@@ -165,7 +187,11 @@ impl Cell {
         }
     }
 
-    fn with_sides(vertices: Box<[Vec2]>, sides: impl Iterator<Item = [Vec2; 2]>) -> Self {
+    fn with_sides(
+        vertices: Box<[Vec2]>,
+        sides: impl Iterator<Item = [Vec2; 2]>,
+        is_one_way: bool,
+    ) -> Self {
         let (mut inner, mut borders) = (Vec::new(), [const { Vec::new() }; 4]);
         for side @ [from, to] in sides.filter(|[from, to]| from != to) {
             let stretch = |way: usize| [from.min(to)[way % 2], from.max(to)[way % 2]];
@@ -174,8 +200,9 @@ impl Cell {
                 None => inner.push(side),
             }
         }
-        if inner.is_empty() {
-            return Self::from(borders.iter().all(|border| !border.is_empty()));
+        let is_filled = borders.iter().all(|border| !border.is_empty());
+        if inner.is_empty() && !(is_filled && is_one_way) {
+            return Self::from(is_filled);
         }
         // Equal vertices then give equal tiles, whichever way they were come by.
         inner.sort_by_key(|side| side.map(|end| end.to_array().map(f32::to_bits)));
@@ -183,9 +210,11 @@ impl Cell {
             border.sort_by(|a, b| a[0].total_cmp(&b[0]));
             border.into()
         });
-        let fingerprint = fingerprint(vertices.iter().flat_map(|vertex| vertex.to_array()));
+        let fingerprint = fingerprint(vertices.iter().flat_map(|vertex| vertex.to_array()))
+            ^ u64::from(is_one_way);
         Self(Contents::Polygon(Arc::new(Tile {
             fingerprint,
+            is_one_way,
             vertices,
             inner: inner.into(),
             borders,
@@ -232,7 +261,10 @@ impl fmt::Debug for Cell {
         match &self.0 {
             Contents::Empty => f.write_str("Empty"),
             Contents::Solid => f.write_str("Solid"),
-            Contents::Polygon(tile) => f.debug_tuple("Polygon").field(&tile.vertices).finish(),
+            Contents::Polygon(tile) => f
+                .debug_tuple(if tile.is_one_way { "OneWay" } else { "Polygon" })
+                .field(&tile.vertices)
+                .finish(),
         }
     }
 }

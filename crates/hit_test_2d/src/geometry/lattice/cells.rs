@@ -115,6 +115,13 @@ impl Cells {
     /// if it has a polygon.
     #[inline(always)]
     pub fn window(&self, area: Area) -> Option<u64> {
+        let (solid, has_polygons) = self.solid_in(area);
+        (!has_polygons).then_some(solid)
+    }
+
+    /// The same bits, and whether it has a polygon.
+    #[inline(always)]
+    pub fn solid_in(&self, area: Area) -> (u64, bool) {
         let (mut solid, mut polygons) = (0, 0);
         let mut read = |part: Area| {
             let (chunk, own) = (self.chunk(part.min), part.moved(-(part.min & -CHUNK)));
@@ -131,7 +138,22 @@ impl Cells {
         } else {
             by_chunk(area).for_each(|(corner, own)| read(own.moved(corner)));
         }
-        (polygons == 0).then_some(solid)
+        (solid, polygons != 0)
+    }
+
+    pub fn for_each_polygon(&self, area: Area, mut visit: impl FnMut(IVec2, &Cell)) {
+        for (corner, own) in by_chunk(area.within(self.bounds())) {
+            let chunk = self.chunk(corner);
+            for y in own.rows() {
+                let cells = set_bits(chunk.polygons_in(y) & own.columns())
+                    .map(|x| IVec2::new(x as i32, y as i32));
+                cells.for_each(|cell| visit(corner + cell, chunk.cell(cell)));
+            }
+        }
+    }
+
+    pub fn has_one_way_cells(&self) -> bool {
+        self.root.summary().has_one_way_cells
     }
 
     /// For the solid cells of the row of a chunk that begins at a cell, whether the four beside each
@@ -160,6 +182,12 @@ impl Cells {
     #[inline]
     pub fn edges_in(&self, area: Area) -> Area {
         self.root.edges_in(self.side, area)
+    }
+
+    /// Some cell that is not empty, if there is one.
+    pub fn first_edge(&self) -> IVec2 {
+        let bounds = self.bounds();
+        self.edges_in(Area { max: bounds.max.with_y(bounds.min.y + 1), ..bounds }).min
     }
 
     /// Whether an area is all empty.

@@ -29,12 +29,15 @@ pub(super) struct Summary {
     /// Around the cells that have an exposed side.
     pub edges: Area,
     pub fingerprint: u64,
+    pub has_one_way_cells: bool,
 }
 
 /// The cells that are neither empty nor solid.
 #[derive(Clone, Debug)]
 pub(crate) struct Polygons {
     pub rows: Rows,
+    /// Those of them that are one-way.
+    one_way: Rows,
     /// For each of them, its place in the palette.
     places: [u16; CELLS],
     palette: Vec<Cell>,
@@ -48,7 +51,7 @@ impl Chunk {
             solid: [row; _],
             edges: [0; _],
             polygons: None,
-            summary: Summary { edges: Area::EMPTY, fingerprint: row },
+            summary: Summary { edges: Area::EMPTY, fingerprint: row, has_one_way_cells: false },
         }
     }
 
@@ -84,10 +87,19 @@ impl Chunk {
         self.solid[row] = self.solid[row] & !bit | if cell.is_solid() { bit } else { 0 };
         if let Some(polygons) = &mut self.polygons {
             polygons.rows[row] &= !bit;
+            polygons.one_way[row] &= !bit;
         }
         if cell.tile().is_some() {
-            let none = || Box::new(Polygons { rows: [0; _], places: [0; _], palette: Vec::new() });
+            let none = || {
+                Box::new(Polygons {
+                    rows: [0; _],
+                    one_way: [0; _],
+                    places: [0; _],
+                    palette: Vec::new(),
+                })
+            };
             let polygons = self.polygons.get_or_insert_with(none);
+            polygons.one_way[row] |= if cell.is_one_way() { bit } else { 0 };
             polygons.places[index(at)] = polygons.place_of(cell);
             polygons.rows[row] |= bit;
         }
@@ -113,8 +125,11 @@ impl Chunk {
     pub(super) fn summarize(&mut self) {
         self.polygons.take_if(|polygons| polygons.rows == [0; _]);
         let rows = self.solid.iter().zip(&self.edges).map(|(solid, edges)| solid ^ edges << 1);
-        self.summary =
-            Summary { edges: self.edges_in(Self::WHOLE), fingerprint: rows.fold(0, mix) };
+        self.summary = Summary {
+            edges: self.edges_in(Self::WHOLE),
+            fingerprint: rows.fold(0, mix),
+            has_one_way_cells: self.polygons.as_ref().is_some_and(|it| it.one_way != [0; _]),
+        };
     }
 }
 

@@ -106,32 +106,39 @@ impl Window<'_, '_> {
         but: Option<Area>,
     ) -> impl Iterator<Item = Obstacle> {
         let own_bits = |area: Area| bits(area.moved(-self.area.min));
-        let mut left = self.solid & own_bits(under) & !but.map_or(0, own_bits);
-        let blocks = core::iter::from_fn(move || {
-            let block = self.block_around((left != 0).then(|| left.trailing_zeros())?);
-            left &= !bits(block);
-            Some(block.moved(self.area.min))
-        });
+        let blocks = blocks(self.solid, own_bits(under) & !but.map_or(0, own_bits))
+            .map(|it| it.moved(self.area.min));
         let obstacle = |block| Obstacle { block, own: separation(&self.cells.convex(block), body) };
         blocks.map(obstacle).filter(|it| it.own.depth > self.cells.tolerance)
     }
+}
 
-    /// Grows a solid cell along its row, and then up and down.
-    #[inline]
-    fn block_around(&self, cell: u32) -> Area {
-        let (x, y) = (cell % WINDOW as u32, cell / WINDOW as u32);
-        let run = |line: u8, at: u32| {
-            [at + 1 - (line << (7 - at)).leading_ones(), at + (line >> at).trailing_ones()]
-                .map(|it| it as i32)
-        };
-        let rows = self.solid.to_le_bytes();
-        let [left, right] = run(rows[y as usize], x);
-        let columns = (u8::MAX >> (WINDOW - (right - left))) << left;
-        let full =
-            rows.iter().rev().fold(0, |full, row| full << 1 | u8::from(row & columns == columns));
-        let [bottom, top] = run(full, y);
-        Area { min: IVec2::new(left, bottom), max: IVec2::new(right, top) }
-    }
+/// Blocks of a window's solid cells that cover the `wanted` ones.
+#[inline]
+pub(super) fn blocks(solid: u64, wanted: u64) -> impl Iterator<Item = Area> {
+    let mut left = solid & wanted;
+    core::iter::from_fn(move || {
+        let block = block_around(solid, (left != 0).then(|| left.trailing_zeros())?);
+        left &= !bits(block);
+        Some(block)
+    })
+}
+
+/// Grows a solid cell along its row, and then up and down.
+#[inline]
+fn block_around(solid: u64, cell: u32) -> Area {
+    let (x, y) = (cell % WINDOW as u32, cell / WINDOW as u32);
+    let run = |line: u8, at: u32| {
+        [at + 1 - (line << (7 - at)).leading_ones(), at + (line >> at).trailing_ones()]
+            .map(|it| it as i32)
+    };
+    let rows = solid.to_le_bytes();
+    let [left, right] = run(rows[y as usize], x);
+    let columns = (u8::MAX >> (WINDOW - (right - left))) << left;
+    let full =
+        rows.iter().rev().fold(0, |full, row| full << 1 | u8::from(row & columns == columns));
+    let [bottom, top] = run(full, y);
+    Area { min: IVec2::new(left, bottom), max: IVec2::new(right, top) }
 }
 
 /// An area within a window.

@@ -66,7 +66,7 @@ fn normal(views: &[View; 2], runs: [&[Run]; 2]) -> Option<DVec2> {
     let pixel = libm::sqrt(views[1].own.pixel_area());
     let (guess, length) = sum.normalize_and_length();
     if length > 2.0 * f64::from(SMOOTHING) * pixel {
-        return Some(guess);
+        return Some(square_normal(views, runs, guess).unwrap_or(guess));
     }
     // So short an overlap says little, and the surfaces around it are asked.
     let middles = || views.each_ref().map(|it| it.own.convex(it.own.lattice.cells.bounds()).center);
@@ -81,6 +81,24 @@ fn normal(views: &[View; 2], runs: [&[Run]; 2]) -> Option<DVec2> {
     let smooth = views[0].own.smooth_normal(mine, guess).unwrap_or_default()
         - views[1].own.smooth_normal(yours, -guess).unwrap_or_default();
     Some(smooth.normalize_or(guess))
+}
+
+/// Upright square art overlaps in a box, whose short way out is along the rows or the columns.
+fn square_normal(views: &[View; 2], runs: [&[Run]; 2], guess: DVec2) -> Option<DVec2> {
+    let [mine, yours] = views.each_ref().map(|it| it.own.to_world);
+    if mine.x_axis.perp_dot(yours.x_axis) * mine.x_axis.dot(yours.x_axis) != 0.0 {
+        return None;
+    }
+    let extent = |way: DVec2| {
+        let [from, to] = [views[0].farthest(runs[0], way)?, views[1].farthest(runs[1], -way)?];
+        let [from, to] = [(mine, from), (yours, to)]
+            .map(|(it, [pixel, _])| it.transform_point2(pixel.as_dvec2() + 0.5));
+        Some(way.dot(from - to))
+    };
+    let axes = DVec2::AXES.map(|axis| views[0].own.normal_in_world(axis).normalize());
+    let axis = axes[usize::from(axes[1].dot(guess).abs() > axes[0].dot(guess).abs())];
+    let axis = axis * axis.dot(guess).signum();
+    (extent(axis)? < extent(guess)? - yours.x_axis.length()).then_some(axis)
 }
 
 impl View<'_, '_> {

@@ -8,6 +8,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod view;
+mod walls;
 
 use fearless_simd::Level;
 use glam::{DAffine2, DVec2, IVec2};

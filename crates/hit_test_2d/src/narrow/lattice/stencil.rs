@@ -23,9 +23,14 @@ pub(crate) struct Stencil<'a> {
 impl<'a> Stencil<'a> {
     /// `None` if the shape hits nothing, or the cells have no area.
     pub fn new(lattice: &'a Lattice, transform: Affine2, shape: &Shape<'a>) -> Option<Self> {
+        let hits = || overlaps(&Shape::from(&Geometry::from(lattice.clone())).at(transform), shape);
         let shape = Placed::of(shape).filter(|_| transform.is_finite())?;
         // No more than that of any later test of the two, so what is carved is no longer hit.
         let tolerance = shape.obb.tolerance + ROUNDING * transform.translation.abs().max_element();
+        // A point or a line can hit right on a seam. Then it takes the cells on both sides.
+        let is_thin =
+            shape.lone_piece().is_some_and(|it| it.convex.spine(tolerance.into()).is_some());
+        let tolerance = if is_thin && hits() { -tolerance } else { tolerance };
         Some(Self {
             shape,
             cells: PlacedCells::however_small(
@@ -40,6 +45,7 @@ impl<'a> Stencil<'a> {
     pub fn area(&self) -> Area {
         self.cells
             .area_under(&Convex::quad(&self.shape.obb.quad))
+            .grown(1)
             .within(self.cells.lattice.cells.area())
     }
 

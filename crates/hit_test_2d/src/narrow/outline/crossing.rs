@@ -31,6 +31,11 @@ pub(in crate::narrow) fn crossing<'a>(
     tolerance: f64,
 ) -> Option<Overlap> {
     let (mut clearest, mut grazing, mut count) = (None::<Crossing>, Vec::new(), 0);
+    let nested = || {
+        let mut deepest = within(a, b, tolerance);
+        Overlap::keep_deepest(&mut deepest, within(b, a, tolerance).map(Overlap::flipped));
+        deepest
+    };
     a.tree.search(b.tree, BAND * tolerance, gap, |found| {
         let sides = [a.side(found.mine.number), b.side(found.yours.number)];
         match Crossing::of(sides).filter(|it| it.depth > tolerance) {
@@ -40,7 +45,9 @@ pub(in crate::narrow) fn crossing<'a>(
             }
             None => grazing.push(sides),
         }
-        if count < MOST_CROSSINGS { BAND * tolerance } else { f64::NEG_INFINITY }
+        // Two long outlines that coincide need not be followed to their ends.
+        let coincide = count == 0 && grazing.len() == MOST_CROSSINGS && nested().is_some();
+        if count < MOST_CROSSINGS && !coincide { BAND * tolerance } else { f64::NEG_INFINITY }
     });
     let through = |&sides: &[Side; 2]| {
         gets_through([a, b], &sides, tolerance).map(|point| Crossing {
@@ -52,9 +59,7 @@ pub(in crate::narrow) fn crossing<'a>(
     let Some(Crossing { sides, point, depth }) =
         clearest.or_else(|| grazing.iter().find_map(through))
     else {
-        let mut deepest = within(a, b, tolerance);
-        Overlap::keep_deepest(&mut deepest, within(b, a, tolerance).map(Overlap::flipped));
-        return deepest;
+        return nested();
     };
     let [mine, yours] = [a, b].map(|it| it.tree.root.size.unwrap_or(f64::INFINITY));
     let push = bulge::measure([a, b], sides, depth, mine.min(yours));

@@ -1,0 +1,64 @@
+//! Movers: entities whose `Transform` is corrected so that they never enter a wall.
+//!
+//! In a step, [`wishes`] puts each back where it was, and the world is gathered as usual. Then
+//! [`slides`] moves them on as far as walls allow, before pairs are found. The maths is in
+//! [`hit_test_2d::slide`].
+
+mod family;
+mod one_way;
+mod settings;
+mod slides;
+mod touching;
+mod wishes;
+
+use bevy::ecs::system::SystemState;
+use bevy::prelude::*;
+
+pub use one_way::OneWay;
+pub(crate) use one_way::WallRules;
+pub use settings::HitMover;
+pub use touching::{Touch, Touching};
+
+use crate::hierarchy::PoseSource;
+
+pub(crate) fn build(app: &mut App) {
+    app.register_type::<HitMover>().register_type::<OneWay>();
+}
+
+/// The two stages, and what passes between them.
+pub(crate) struct Movers {
+    any: QueryState<(), With<HitMover>>,
+    /// Made once there is a mover.
+    stages: Option<(
+        SystemState<wishes::Wishes<'static, 'static>>,
+        SystemState<slides::Slides<'static, 'static>>,
+    )>,
+    wishes: Vec<wishes::Wish>,
+}
+
+impl Movers {
+    pub fn new(world: &mut World) -> Self {
+        Self { any: QueryState::new(world), stages: None, wishes: Vec::new() }
+    }
+
+    pub fn take_wishes<P: PoseSource>(&mut self, world: &mut World) {
+        if self.any.iter(world).next().is_none() {
+            self.wishes = Vec::new();
+            return;
+        }
+        let (stage, _) =
+            self.stages.get_or_insert_with(|| (SystemState::new(world), SystemState::new(world)));
+        if let Ok(mut stage) = stage.get_mut(world) {
+            stage.take::<P>(&mut self.wishes);
+        }
+    }
+
+    pub fn slide<P: PoseSource>(&mut self, world: &mut World) {
+        if let Some((_, stage)) = self.stages.as_mut().filter(|_| !self.wishes.is_empty())
+            && let Ok(mut stage) = stage.get_mut(world)
+        {
+            stage.run::<P>(&mut self.wishes);
+        }
+        self.wishes.clear();
+    }
+}

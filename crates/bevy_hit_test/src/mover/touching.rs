@@ -1,0 +1,120 @@
+use bevy::prelude::*;
+use hit_test_2d::Part;
+use hit_test_2d::slide::{self, Slide, Surface};
+
+use crate::step::HitWorld;
+
+/// What a [`HitMover`](crate::HitMover) met in the last step. It comes and goes with that component,
+/// and is never saved.
+///
+/// A mover only touches its walls, so they make no [`Collision`](crate::Collision). Read this for
+/// floors, spikes and pressure plates.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_hit_test::prelude::*;
+/// # #[derive(Component)] struct Spikes;
+/// fn hurt(player: Single<&Touching>, spikes: Query<(), With<Spikes>>) {
+///     if player.iter().any(|touch| spikes.contains(touch.entity)) {
+///         info!("Ouch");
+///     }
+/// }
+/// ```
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(opaque, Clone, Debug, Default)]
+#[type_path = "bevy_hit_test"]
+pub struct Touching {
+    touches: Vec<Touch>,
+    floor: Option<Touch>,
+    pub(super) slide: Slide,
+    pub(super) last: Option<Last>,
+    pub(super) has_warned: bool,
+}
+
+/// Where a step left a mover.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Last {
+    pub step: u64,
+    pub parent: Option<Entity>,
+    pub transform: Transform,
+    pub in_world: Vec2,
+}
+
+/// A wall that a mover met.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The wall, or its [`HitBody`](crate::HitBody) if it is part of one.
+    pub entity: Entity,
+    /// The entity that has the shape.
+    pub shape: Entity,
+    /// The part of that shape, such as a grid's cell.
+    pub part: Part,
+    /// Where they met.
+    pub point: Vec2,
+    /// Unit length, out of the wall.
+    pub normal: Vec2,
+    /// Whether it is a floor, a wall or a ceiling.
+    pub surface: Surface,
+    /// Whether the mover could drop through it.
+    pub is_one_way: bool,
+}
+
+impl Touching {
+    /// All that it met, in that order. All that it stands on is among them.
+    pub fn iter(&self) -> std::slice::Iter<'_, Touch> {
+        self.touches.iter()
+    }
+
+    /// What it stands on now.
+    pub fn floor(&self) -> Option<Touch> {
+        self.floor
+    }
+
+    /// The last wall that it ran into or was pushed by.
+    pub fn wall(&self) -> Option<Touch> {
+        self.iter().rfind(|touch| touch.surface == Surface::Wall).copied()
+    }
+
+    /// The last ceiling that it bumped.
+    pub fn ceiling(&self) -> Option<Touch> {
+        self.iter().rfind(|touch| touch.surface == Surface::Ceiling).copied()
+    }
+
+    /// Whether walls leave it no room. It then stays, and overlaps them.
+    pub fn is_crushed(&self) -> bool {
+        self.slide.is_crushed
+    }
+
+    /// A velocity in the world, without the part that is blocked. A floor takes away only falling,
+    /// so walking keeps its speed on a slope.
+    pub fn clip_velocity(&self, velocity: Vec2) -> Vec2 {
+        self.slide.clip_velocity(velocity)
+    }
+
+    pub(crate) fn record(&mut self, slide: Slide, hits: &HitWorld) {
+        let named = |slide::Touch { wall, part, point, normal, surface, is_one_way, .. }| {
+            let [entity, shape] = hits.body_and_shape(wall);
+            Touch { entity, shape, part, point, normal, surface, is_one_way }
+        };
+        self.touches.clear();
+        self.touches.extend(slide.touches.iter().copied().map(named));
+        (self.floor, self.slide) = (slide.floor().map(named), slide);
+    }
+
+    /// The floor as the detector knows it now. One that is gone has an id that no shape has.
+    pub(super) fn plain_floor(&self, hits: &HitWorld) -> Option<slide::Touch> {
+        let mut floor = self.slide.floor()?;
+        floor.wall = hits.roster.ids.id(self.floor?.shape).unwrap_or(u32::MAX);
+        Some(floor)
+    }
+}
+
+impl<'a> IntoIterator for &'a Touching {
+    type Item = &'a Touch;
+    type IntoIter = std::slice::Iter<'a, Touch>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

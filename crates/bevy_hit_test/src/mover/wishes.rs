@@ -1,0 +1,78 @@
+//! Takes each mover's move as a wish, and puts the mover back where it starts.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::family::Family;
+use super::touching::Last;
+use super::{HitMover, Touching};
+use crate::Swept;
+use crate::components::Restart;
+use crate::hierarchy::{PoseSource, Poses};
+use crate::step::{HitWorld, label};
+
+pub(super) struct Wish {
+    pub entity: Entity,
+    /// With the requests for this step.
+    pub mover: HitMover,
+    /// The translation that the app gave it.
+    pub target: Vec3,
+    /// `None` if it was put where it is.
+    pub last: Option<Last>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Wishes<'w, 's> {
+    hits: ResMut<'w, HitWorld>,
+    poses: Res<'w, Poses>,
+    movers: Query<
+        'w,
+        's,
+        (NameOrEntity, &'static mut HitMover, &'static mut Touching, Option<&'static mut Swept>),
+    >,
+    family: Family<'w, 's>,
+}
+
+impl Wishes<'_, '_> {
+    pub fn take<P: PoseSource>(&mut self, wishes: &mut Vec<Wish>) {
+        // Walls that move push and carry, so their ways are needed.
+        self.hits.detector.expect_sweeps();
+        for (name, mut settings, mut touching, swept) in &mut self.movers {
+            let (entity, mover) = (name.entity, *settings);
+            settings.bypass_change_detection().requests = default();
+            let mut is_teleport = mover.requests.teleport;
+            if let Some(mut swept) = swept {
+                is_teleport |= swept.restart == Some(Restart::AtDestination);
+                if mover.requests.teleport {
+                    swept.teleport();
+                }
+            }
+            let parent = self.family.tree.parent(entity);
+            let Ok((mut transform, _)) = self.family.nodes.get_mut(entity) else { continue };
+            let (wished, last) =
+                (*transform, touching.last.filter(|it| it.step == self.poses.step()));
+
+            let is_bad = !wished.is_finite();
+            if let Some(last) = last.filter(|_| is_bad) {
+                *transform = last.transform;
+                if !touching.has_warned {
+                    let label = label(entity, name.name);
+                    warn!("{label} stays where it was: its move holds NaN or infinity.");
+                }
+            }
+            touching.bypass_change_detection().has_warned = is_bad;
+
+            let (target, last) = (transform.translation, last.filter(|_| !is_teleport || is_bad));
+            // Under a new parent, its start is in another space. It is then brought back as a drift.
+            if let Some(last) = last.filter(|last| last.parent == parent) {
+                transform.bypass_change_detection().translation =
+                    last.transform.translation.with_z(target.z);
+            }
+            if P::IS_GLOBAL && (is_bad || *transform != wished) {
+                let above = parent.and_then(|parent| Some(*self.family.nodes.get(parent).ok()?.1));
+                self.family.propagate(entity, above, true, |_, _, _| {});
+            }
+            wishes.push(Wish { entity, mover, target, last });
+        }
+    }
+}

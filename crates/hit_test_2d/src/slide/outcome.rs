@@ -1,0 +1,76 @@
+//! What came of a slide.
+
+use alloc::vec::Vec;
+
+use glam::Vec2;
+
+use crate::Part;
+
+/// Where a mover got to, and what it met.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Slide {
+    /// How far it moves. If nothing was in the way, this is exactly its wish.
+    pub offset: Vec2,
+    /// In the order in which it met them.
+    pub touches: Vec<Touch>,
+    /// Whether walls leave it no room. It then overlaps them.
+    pub is_crushed: bool,
+    pub(super) floor: Option<Touch>,
+    pub(super) up: Option<Vec2>,
+}
+
+/// A wall that a mover met.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// Its index or id.
+    pub wall: u32,
+    /// Its part.
+    pub part: Part,
+    /// Where they met.
+    pub point: Vec2,
+    /// Unit length, out of the wall.
+    pub normal: Vec2,
+    /// What it is to the mover.
+    pub surface: Surface,
+    /// Whether the mover could drop through it.
+    pub is_one_way: bool,
+}
+
+/// What a surface is to a mover. Without an up direction, all are walls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Surface {
+    /// No steeper than the steepest floor.
+    Floor,
+    /// Neither of the others.
+    Wall,
+    /// A floor upside down.
+    Ceiling,
+}
+
+impl Slide {
+    /// What it stands on at the end.
+    pub fn floor(&self) -> Option<Touch> {
+        self.floor
+    }
+
+    /// A velocity without the part that what it met would block. A floor takes away only falling,
+    /// so walking keeps its speed on a slope, and a steep wall gives no lift.
+    pub fn clip_velocity(&self, velocity: Vec2) -> Vec2 {
+        let up = self.up.unwrap_or_default();
+        let normal =
+            |touch: &Touch| if touch.surface == Surface::Floor { up } else { touch.normal };
+        let is_free = |way: Vec2| {
+            self.touches.iter().all(|it| way.dot(normal(it)) >= -1e-5 * velocity.length())
+        };
+        let along = |touch: &Touch| {
+            let way = velocity.reject_from_normalized(normal(touch));
+            let lifts = touch.surface == Surface::Wall && way.dot(up) > velocity.dot(up).max(0.0);
+            if lifts { up * velocity.dot(up).max(0.0) } else { way }
+        };
+        let blocking = self.touches.iter().filter(|it| velocity.dot(normal(it)) < 0.0);
+        let ways = [velocity].into_iter().chain(blocking.map(along)).filter(|&way| is_free(way));
+        ways.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
+    }
+}
