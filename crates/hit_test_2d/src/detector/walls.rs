@@ -8,7 +8,7 @@ use super::motion::Motion;
 use super::query::Filter;
 use super::{Detector, Placement, Runner};
 use crate::index::{Area, Item};
-use crate::narrow::Placed;
+use crate::narrow::{Body, Placed};
 use crate::slide::{Obstacle, Slide, Step, solve};
 use crate::{Bounds, Invalid, Shape};
 
@@ -76,13 +76,12 @@ impl Detector {
         rule: impl Fn(u32) -> WallRule,
     ) -> Slide {
         let mut items = parts.iter().filter(|&&id| self.contains(id)).map(|&id| self.item(id));
-        let first = items.next();
-        let placed = first.map(|item| self.store.shapes.placed(item));
+        let (first, body) = (items.next(), |item| Body::new(self.store.shapes.placed(item)));
+        let placed = first.map(body);
         if parts.len() == 1 {
             return self.slide_placed(placed.as_slice(), first, step, filter, rule);
         }
-        let all: Vec<_> =
-            placed.into_iter().chain(items.map(|it| self.store.shapes.placed(it))).collect();
+        let all: Vec<_> = placed.into_iter().chain(items.map(body)).collect();
         self.slide_placed(&all, first, step, filter, rule)
     }
 
@@ -94,12 +93,12 @@ impl Detector {
         filter: Filter<impl Fn(u32) -> bool>,
         rule: impl Fn(u32) -> WallRule,
     ) -> Slide {
-        self.slide_placed(Placed::of(shape).as_slice(), None, step, filter, rule)
+        self.slide_placed(Placed::of(shape).map(Body::new).as_slice(), None, step, filter, rule)
     }
 
     fn slide_placed(
         &self,
-        parts: &[Placed],
+        parts: &[Body],
         own: Option<&Item>,
         step: &Step,
         filter: Filter<impl Fn(u32) -> bool>,
@@ -114,12 +113,11 @@ impl Detector {
                 }
                 let (item, WallRule { one_way, is_mover }) = (self.item(id), rule(id));
                 let (motion, drifts_along) = ways.as_seen_by(own, item);
-                visit(&Obstacle {
+                visit(Obstacle {
                     id,
                     placed: shapes.placed(item),
-                    one_way: one_way
-                        .zip(shapes.frame(id))
-                        .map(|(way, frame)| Obstacle::facing(frame, way)),
+                    bounds: ways.bounds(item),
+                    one_way: one_way.and_then(|way| Some(Obstacle::facing(shapes.frame(id)?, way))),
                     path: motion.as_ref().map(Motion::path),
                     drifts_along,
                     pushes: !is_mover,

@@ -8,7 +8,7 @@ use glam::{Affine2, DVec2};
 use super::common_point::common_point;
 use super::convex::{Convex, Form, Separation};
 use super::outline::{Outline, Walk};
-use super::piece::Piece;
+use super::piece::{Piece, Verdict};
 use super::placed::Placed;
 use super::separation::separation;
 use super::tree::{Branch, Tree};
@@ -57,15 +57,39 @@ pub(crate) struct Blocked {
     pub is_rough: bool,
 }
 
-impl Placed<'_> {
+/// A part of a mover, where it was placed.
+pub(crate) struct Body<'a> {
+    pub placed: Placed<'a>,
+    /// If that is all it is.
+    piece: Option<Piece<'a>>,
+}
+
+impl<'a> Body<'a> {
+    #[inline]
+    pub fn new(placed: Placed<'a>) -> Self {
+        Self { placed, piece: placed.lone_piece() }
+    }
+
+    #[inline]
+    pub fn tolerance(&self, wall: &Placed) -> f32 {
+        self.placed.tolerance(wall)
+    }
+
     /// Where a move is first blocked by a wall, if before a time.
-    pub fn approach(&self, wall: &Self, approach: &Approach, before: f64) -> Option<Blocked> {
-        // The commonest pair needs no tree.
-        if let Some((cells, piece)) = wall.cells(approach.depth).zip(self.lone_piece()) {
-            return cells.block(&piece.convex, approach, before);
+    pub fn approach(&self, wall: &Placed, approach: &Approach, before: f64) -> Option<Blocked> {
+        // The commonest pairs need no tree.
+        if let Some(Piece { convex: body, .. }) = &self.piece {
+            if let Some(cells) = wall.cells(approach.depth) {
+                return cells.block(body, approach, before);
+            } else if let Some(piece) = wall.lone_piece() {
+                let met = approach.meets(&piece.convex, body, approach.one_way, || None);
+                return met
+                    .filter(|met| met.0 < before)
+                    .map(|met| approach.blocked_by(&piece, body, met));
+            }
         }
         let mut first = None::<Blocked>;
-        self.for_each_tree_pair(wall, |body, tree| {
+        self.placed.for_each_tree_pair(wall, |body, tree| {
             first = approach.of_trees(body, tree, first.map_or(before, |it| it.time)).or(first);
         });
         first
@@ -75,7 +99,7 @@ impl Placed<'_> {
     pub fn lowest(&self, up: DVec2) -> f64 {
         let mut lowest = f64::INFINITY;
         let height = |it: &Branch| up.dot(it.piece.convex.center) - it.piece.convex.extent(-up);
-        self.for_each_tree(|tree| {
+        self.placed.for_each_tree(|tree| {
             tree.search_alone(lowest, height, |height, _| {
                 lowest = height;
                 height
@@ -84,11 +108,29 @@ impl Placed<'_> {
         lowest
     }
 
+    #[inline]
+    fn is_plainly_clear_of(&self, wall: &Placed, offset: DVec2, depth: f64) -> bool {
+        self.piece.is_some_and(|piece| {
+            let convex = piece.convex.moved(offset);
+            match wall.cells(depth) {
+                Some(cells) => {
+                    matches!(cells.test_piece(&Piece { convex, ..piece }), Verdict::Miss)
+                }
+                None => wall
+                    .lone_piece()
+                    .is_some_and(|it| separation(&it.convex, &convex).depth <= depth),
+            }
+        })
+    }
+
     /// The shortest way out of a wall that is solid from all sides, if it is deeper in that
     /// than a share of their tolerance.
-    pub fn way_out_of(&self, wall: &Self, offset: DVec2, share: f32) -> Option<Blocked> {
+    pub fn way_out_of(&self, wall: &Placed, offset: DVec2, share: f32) -> Option<Blocked> {
+        if self.is_plainly_clear_of(wall, offset, f64::from(share * self.tolerance(wall))) {
+            return None;
+        }
         let (mut mover, mut wall) =
-            (self.moved(Affine2::from_translation(offset.as_vec2())), *wall);
+            (self.placed.moved(Affine2::from_translation(offset.as_vec2())), *wall);
         mover.obb.tolerance *= share;
         wall.obb.tolerance *= share;
         let tolerance = f64::from(mover.tolerance(&wall));
@@ -180,8 +222,12 @@ impl Approach {
         let found = body.lowest(wall, before, score)?;
         let (body, piece) = (&found.mine.convex, &found.yours);
         let met = self.meets(&piece.convex, body, self.one_way, || faces(piece))?;
-        let blocked = self.blocked(&piece.convex, body, met);
-        Some(Blocked { part: piece.part_at(blocked.point, blocked.normal), ..blocked })
+        Some(self.blocked_by(piece, body, met))
+    }
+
+    fn blocked_by(&self, wall: &Piece, body: &Convex, met: (f64, Separation)) -> Blocked {
+        let blocked = self.blocked(&wall.convex, body, met);
+        Blocked { part: wall.part_at(blocked.point, blocked.normal), ..blocked }
     }
 
     /// A time before which nothing within one cover can block anything within another.

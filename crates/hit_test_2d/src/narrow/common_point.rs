@@ -18,6 +18,11 @@ pub(super) fn common_point(a: &Convex, b: &Convex, found: Separation) -> DVec2 {
         // The other piece's nearest point to the circle's centre.
         (Form::Circle(radius), _) => a.center + normal * (radius - depth).max(0.0),
         (_, Form::Circle(radius)) => b.center - normal * (radius - depth).max(0.0),
+        (Form::Quad(_), Form::Capsule { half, radius })
+            if depth < radius && half.dot(normal).abs() > 1e-6 * half.abs().element_sum() =>
+        {
+            b.center + b.vertex(-normal) - normal * (radius - depth)
+        }
         (Form::Quad(mine), Form::Quad(yours)) => {
             a.center + of_quads(mine, yours, b.center - a.center)
         }

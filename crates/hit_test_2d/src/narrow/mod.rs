@@ -42,7 +42,7 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
-pub(crate) use approach::{Approach, Blocked};
+pub(crate) use approach::{Approach, Blocked, Body};
 pub(crate) use capsules::CapsuleBatch;
 pub(crate) use dispatch::Test;
 pub(crate) use few_circles::{Choice, FewCircles};

@@ -43,6 +43,13 @@ pub(super) fn to_leave(piece: &Convex, body: &Convex, way: DVec2, tolerance: f64
 
 #[inline(never)]
 fn others(a: &Convex, b: &Convex) -> Separation {
+    match (a.form, b.form) {
+        (Form::Quad(axes), Form::Capsule { half, radius }) => {
+            return quad_capsule(axes, b.center - a.center, half, radius);
+        }
+        (Form::Capsule { .. }, Form::Quad(_)) => return others(b, a).flipped(),
+        _ => {}
+    }
     match Capsules::of(a, b) {
         Some(capsules) => capsules.separation(),
         None => ovals::separation(a, b).unwrap_or_else(|| any_convex::separation(a, b)),
@@ -107,6 +114,19 @@ fn shallowest<const N: usize>(
 fn quad_quad(a: DMat2, b: DMat2, offset: DVec2) -> Separation {
     let ([ax, ay], [bx, by]) = (side_normals(a), side_normals(b));
     shallowest([ax, ay, bx, by], offset, |normal| reach(a, normal) + reach(b, normal))
+}
+
+fn quad_capsule(axes: DMat2, center: DVec2, half: DVec2, radius: f64) -> Separation {
+    let inward = if half.dot(center) > 0.0 { -half } else { half };
+    // An end is the nearest of the core if that leads away from there.
+    let by_end = |end: DVec2| {
+        let found = quad_circle(axes, center + end, radius);
+        (found.depth < radius && found.normal.dot(end) <= 0.0).then_some(found)
+    };
+    by_end(inward).or_else(|| by_end(-inward)).unwrap_or_else(|| {
+        let cores = quad_quad(axes, DMat2::from_cols(half, DVec2::ZERO), center);
+        Separation { depth: cores.depth + radius, ..cores }
+    })
 }
 
 fn quad_circle(axes: DMat2, center: DVec2, radius: f64) -> Separation {

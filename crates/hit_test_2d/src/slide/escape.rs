@@ -16,11 +16,11 @@ const LONGEST_DETOUR: f64 = 12.0;
 /// How many times its size a buried mover looks for open space.
 const FARTHEST_SEARCH: u32 = 64;
 
-impl Solver<'_> {
+impl Solver<'_, '_> {
     pub fn settle(&mut self) {
         let (mut shifts, mut overlaps) = (Vec::new(), Vec::new());
         let drift = self.step.drift.as_dvec2();
-        (self.walls)(self.near(-drift), &mut |wall| {
+        self.walls.for_each(self.near(-drift), |wall| {
             let shift = self.shift_of(wall);
             if shift != DVec2::ZERO && !self.step.is_teleport {
                 shifts.push((wall.id, shift, wall.path.is_some(), wall.pushes));
@@ -75,7 +75,7 @@ impl Solver<'_> {
         let (motion, mut hit) = (self.offset - shift, None);
         let region =
             self.near(-self.offset).union(self.near(-self.offset - self.step.drift.as_dvec2()));
-        (self.walls)(region, &mut |wall| {
+        self.walls.for_each(region, |wall| {
             hit =
                 hit.or_else(|| (wall.id == id).then(|| self.cast_at(wall, shift, motion, 0.0))?);
         });
@@ -172,7 +172,7 @@ impl Solver<'_> {
 
     fn overlaps(&self) -> Vec<Hit> {
         let mut overlaps = Vec::new();
-        (self.walls)(self.region(self.offset, DVec2::ZERO), &mut |wall| {
+        self.walls.for_each(self.region(self.offset, DVec2::ZERO), |wall| {
             overlaps.extend(self.overlap(wall))
         });
         sorted(overlaps)

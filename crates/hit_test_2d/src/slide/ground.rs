@@ -1,5 +1,7 @@
 //! What an up direction adds: steps, following the ground, and dropping through it.
 
+use alloc::vec::Vec;
+
 use glam::{DVec2, Vec2};
 
 use super::Surface;
@@ -11,13 +13,38 @@ use crate::narrow::Blocked;
 /// A floor within this many gaps is stood on.
 const REACH: f64 = 3.0;
 
-impl Solver<'_> {
+impl Solver<'_, '_> {
     /// What takes it far enough into a one-way floor that this no longer holds it.
     pub fn sinking(&self) -> DVec2 {
         let floor = self.step.floor.filter(|it| self.step.drops_through && it.is_one_way);
         floor.map_or(DVec2::ZERO, |it| {
             it.normal.as_dvec2() * -2.0 * REACH * self.widest_gap(it.wall)
         })
+    }
+
+    /// The commonest step is along the same floor as before, with nothing in the way. Trying that
+    /// first spares finding the floor twice. If it is not so, nothing is done.
+    pub fn stroll(&mut self, wish: DVec2) -> bool {
+        let Some((up, floor)) = self.up.zip(self.step.floor) else { return false };
+        let (start, normal) = (self.offset, floor.normal.as_dvec2());
+        let is_calm = self.slide.touches.is_empty() && !self.step.drops_through;
+        if !is_calm
+            || wish.dot(up) > 0.0
+            || wish.dot(normal) > 0.0
+            || self.surface(normal) != Surface::Floor
+        {
+            return false;
+        }
+        let motion = self.along(normal, wish, true);
+        if motion == DVec2::ZERO || self.cast(motion, &|_| true).is_none() {
+            self.offset += motion;
+            if self.stand(up) && self.slide.floor.is_some_and(|it| it.normal == floor.normal) {
+                return true;
+            }
+        }
+        self.slide.touches.clear();
+        (self.offset, self.slide.floor) = (start, None);
+        false
     }
 
     /// Finds the floor after a move. A mover that was on one and has not jumped follows it down.
@@ -53,9 +80,9 @@ impl Solver<'_> {
 
     /// Lists all floors right beneath it, and returns whether there is one.
     fn stand(&mut self, up: DVec2) -> bool {
-        let mut floors = [None; 8];
+        let mut floors = Vec::new();
         let reach = |gap: f64| -up * REACH * gap / self.flatness;
-        (self.walls)(self.near(reach(self.gap)), &mut |wall| {
+        self.walls.for_each(self.near(reach(self.gap)), |wall| {
             let down = reach(self.gap_from(wall));
             let mut floor = self
                 .cast_at(wall, self.offset, down, 0.0)
@@ -65,21 +92,14 @@ impl Solver<'_> {
                 floor = self.cast_at(wall, self.offset, down, self.flatness);
                 floor = floor.filter(|hit| self.surface(hit.blocked.normal) == Surface::Floor);
             }
-            // Sorted by id, so the order in which walls are found does not matter.
-            for place in &mut floors {
-                if floor.is_some_and(|new: Hit| place.is_none_or(|old: Hit| new.wall < old.wall)) {
-                    core::mem::swap(place, &mut floor);
-                }
-            }
+            floors.extend(floor);
         });
+        // So the order in which walls are found does not matter.
+        floors.sort_unstable_by_key(|it| it.wall);
         // It stays with the one that has carried it, and else takes the nearest.
         let is_new = |it: &Hit| self.step.floor.is_none_or(|floor| floor.wall != it.wall);
-        let main = floors
-            .iter()
-            .flatten()
-            .min_by_key(|it| (is_new(it), it.blocked.time.to_bits()))
-            .copied();
-        floors.iter().flatten().for_each(|floor| _ = self.note(floor));
+        let main = floors.iter().min_by_key(|it| (is_new(it), it.blocked.time.to_bits())).copied();
+        floors.iter().for_each(|floor| _ = self.note(floor));
         self.slide.floor = main.map(|main| self.note(&main)).or(self.slide.floor);
         main.is_some()
     }
@@ -135,9 +155,9 @@ impl Solver<'_> {
         let above =
             point + (up * 8.0 - normal.reject_from_normalized(up).normalize() * 2.0) * hit.gap;
         let mut top = None;
-        (self.walls)(
+        self.walls.for_each(
             Bounds::around(point.as_vec2(), Vec2::splat(16.0 * hit.gap as f32)),
-            &mut |wall| {
+            |wall| {
                 top = top.or_else(|| {
                     (wall.id == hit.wall)
                         .then(|| wall.placed.cast_ray(above, -up, 16.0 * hit.gap))?
@@ -168,7 +188,7 @@ impl Solver<'_> {
 
     fn widest_gap(&self, id: u32) -> f64 {
         let mut gap = self.gap;
-        (self.walls)(self.near(DVec2::ZERO), &mut |wall| {
+        self.walls.for_each(self.near(DVec2::ZERO), |wall| {
             if wall.id == id {
                 gap = self.gap_from(wall);
             }

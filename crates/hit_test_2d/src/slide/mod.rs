@@ -31,7 +31,7 @@ pub(crate) use solver::{Obstacle, solve};
 
 use crate::Shape;
 use crate::detector::Motion;
-use crate::narrow::Placed;
+use crate::narrow::{Body, Placed};
 
 /// What a mover wishes in one step, and what it may stand on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,11 +111,19 @@ pub fn slide(mover: &[Shape], walls: &[Wall], step: &Step) -> Slide {
         ))
     };
     let known: Vec<_> = (0..).zip(walls).filter_map(obstacle).collect();
-    let parts: Vec<_> = mover.iter().filter_map(Placed::of).collect();
+    let parts: Vec<_> = mover.iter().filter_map(Placed::of).map(Body::new).collect();
     solve(&parts, step, &|region, visit| {
-        for &(id, _, path, one_way) in known.iter().filter(|it| it.1.overlaps(region)) {
+        for &(id, bounds, path, one_way) in known.iter().filter(|it| it.1.overlaps(region)) {
             if let Some(placed) = Placed::of(&walls[id as usize].shape) {
-                visit(&Obstacle { id, placed, one_way, path, drifts_along: false, pushes: true });
+                visit(Obstacle {
+                    id,
+                    placed,
+                    bounds,
+                    one_way,
+                    path,
+                    drifts_along: false,
+                    pushes: true,
+                });
             }
         }
     })

@@ -1,9 +1,11 @@
 //! One mover's step: its stages, and the casts that they share.
 
+use alloc::vec::Vec;
+
 use glam::{Affine2, DVec2, Vec2};
 
 use super::{Slide, Step, Surface, Touch};
-use crate::narrow::{Approach, Blocked, Path, Placed};
+use crate::narrow::{Approach, Blocked, Body, Path, Placed};
 use crate::{Bounds, MAX_COORDINATE};
 
 /// The gap that a mover keeps from a wall, as a share of its size. It lets the mover pass over the
@@ -22,6 +24,8 @@ const SLOPE_SLACK: f64 = 1e-3;
 pub(crate) struct Obstacle<'a> {
     pub id: u32,
     pub placed: Placed<'a>,
+    /// Around its whole way.
+    pub bounds: Bounds,
     /// The unit vector toward its solid side.
     pub one_way: Option<DVec2>,
     pub path: Option<Path>,
@@ -40,7 +44,31 @@ impl Obstacle<'_> {
 }
 
 /// Visits at least the walls that are in a region, or have passed through it.
-pub(super) type Walls<'w> = &'w dyn Fn(Bounds, &mut dyn FnMut(&Obstacle));
+pub(crate) type Search<'s, 'a> = &'s dyn Fn(Bounds, &mut dyn FnMut(Obstacle<'a>));
+
+/// Most casts of a step stay within one small region, whose walls are found once.
+pub(super) struct Walls<'s, 'a> {
+    search: Search<'s, 'a>,
+    region: Bounds,
+    near: Vec<Obstacle<'a>>,
+}
+
+impl<'s, 'a> Walls<'s, 'a> {
+    fn new(search: Search<'s, 'a>, region: Bounds) -> Self {
+        let mut near = Vec::new();
+        search(region, &mut |wall| near.push(wall));
+        Self { search, region, near }
+    }
+
+    #[inline]
+    pub fn for_each(&self, region: Bounds, mut visit: impl FnMut(&Obstacle)) {
+        if self.region.union(region) == self.region {
+            self.near.iter().filter(|wall| wall.bounds.overlaps(region)).for_each(visit);
+        } else {
+            (self.search)(region, &mut |wall| visit(&wall));
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hit {
@@ -50,10 +78,10 @@ pub(super) struct Hit {
     pub gap: f64,
 }
 
-pub(super) struct Solver<'s> {
-    pub parts: &'s [Placed<'s>],
+pub(super) struct Solver<'s, 'a> {
+    pub parts: &'s [Body<'s>],
     pub step: &'s Step,
-    pub walls: Walls<'s>,
+    pub walls: Walls<'s, 'a>,
     /// Around the parts, where they were placed.
     pub bounds: Bounds,
     pub offset: DVec2,
@@ -65,7 +93,7 @@ pub(super) struct Solver<'s> {
     pub slide: Slide,
 }
 
-pub(crate) fn solve(parts: &[Placed], step: &Step, walls: Walls) -> Slide {
+pub(crate) fn solve(parts: &[Body], step: &Step, search: Search) -> Slide {
     let or_none = |way: Vec2| if way.is_finite() { way.as_dvec2() } else { DVec2::ZERO };
     // No farther than leaves the mover valid.
     let wish = or_none(step.wish).clamp_length_max(f64::from(MAX_COORDINATE) / 4.0);
@@ -74,9 +102,15 @@ pub(crate) fn solve(parts: &[Placed], step: &Step, walls: Walls) -> Slide {
     if parts.is_empty() {
         return Slide { offset: wish.as_vec2(), ..slide };
     }
-    let bounds = parts.iter().map(|it| it.obb.quad.bounds()).fold(Bounds::EMPTY, Bounds::union);
-    let width = |it: &Placed| 2.0 * it.obb.quad.half_x.length().min(it.obb.quad.half_y.length());
+    let bounds =
+        parts.iter().map(|it| it.placed.obb.quad.bounds()).fold(Bounds::EMPTY, Bounds::union);
+    let width = |Body { placed: it, .. }: &Body| {
+        2.0 * it.obb.quad.half_x.length().min(it.obb.quad.half_y.length())
+    };
     let max_slope = if step.max_slope > 0.0 { step.max_slope.min(STEEPEST) } else { 0.0 };
+    let size = bounds.size().max_element();
+    let reach = (wish.as_vec2().abs().max_element() + 0.1 * size).min(2.0 * size);
+    let walls = Walls::new(search, bounds.grown(reach));
     let mut solver = Solver {
         parts,
         step: &Step { drift: or_none(step.drift).as_vec2(), ..*step },
@@ -93,9 +127,12 @@ pub(crate) fn solve(parts: &[Placed], step: &Step, walls: Walls) -> Slide {
     Slide { offset: solver.offset.as_vec2(), ..solver.slide }
 }
 
-impl Solver<'_> {
+impl Solver<'_, '_> {
     fn take_step(&mut self, wish: DVec2) {
         self.settle();
+        if self.stroll(wish) {
+            return;
+        }
         let start = self.offset;
         let sinking = self.sinking();
         self.travel(wish + sinking, true, &|_| true);
@@ -112,7 +149,7 @@ impl Solver<'_> {
         let [from, to] = [start, start + motion].map(|it| it.as_vec2());
         let bounds =
             Bounds { min: self.bounds.min + from.min(to), max: self.bounds.max + from.max(to) };
-        let tolerance = self.parts.iter().map(|it| it.obb.tolerance).fold(0.0, f32::max);
+        let tolerance = self.parts.iter().map(|it| it.placed.obb.tolerance).fold(0.0, f32::max);
         bounds.grown(16.0 * tolerance)
     }
 
@@ -128,7 +165,7 @@ impl Solver<'_> {
         chosen: &impl Fn(&Obstacle) -> bool,
     ) -> Option<Hit> {
         let mut first = None::<Hit>;
-        (self.walls)(self.region(start, motion), &mut |wall| {
+        self.walls.for_each(self.region(start, motion), |wall| {
             let hit = chosen(wall).then(|| self.cast_at(wall, start, motion, 0.0)).flatten();
             // Ties go by id, so the order in which walls are found does not matter.
             let rank = |hit: &Hit| (hit.blocked.time, hit.wall);

@@ -3,6 +3,8 @@
 //! Each surface that is met offers a way along it, and the longest that proves free is taken. A side
 //! that is buried in a seam offers a way into the true surface, so it is never chosen or reported.
 
+use alloc::vec::Vec;
+
 use glam::DVec2;
 
 use super::Surface;
@@ -11,17 +13,14 @@ use super::solver::{Hit, Obstacle, Solver};
 /// Bounds the time of any move. What is left of it then is lost.
 const MOST_CASTS: usize = 32;
 
-/// How many surfaces are weighed in one place.
-const MOST_PLANES: usize = 6;
-
 /// How many pixels a mover rises off a mask to get over its stair steps.
 pub(super) const HOP: f64 = 2.5;
 
-impl Solver<'_> {
+impl Solver<'_, '_> {
     /// Moves as far as the `chosen` walls allow. Floors are walked on if it `walks`.
     pub fn travel(&mut self, wish: DVec2, walks: bool, chosen: &impl Fn(&Obstacle) -> bool) {
         // Each with the way along it, while that is untried.
-        let mut planes = [None::<(Hit, Option<DVec2>)>; MOST_PLANES];
+        let mut planes = Vec::<(Hit, Option<DVec2>)>::new();
         let (mut left, mut motion, mut guide) = (wish, wish, None::<Hit>);
         for _ in 0..MOST_CASTS {
             if motion == DVec2::ZERO {
@@ -34,22 +33,23 @@ impl Solver<'_> {
             };
             if share > 0.0 {
                 guide.iter().for_each(|guide| _ = self.note(guide));
-                (left, planes) = (left * (1.0 - share), [None; MOST_PLANES]);
+                left *= 1.0 - share;
+                planes.clear();
             }
             if share == 1.0 {
                 return;
             }
             if let Some(hit) = hit.map(|hit| if walks { self.as_ledge(hit, wish) } else { hit }) {
                 if walks && let Some(share) = self.step_up(&hit, left, wish, chosen) {
-                    (left, planes, guide) = (left * (1.0 - share), [None; MOST_PLANES], None);
+                    (left, guide) = (left * (1.0 - share), None);
+                    planes.clear();
                     motion = left;
                     continue;
                 }
                 let is_known =
                     |it: &(Hit, _)| it.0.blocked.normal.dot(hit.blocked.normal) > 1.0 - 1e-12;
-                if let Some(room) = planes.iter().position(|it| it.as_ref().is_none_or(is_known)) {
-                    planes[room]
-                        .get_or_insert((hit, Some(self.along(hit.blocked.normal, left, walks))));
+                if !planes.iter().any(is_known) {
+                    planes.push((hit, Some(self.along(hit.blocked.normal, left, walks))));
                 }
             } else if share > 0.0 {
                 (motion, guide) = (left, None);
@@ -57,10 +57,10 @@ impl Solver<'_> {
             }
             let length =
                 |it: &&mut (Hit, Option<DVec2>)| it.1.map(|way| way.length_squared().to_bits());
-            let Some((hit, way)) = planes.iter_mut().flatten().max_by_key(length) else { return };
+            let Some((hit, way)) = planes.iter_mut().max_by_key(length) else { return };
             (motion, guide) = (way.take().unwrap_or_default(), Some(*hit));
         }
-        planes.iter().flatten().for_each(|(hit, _)| _ = self.note(hit));
+        planes.iter().for_each(|(hit, _)| _ = self.note(hit));
     }
 
     /// Goes as far as is free, and returns that share with what is in the way.
@@ -79,7 +79,7 @@ impl Solver<'_> {
     }
 
     /// What is left of a wish along a surface.
-    fn along(&self, normal: DVec2, wish: DVec2, walks: bool) -> DVec2 {
+    pub fn along(&self, normal: DVec2, wish: DVec2, walks: bool) -> DVec2 {
         let along = |wish: DVec2| wish - normal * wish.dot(normal).min(0.0);
         let Some(up) = self.up.filter(|_| walks) else { return along(wish) };
         let (rise, across) = (up * wish.dot(up), wish.reject_from_normalized(up));

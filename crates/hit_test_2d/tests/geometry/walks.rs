@@ -35,7 +35,7 @@ fn fence(kind: usize) -> Vec<Sample> {
 
 #[test]
 fn a_mover_never_ends_inside_leaves_the_room_or_stalls() {
-    let rounds = std::env::var("WALKS").map_or(6 * Sample::KINDS, |it| it.parse().unwrap());
+    let rounds = 12 * Sample::KINDS;
     let (mut rng, mut blocked, mut free) = (Rng::with_seed(1), 0, 0);
     for round in 0..rounds {
         // In pixels, in metres, and far from the origin.
