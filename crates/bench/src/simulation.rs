@@ -14,6 +14,7 @@ use crate::{
         Piece, Role, Scene, Shape, Twist, churn,
         motion::{Angle, Motion, move_pieces},
         stretch::mirror_pieces,
+        walkers::{Walker, choose_wishes},
     },
 };
 
@@ -64,6 +65,7 @@ impl Simulation {
             Twist::None | Twist::Observers | Twist::Swept | Twist::FittedPoints => {
                 app.add_systems(Update, move_pieces)
             }
+            Twist::Walkers => app.add_systems(First, choose_wishes),
             Twist::Mirrored => app.add_systems(Update, (move_pieces, mirror_pieces).chain()),
             Twist::Churn(arena) => {
                 let churn = churn::replace_a_tenth(entities, arena, spawner);
@@ -153,6 +155,9 @@ impl Spawner {
         };
         if let Some(parent) = parent {
             entity.insert(ChildOf(parent));
+        }
+        if piece.role == Role::Walker {
+            entity.insert(Walker::new(id.0));
         }
         self.contender.equip(&mut entity, piece, self.twist);
         entity.id()

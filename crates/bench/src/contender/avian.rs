@@ -1,6 +1,7 @@
 //! `avian2d`: sensors on kinematic or static bodies. Without bodies it finds no pairs.
 
 use avian2d::{
+    character_controller::move_and_slide::MoveAndSlideHitData,
     dynamics::solver::islands::{IslandPlugin, IslandSleepingPlugin},
     parry::shape::SharedShape,
     physics_transform::PhysicsTransformConfig,
@@ -13,9 +14,11 @@ use crate::{
     check::Tolerance,
     probe::{self, Answer, Probe, Question},
     scene::{
-        Piece, Scene, Shape, Twist, convex_parts,
+        Piece, Role, Scene, Shape, Twist, convex_parts,
         lattices::{CELL, solid_cells},
+        walkers::Walker,
     },
+    simulation::TIMESTEP,
 };
 
 pub struct Avian;
@@ -64,9 +67,20 @@ impl Contender for Avian {
         .add_plugins(plugins)
         .insert_resource(SubstepCount(1))
         .add_systems(Last, count_messages::<CollisionStart, CollisionEnd>);
+        if twist == Twist::Walkers {
+            app.add_systems(Update, slide_walkers);
+        }
     }
 
     fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
+        if twist == Twist::Walkers {
+            let collider = super::shared(entity, &piece.shape, collider);
+            match piece.role {
+                Role::Walker => entity.insert(WalkerShape(collider)),
+                _ => entity.insert((RigidBody::Static, collider)),
+            };
+            return;
+        }
         let body = if piece.moves() { RigidBody::Kinematic } else { RigidBody::Static };
         let layers = piece.role.layers().map_or_else(default, |layers| {
             CollisionLayers::from_bits(layers.memberships, layers.filters)
@@ -87,6 +101,22 @@ impl Contender for Avian {
     fn answerer(&self) -> Option<Answerer> {
         Some(answer)
     }
+}
+
+/// It is no collider, which spares it the broad phase.
+#[derive(Component)]
+struct WalkerShape(Collider);
+
+/// On all threads. It finds no floors, and does not follow the ground.
+fn slide_walkers(mut walkers: Query<(&Walker, &WalkerShape, &mut Transform)>, mover: MoveAndSlide) {
+    let (config, filter) = (MoveAndSlideConfig::default(), SpatialQueryFilter::default());
+    walkers.par_iter_mut().for_each(|(walker, shape, mut transform)| {
+        let (at, velocity) = (transform.translation.xy(), walker.wish / TIMESTEP.as_secs_f32());
+        let accept = |_: MoveAndSlideHitData| MoveAndSlideHitResponse::Accept;
+        let slid =
+            mover.move_and_slide(&shape.0, at, 0.0, velocity, TIMESTEP, &config, &filter, accept);
+        transform.translation = slid.position.extend(0.0);
+    });
 }
 
 fn collider(shape: &Shape) -> Collider {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Contender;
-use crate::scene::{Piece, Twist};
+use crate::scene::{Piece, Twist, walkers::move_by_wish};
 
 pub struct Bare;
 
@@ -12,7 +12,11 @@ impl Contender for Bare {
         "bare"
     }
 
-    fn install(&self, _: &mut App, _: Twist) {}
+    fn install(&self, app: &mut App, twist: Twist) {
+        if twist == Twist::Walkers {
+            app.add_systems(Update, move_by_wish);
+        }
+    }
 
     fn equip(&self, _: &mut EntityWorldMut, _: &Piece, _: Twist) {}
 

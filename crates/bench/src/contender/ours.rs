@@ -13,6 +13,7 @@ use crate::{
     scene::{
         Piece, Role, Shape, Twist,
         lattices::{CELL, is_solid},
+        walkers::move_by_wish,
     },
 };
 
@@ -29,11 +30,16 @@ impl Contender for Ours {
             _ => HitTestPlugin::default(),
         })
         .add_systems(Last, count_messages::<CollisionStart, CollisionEnd>);
+        if twist == Twist::Walkers {
+            app.add_systems(Update, move_by_wish);
+        }
     }
 
     fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
         // Only the peers need layers to keep flush tiles silent.
-        if let Some(layers) = piece.role.layers().filter(|_| piece.role != Role::Tile) {
+        if let Some(layers) =
+            piece.role.layers().filter(|_| piece.role != Role::Tile || twist == Twist::Walkers)
+        {
             entity.insert(HitLayers::new(layers.memberships, layers.filters));
         }
         match &piece.shape {
@@ -58,6 +64,9 @@ impl Contender for Ours {
                 entity.insert(HitGrid::from_fn(UVec2::splat(side), Vec2::splat(CELL), cell))
             }
         };
+        if piece.role == Role::Walker {
+            entity.insert(HitMover::new(Role::TILES).with_up(Dir2::Y));
+        }
         if twist == Twist::Swept && piece.moves() {
             entity.insert(Swept::default());
         }

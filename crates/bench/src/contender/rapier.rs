@@ -13,8 +13,9 @@ use crate::{
     check::Tolerance,
     probe::{self, Answer, Probe, Question},
     scene::{
-        Piece, Shape, Twist, convex_parts,
+        Piece, Role, Shape, Twist, convex_parts,
         lattices::{CELL, solid_cells},
+        walkers::Walker,
     },
     simulation::TIMESTEP,
 };
@@ -50,6 +51,9 @@ impl Contender for Rapier {
             .add_systems(Last, count_messages);
         // The plugin leaves this out, and its messages would pile up for ever.
         MessageRegistry::register_message::<CollisionEvent>(app.world_mut());
+        if twist == Twist::Walkers {
+            app.add_systems(Update, control_walkers).add_systems(Startup, link_walkers);
+        }
         if twist == Twist::Swept {
             app.add_systems(PostUpdate, steer_bodies.before(RapierTransformPropagateSet));
         }
@@ -57,6 +61,9 @@ impl Contender for Rapier {
 
     /// Rapier has no entity events, so it is spared the observers.
     fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
+        if twist == Twist::Walkers {
+            return equip_for_walking(entity, piece);
+        }
         if let Some(layers) = piece.role.layers() {
             entity.insert(CollisionGroups::new(
                 Group::from_bits_retain(layers.memberships),
@@ -98,6 +105,37 @@ impl Contender for Rapier {
 
     fn answerer(&self) -> Option<Answerer> {
         Some(answer)
+    }
+}
+
+/// A walker has no collider of its own, which spares it the broad phase.
+fn equip_for_walking(entity: &mut EntityWorldMut, piece: &Piece) {
+    let collider = super::shared(entity, &piece.shape, collider);
+    if piece.role == Role::Walker {
+        entity.insert(KinematicCharacterController {
+            custom_shape: Some((collider, Vec2::ZERO, 0.0)),
+            apply_impulse_to_dynamic_bodies: false,
+            ..default()
+        });
+    } else {
+        entity.insert((collider, ColliderScale::Absolute(Vec2::ONE)));
+    }
+}
+
+/// The plugin does this only for colliders and bodies.
+fn link_walkers(
+    mut commands: Commands,
+    walkers: Query<Entity, With<Walker>>,
+    context: Single<Entity, With<DefaultRapierContext>>,
+) {
+    for walker in &walkers {
+        commands.entity(walker).insert(RapierContextEntityLink(*context));
+    }
+}
+
+fn control_walkers(mut walkers: Query<(&Walker, &mut KinematicCharacterController)>) {
+    for (walker, mut controller) in &mut walkers {
+        controller.translation = Some(walker.wish);
     }
 }
 

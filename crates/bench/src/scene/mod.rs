@@ -10,6 +10,7 @@ mod shape;
 pub mod standard;
 pub mod stretch;
 pub mod swept;
+pub mod walkers;
 
 use bevy::prelude::*;
 use fastrand::Rng;
@@ -41,6 +42,7 @@ pub fn recipes() -> impl Iterator<Item = &'static Recipe> {
         attacks::RECIPES,
         stretch::RECIPES,
         swept::RECIPES,
+        walkers::RECIPES,
     ]
     .into_iter()
     .flatten()
@@ -69,6 +71,8 @@ pub enum Twist {
     Mirrored,
     /// Our pictures are fitted with points.
     FittedPoints,
+    /// Walkers are kept out of the tiles. No events are asked for.
+    Walkers,
 }
 
 impl Scene {

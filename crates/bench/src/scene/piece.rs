@@ -29,6 +29,8 @@ pub enum Role {
     Target,
     /// Lies flush against other tiles, which is no hit.
     Tile,
+    /// Hits nothing, and is stopped by tiles.
+    Walker,
 }
 
 #[derive(Clone, Copy)]
@@ -83,13 +85,16 @@ impl Piece {
 }
 
 impl Role {
+    pub const TILES: u32 = 0b1000;
+
     /// `None` leaves a contender's default, which is the first layer and accepts all.
     pub fn layers(self) -> Option<Layers> {
         let (memberships, filters) = match self {
             Self::Plain => return None,
             Self::Bullet => (0b0010, 0b0100),
             Self::Target => (0b0100, 0b0010),
-            Self::Tile => (0b1000, 0b0001),
+            Self::Tile => (Self::TILES, 0b0001),
+            Self::Walker => (0b1_0000, 0),
         };
         Some(Layers { memberships, filters })
     }

@@ -2,6 +2,7 @@
 
 mod frames;
 pub mod memory;
+mod movers;
 mod queries;
 mod scaling;
 mod stages;
@@ -23,6 +24,7 @@ pub enum Suite {
     Outlines,
     Masks,
     Grid,
+    Movers,
     Attacks,
     Stretch,
     Swept,
@@ -32,11 +34,12 @@ pub enum Suite {
 }
 
 impl Suite {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Standard,
         Self::Outlines,
         Self::Masks,
         Self::Grid,
+        Self::Movers,
         Self::Attacks,
         Self::Stretch,
         Self::Swept,
@@ -51,6 +54,7 @@ impl Suite {
             Self::Outlines => "outlines",
             Self::Masks => "masks",
             Self::Grid => "grid",
+            Self::Movers => "movers",
             Self::Attacks => "attacks",
             Self::Stretch => "stretch",
             Self::Swept => "swept",
@@ -67,6 +71,7 @@ impl Suite {
             Self::Outlines => scene::outlines::RECIPES,
             Self::Masks => scene::lattices::MASKS,
             Self::Grid => scene::lattices::GRID,
+            Self::Movers => scene::walkers::RECIPES,
             Self::Attacks => scene::attacks::RECIPES,
             Self::Stretch => scene::stretch::RECIPES,
             Self::Swept => scene::swept::RECIPES,
@@ -78,6 +83,7 @@ impl Suite {
         options.sizes_or(match self {
             Self::Standard => &[100, 1000, 10_000, 100_000],
             Self::Grid => &[1000],
+            Self::Movers => &[1000, 10_000],
             Self::Outlines | Self::Masks | Self::Attacks | Self::Stretch | Self::Swept => &[10_000],
             Self::Scaling => &[100_000, 1_000_000],
             Self::Queries => &[10_000, 100_000],
@@ -115,6 +121,7 @@ pub fn run(options: &Options) -> Vec<String> {
                 variants::run(suite, options);
             }
             Suite::Stretch => variants::run(suite, options),
+            Suite::Movers => movers::run(options, &mut failures),
             Suite::Swept => swept::run(options, &mut failures),
             Suite::Scaling => scaling::run(options),
             Suite::Queries => queries::run(options, &mut failures),
