@@ -17,6 +17,7 @@ compile_snippets! {
     events: "../docs/events.md",
     how_it_works: "../docs/how-it-works.md",
     limits: "../docs/limits.md",
+    movers: "../docs/movers.md",
     performance: "../docs/performance.md",
     queries: "../docs/queries.md",
     questions: "../docs/questions.md",

@@ -37,7 +37,7 @@
 //! | Ask what is at a place or along a ray | [`HitQuery`] |
 //! | See shapes and costs | `HitTestDebugPlugin`, [`HitTestDiagnosticsPlugin`] |
 //!
-//! Touching is not a hit. What happens after a hit is up to your code.
+//! Touching is not a hit. There are no forces, so what happens after a hit is up to your code.
 //!
 //! # Features
 //!

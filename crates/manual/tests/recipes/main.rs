@@ -10,6 +10,7 @@ macro_rules! recipe {
 mod dragging;
 mod events;
 mod game;
+mod movers;
 mod queries;
 mod questions;
 mod shapes;
