@@ -42,7 +42,8 @@ fn any_picture_gives_few_enough_vertices_and_no_crossing() {
 
 #[test]
 fn a_thin_frame_with_an_island_in_it_is_exact() {
-    let is_opaque = |x: u32, y: u32| x % 95 == 0 || y % 63 == 0 || (x / 8, y / 8) == (2, 1);
+    let is_opaque =
+        |x: u32, y: u32| x.is_multiple_of(95) || y.is_multiple_of(63) || (x / 8, y / 8) == (2, 1);
     let fit = fit_outline(&AlphaMask::from_fn(96, 64, is_opaque).unwrap(), 64);
     assert_eq!(fit.rings.iter().map(Vec::len).collect::<Vec<_>>(), [4, 4, 4]);
     assert_eq!((fit.quality.iou, fit.quality.missed, fit.quality.excess), (1.0, 0.0, 0.0));

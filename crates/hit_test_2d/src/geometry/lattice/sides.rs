@@ -36,9 +36,9 @@ impl Cells {
             rank += 1;
         };
         own.tile().iter().flat_map(|tile| &tile.inner).for_each(|&ends| expose(ends));
-        for way in 0..4 {
+        for (way, run) in WAYS.into_iter().enumerate() {
             for &[mut low, high] in own.border(way) {
-                let buried = self.cell(cell - WAYS[way].perp()).border((way + 2) % 4);
+                let buried = self.cell(cell - run.perp()).border((way + 2) % 4);
                 for &[from, to] in buried.iter().chain(&[[high; 2]]) {
                     if low < from.min(high) {
                         expose(along(way, [low, from.min(high)]));
