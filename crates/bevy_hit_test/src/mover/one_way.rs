@@ -41,10 +41,9 @@ pub(crate) struct WallRules<'w, 's> {
 impl WallRules<'_, '_> {
     #[inline]
     pub fn of(&self, [body, shape]: [Entity; 2]) -> WallRule {
+        let entities = [body].into_iter().chain((shape != body).then_some(shape));
         let mut rule = WallRule::default();
-        for (one_way, is_mover) in
-            self.walls.iter_many([body].into_iter().chain((shape != body).then_some(shape)))
-        {
+        for (one_way, is_mover) in entities.filter_map(|it| self.walls.get(it).ok()) {
             rule.one_way = one_way.map(|it| *it.solid_side).or(rule.one_way);
             rule.is_mover |= is_mover;
         }

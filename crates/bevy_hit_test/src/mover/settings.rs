@@ -97,8 +97,7 @@ impl HitMover {
         self.requests.teleport = true;
     }
 
-    /// Lets it fall through the [`OneWay`](crate::OneWay) floor that it stands on. For this step, no
-    /// one-way wall holds it.
+    /// Lets it fall through the [`OneWay`](crate::OneWay) floor that it stands on.
     pub fn drop_through(&mut self) {
         self.requests.drop_through = true;
     }

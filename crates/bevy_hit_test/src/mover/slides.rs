@@ -98,8 +98,7 @@ impl Slides<'_, '_> {
         let mut step = wish.mover.step(to_world.transform_vector2(way));
         step.is_teleport = wish.last.is_none();
         if let Some((last, touching)) = wish.last.zip(self.touching.get(wish.entity).ok()) {
-            (step.floor, step.was_crushed) =
-                (touching.plain_floor(&self.hits), touching.is_crushed());
+            step = touching.lead_into(step, &self.hits);
             step.drift = in_world(above, start) - last.in_world;
         }
         Some(step)

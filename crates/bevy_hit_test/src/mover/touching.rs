@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use hit_test_2d::Part;
-use hit_test_2d::slide::{self, Slide, Surface};
+use hit_test_2d::slide::{self, Slide, Step, Surface};
 
 use crate::step::HitWorld;
 
@@ -102,11 +102,13 @@ impl Touching {
         (self.floor, self.slide) = (slide.floor().map(named), slide);
     }
 
-    /// The floor as the detector knows it now. One that is gone has an id that no shape has.
-    pub(super) fn plain_floor(&self, hits: &HitWorld) -> Option<slide::Touch> {
-        let mut floor = self.slide.floor()?;
-        floor.wall = hits.roster.ids.id(self.floor?.shape).unwrap_or(u32::MAX);
-        Some(floor)
+    /// Gives the next step its past. A floor that is gone gets an id that no shape has.
+    pub(super) fn lead_into(&self, step: Step, hits: &HitWorld) -> Step {
+        let mut step = step.after(&self.slide);
+        if let Some((plain, floor)) = step.floor.as_mut().zip(self.floor) {
+            plain.wall = hits.roster.ids.id(floor.shape).unwrap_or(u32::MAX);
+        }
+        step
     }
 }
 

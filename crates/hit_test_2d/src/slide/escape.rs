@@ -27,6 +27,14 @@ impl Solver<'_, '_> {
             }
             overlaps.extend(self.overlap(wall));
         });
+        let fastest = shifts.iter().map(|it| it.1.length()).fold(0.0, f64::max);
+        // A crushed mover gives way no faster than the walls move, so it never pops out.
+        let size = f64::from(self.bounds.size().max_element());
+        let most = match self.step.was_crushed {
+            true if fastest > 0.0 => 2.0 * fastest + 4.0 * self.gap,
+            true => size,
+            false => f64::INFINITY,
+        };
         if !shifts.is_empty() {
             shifts.sort_unstable_by_key(|it| it.0);
             let is_floor = |id| self.step.floor.is_some_and(|floor| floor.wall == id);
@@ -42,17 +50,17 @@ impl Solver<'_, '_> {
             }
             overlaps = self.overlaps();
         }
-        if !overlaps.is_empty() && !self.escape(sorted(overlaps)) {
+        if !overlaps.is_empty() && !self.escape(sorted(overlaps), most) {
             // Between walls that are exactly as far apart as it is wide, rounding needs it all.
             self.leeway = 1.1;
             let overlaps = self.overlaps();
-            if !overlaps.is_empty() && !self.escape(overlaps.clone()) {
+            if !overlaps.is_empty() && !self.escape(overlaps.clone(), most) {
                 self.slide.is_crushed = true;
                 overlaps.iter().for_each(|overlap| _ = self.note(overlap));
                 // It takes what room there is, so as not to jump when there is enough.
                 let Hit { wall, blocked, .. } = overlaps[0];
                 let (next, _, blocker) =
-                    self.pushed(blocked.normal, -blocked.time, &|it| it.id != wall);
+                    self.pushed(blocked.normal, most.min(-blocked.time), &|it| it.id != wall);
                 self.offset = if blocker.is_some() { next } else { self.offset };
             }
         }
@@ -89,7 +97,7 @@ impl Solver<'_, '_> {
         let (offset, lacking, blocker) = self.pushed(way, depth, &stays_put);
         self.offset = offset;
         blocker.iter().for_each(|blocker| _ = self.note(blocker));
-        self.slide.is_crushed |= lacking > 2.0 * hit.gap;
+        self.slide.is_crushed |= lacking > 2.0 * hit.gap && !hit.blocked.is_one_way;
     }
 
     /// Where a push takes the mover, sliding along the `chosen` walls. Also returns how much of the
@@ -119,7 +127,7 @@ impl Solver<'_, '_> {
     }
 
     /// Goes to the nearest free place that pushes out of one wall after another lead to.
-    fn escape(&mut self, first: Vec<Hit>) -> bool {
+    fn escape(&mut self, first: Vec<Hit>, most: f64) -> bool {
         let (start, size) = (self.offset, f64::from(self.bounds.size().max_element()));
         // A mover with a past must not pass through any other wall.
         let in_the_way =
@@ -135,12 +143,12 @@ impl Solver<'_, '_> {
                 return true;
             }
             tried.push(place);
-            for overlap in overlaps.iter().filter(|_| tried.len() == 1 || !self.step.was_crushed) {
+            for overlap in &overlaps {
                 let (next, ..) =
                     self.pushed(overlap.blocked.normal, -overlap.blocked.time, &in_the_way);
                 let is_new =
                     tried.iter().all(|it| it.distance(next) > 0.01 * -overlap.blocked.time);
-                if is_new && !(self.step.was_crushed && next.distance(start) > size) {
+                if is_new && next.distance(start) <= most {
                     waiting.push((next, Some(*overlap)));
                 }
             }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use glam::{DVec2, Vec2};
 
 use super::Surface;
+use super::outcome::Dropping;
 use super::solver::{Hit, Obstacle, Solver};
 use super::travel::HOP;
 use crate::Bounds;
@@ -20,6 +21,23 @@ impl Solver<'_, '_> {
         floor.map_or(DVec2::ZERO, |it| {
             it.normal.as_dvec2() * -2.0 * REACH * self.widest_gap(it.wall)
         })
+    }
+
+    pub fn drops_through(&self, wall: &Obstacle) -> bool {
+        let passes = |it: Dropping| it.fall > 0.0 || it.wall == wall.id && wall.path.is_some();
+        self.step.drops_through || self.step.dropping.is_some_and(passes)
+    }
+
+    pub fn dropping_after(&self, wish: DVec2, moved: DVec2) -> Option<Dropping> {
+        let up = self.up.filter(|up| wish.dot(*up) <= 0.0 && self.slide.floor.is_none())?;
+        let begun = self.step.floor.filter(|it| self.step.drops_through && it.is_one_way);
+        let width = self.bounds.size().dot(up.perp().abs().as_vec2());
+        let slope = |normal: DVec2| (normal.perp_dot(up) / normal.dot(up)).abs() as f32;
+        let begun = begun
+            .map(|it| Dropping { wall: it.wall, fall: width * (0.1 + slope(it.normal.into())) });
+        begun
+            .or(self.step.dropping)
+            .map(|it| Dropping { fall: it.fall + moved.dot(up) as f32, ..it })
     }
 
     /// The commonest step is along the same floor as before, with nothing in the way. Trying that
@@ -120,7 +138,7 @@ impl Solver<'_, '_> {
         {
             return None;
         }
-        let (start, highest) = (self.offset, self.foot(up) + self.step_height() + REACH * hit.gap);
+        let (start, highest) = (self.offset, self.tread(up) + self.step_height() + REACH * hit.gap);
         let (share, _, landing) =
             self.hop(up * (self.step_height() + 2.0 * hit.gap), across, chosen);
         let is_tread = |it: Hit| {
@@ -148,7 +166,7 @@ impl Solver<'_, '_> {
         let height = point.dot(up) - self.foot(up);
         if self.surface(normal) != Surface::Wall
             || normal.dot(up) < 1e-4
-            || height > self.step_height() + REACH * hit.gap
+            || point.dot(up) - self.tread(up) > self.step_height() + REACH * hit.gap
         {
             return hit;
         }
@@ -172,7 +190,14 @@ impl Solver<'_, '_> {
         })
     }
 
-    /// The height of the mover's lowest point.
+    /// The height that a step is measured from. A round foot hangs below the edge that it is on.
+    fn tread(&self, up: DVec2) -> f64 {
+        let foot = self.foot(up);
+        let edge = self.step.floor.map_or(foot, |floor| floor.point.as_dvec2().dot(up));
+        edge.max(foot).min(foot + self.step_height())
+    }
+
+    /// The height of the mover's lowest point, for any way up.
     pub fn foot(&self, up: DVec2) -> f64 {
         self.parts.iter().map(|it| it.lowest(up)).fold(f64::INFINITY, f64::min)
             + self.offset.dot(up)

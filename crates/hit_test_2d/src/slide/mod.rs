@@ -49,13 +49,13 @@ pub struct Step {
     pub drops_through: bool,
     /// Whether it was put where it is. Then it gets out of what it overlaps by any way.
     pub is_teleport: bool,
-    /// What it stood on after the last step, from [`Slide::floor`].
+    /// What it stood on after the last step. See [`after`](Self::after).
     pub floor: Option<Touch>,
-    /// As the last step said. It keeps a crushed mover from popping out.
-    pub was_crushed: bool,
     /// How far something that it is attached to has brought it since the last step. Walls hold
     /// against that too.
     pub drift: Vec2,
+    was_crushed: bool,
+    dropping: Option<outcome::Dropping>,
 }
 
 impl Step {
@@ -71,7 +71,15 @@ impl Step {
             floor: None,
             was_crushed: false,
             drift: Vec2::ZERO,
+            dropping: None,
         }
+    }
+
+    /// As the step that follows another. It then rides its floor and follows the ground, goes on with
+    /// a drop, and does not pop out if it was crushed.
+    #[must_use]
+    pub const fn after(self, last: &Slide) -> Self {
+        Self { floor: last.floor, was_crushed: last.is_crushed, dropping: last.dropping, ..self }
     }
 }
 

@@ -17,7 +17,17 @@ pub struct Slide {
     /// Whether walls leave it no room. It then overlaps them.
     pub is_crushed: bool,
     pub(super) floor: Option<Touch>,
+    pub(super) dropping: Option<Dropping>,
     pub(super) up: Option<Vec2>,
+}
+
+/// A drop through a one-way floor lasts until the mover is past it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Dropping {
+    /// If that moves, it may catch up with the mover, and is passed until the mover lands or jumps.
+    pub wall: u32,
+    /// For this much more of the fall no one-way wall holds, since a slope goes on in others.
+    pub fall: f32,
 }
 
 /// A wall that a mover met.
@@ -56,7 +66,7 @@ impl Slide {
     }
 
     /// A velocity without the part that what it met would block. A floor takes away only falling,
-    /// so walking keeps its speed on a slope, and a steep wall gives no lift.
+    /// so walking keeps its speed on a slope, and a steep one neither lifts nor slows a fall.
     pub fn clip_velocity(&self, velocity: Vec2) -> Vec2 {
         let up = self.up.unwrap_or_default();
         let normal =
@@ -66,8 +76,13 @@ impl Slide {
         };
         let along = |touch: &Touch| {
             let way = velocity.reject_from_normalized(normal(touch));
-            let lifts = touch.surface == Surface::Wall && way.dot(up) > velocity.dot(up).max(0.0);
-            if lifts { up * velocity.dot(up).max(0.0) } else { way }
+            let (rise, is_steep) =
+                (velocity.dot(up), touch.surface == Surface::Wall && touch.normal.dot(up) > 0.0);
+            if !is_steep || way.dot(up) <= rise {
+                return way;
+            }
+            let tangent = touch.normal.perp();
+            if rise > 0.0 { up * rise } else { tangent * rise / tangent.dot(up) }
         };
         let blocking = self.touches.iter().filter(|it| velocity.dot(normal(it)) < 0.0);
         let ways = [velocity].into_iter().chain(blocking.map(along)).filter(|&way| is_free(way));

@@ -137,6 +137,7 @@ impl Solver<'_, '_> {
         let sinking = self.sinking();
         self.travel(wish + sinking, true, &|_| true);
         self.set_down(wish, self.offset - start);
+        self.slide.dropping = self.dropping_after(wish, self.offset - start);
     }
 
     /// Around the mover on a move from where it is, and all that it may stand on there.
@@ -191,7 +192,7 @@ impl Solver<'_, '_> {
                 gap: self.gap.max(tolerance.into()),
                 squareness,
                 one_way: wall.one_way,
-                drops_through: self.step.drops_through,
+                drops_through: self.drops_through(wall),
             };
             let before = first.map_or(f64::INFINITY, |it| it.blocked.time);
             let blocked = part.approach(&wall.placed, &approach, before);

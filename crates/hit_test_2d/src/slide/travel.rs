@@ -46,8 +46,15 @@ impl Solver<'_, '_> {
                     motion = left;
                     continue;
                 }
-                let is_known =
-                    |it: &(Hit, _)| it.0.blocked.normal.dot(hit.blocked.normal) > 1.0 - 1e-12;
+                if share == 0.0 && self.squeeze_past(&hit, motion, chosen) {
+                    guide.iter().for_each(|guide| _ = self.note(guide));
+                    planes.clear();
+                    continue;
+                }
+                let is_known = |it: &(Hit, _)| {
+                    it.0.blocked.is_rough == hit.blocked.is_rough
+                        && it.0.blocked.normal.dot(hit.blocked.normal) > 1.0 - 1e-12
+                };
                 if !planes.iter().any(is_known) {
                     planes.push((hit, Some(self.along(hit.blocked.normal, left, walks))));
                 }
@@ -76,6 +83,31 @@ impl Solver<'_, '_> {
         let share = hit.map_or(1.0, |it| worthwhile(it).unwrap_or(0.0));
         self.offset += motion * share;
         (share, hit)
+    }
+
+    /// Gives up its gap from a wall beside it, if that is all that keeps it out of a passage.
+    fn squeeze_past(
+        &mut self,
+        hit: &Hit,
+        motion: DVec2,
+        chosen: &impl Fn(&Obstacle) -> bool,
+    ) -> bool {
+        let (start, across) = (self.offset, motion.perp().normalize());
+        let away = across
+            * (self.bounds.center().as_dvec2() + start - hit.blocked.point).dot(across).signum();
+        let aside = away * 2.0 * hit.gap;
+        if hit.blocked.point.dot(away) - self.foot(away) > 2.0 * hit.gap {
+            return false;
+        }
+        let Some(beside) = self.cast(aside, chosen).filter(|it| it.blocked.touch > 0.01) else {
+            return false;
+        };
+        let flush = start + aside * beside.blocked.touch;
+        let gets_on = |it: Hit| it.blocked.free * motion.length() > 4.0 * it.gap;
+        if self.cast_from(flush, motion, chosen).is_none_or(gets_on) {
+            self.offset = flush;
+        }
+        self.offset != start
     }
 
     /// What is left of a wish along a surface.

@@ -10,6 +10,7 @@ mod grids;
 mod masks;
 mod outlines;
 mod plan;
+mod platforming;
 mod queries;
 mod random;
 mod reference;

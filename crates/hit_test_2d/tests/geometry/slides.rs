@@ -46,7 +46,7 @@ impl Room {
         self.step.wish = vec2(x, y);
         let slid = slide(&[self.mover.shape()], &walls, &self.step);
         self.mover.transform.translation += slid.offset;
-        (self.step.floor, self.step.was_crushed) = (slid.floor(), slid.is_crushed);
+        self.step = self.step.after(&slid);
         (self.step.is_teleport, self.step.drops_through) = (false, false);
         slid
     }
@@ -56,7 +56,7 @@ impl Room {
     }
 
     #[track_caller]
-    fn assert_at(&self, x: f32, y: f32) {
+    pub fn assert_at(&self, x: f32, y: f32) {
         assert!(self.at().abs_diff_eq(vec2(x, y), 0.035), "{} is not {x}, {y}", self.at());
     }
 }
@@ -65,13 +65,13 @@ fn square(side: f32, x: f32, y: f32) -> Sample {
     rect(Vec2::splat(side), x, y)
 }
 
-fn feet(x: f32, y: f32) -> [Sample; 3] {
+pub fn feet(x: f32, y: f32) -> [Sample; 3] {
     let pill = figure(Figure::Capsule([Vec2::ZERO, Vec2::Y * 12.0], 6.0));
     [square(12.0, x, y), circle(6.0, x, y), pill.moved(vec2(x, y))]
 }
 
 /// A thick slab whose top passes through the origin, rising to the right.
-fn slope(degrees: f32) -> Sample {
+pub fn slope(degrees: f32) -> Sample {
     rect(vec2(2000.0, 100.0), 0.0, -50.0).under(Affine2::from_angle(degrees.to_radians()))
 }
 
