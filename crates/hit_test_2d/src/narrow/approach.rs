@@ -144,16 +144,14 @@ impl<'a> Body<'a> {
                 };
                 has_ledges = true;
                 mover.for_each_tree(|body| {
-                    body.search_alone(
-                        1.0,
-                        |_| 0.0,
-                        |_, piece| {
+                    body.for_each_piece(
+                        |_| true,
+                        |piece| {
                             let found = cells.deepest_solid(&piece.convex);
                             deepest = deepest
                                 .into_iter()
                                 .chain(found)
                                 .reduce(|a, b| if b.time < a.time { b } else { a });
-                            1.0
                         },
                     );
                 });
@@ -195,16 +193,11 @@ impl Approach {
         if let Some(cells) = outline.and_then(|it| it.cells(self.depth)) {
             let may_meet =
                 |it: &Branch| !it.is_group() || !cells.is_clear_along(&it.piece.convex, self);
-            body.search_alone(
-                1.0,
-                |it| if may_meet(it) { 0.0 } else { 1.0 },
-                |_, piece| {
-                    first = cells
-                        .block(&piece.convex, self, first.map_or(before, |it: Blocked| it.time))
-                        .or(first);
-                    1.0
-                },
-            );
+            body.for_each_piece(may_meet, |piece| {
+                first = cells
+                    .block(&piece.convex, self, first.map_or(before, |it: Blocked| it.time))
+                    .or(first);
+            });
             return first;
         }
         let faces = |piece: &Piece| {

@@ -136,6 +136,20 @@ impl<'a> Tree<'a> {
         best
     }
 
+    /// Visits every piece, but for the branches that are not wanted.
+    #[inline]
+    pub fn for_each_piece(
+        &self,
+        is_wanted: impl Fn(&Branch<'a>) -> bool,
+        mut visit: impl FnMut(Piece<'a>),
+    ) {
+        let score = |branch: &Branch<'a>| if is_wanted(branch) { 0.0 } else { 1.0 };
+        self.search_alone(1.0, score, |_, piece| {
+            visit(piece);
+            1.0
+        });
+    }
+
     /// Like [`Self::search`], for pieces that score by themselves.
     #[inline]
     pub fn search_alone(

@@ -98,13 +98,9 @@ impl<'t, 'a> Outline<'t, 'a> {
             verdict.or_else(|| way_out::overlap(self, piece, tolerance))
         };
         let mut deepest = None;
-        other.search_alone(
-            1.0,
-            |branch| if !branch.is_group() || may_meet(branch) { 0.0 } else { 1.0 },
-            |_, piece| {
-                Overlap::keep_deepest(&mut deepest, overlap(&piece));
-                1.0
-            },
+        other.for_each_piece(
+            |branch| !branch.is_group() || may_meet(branch),
+            |piece| Overlap::keep_deepest(&mut deepest, overlap(&piece)),
         );
         deepest
     }
