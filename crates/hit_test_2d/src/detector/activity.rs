@@ -67,6 +67,11 @@ impl Activity {
         self.changed_count
     }
 
+    /// The shapes whose pairs must be tested again. Some that have left may come twice.
+    pub fn changed(&self) -> impl Iterator<Item = u32> {
+        self.moving.iter().chain(&self.departed).copied().filter(|&id| self.is_changed(id))
+    }
+
     pub fn has_newcomers(&self) -> bool {
         self.has_newcomers
     }
@@ -140,22 +145,33 @@ impl Activity {
         self.moving.retain(|&id| self.states[id as usize].is_changed());
     }
 
-    /// Unless their pairs were `tested`, the changed shapes remain so.
-    pub fn end_step(&mut self, tested: bool) {
+    /// The changed shapes remain so unless their pairs were tested.
+    pub fn end_step(&mut self, was_tested: impl Fn(u32) -> bool) {
+        self.forget_departed();
+        self.changed_count = 0;
+        for &id in &self.moving {
+            let state = &mut self.states[id as usize];
+            if was_tested(id) {
+                state.0 = State::MOVING | if state.is_changed() { State::STEADY } else { 0 };
+            }
+            self.changed_count += usize::from(state.is_changed());
+        }
+        // The pairs of untested shapes are retained, so the next step must look at all.
+        self.has_newcomers = self.changed_count > 0;
+    }
+
+    /// For when the pairs have been replaced, and the index is up to date.
+    pub fn start_over(&mut self) {
+        self.forget_departed();
+        self.has_newcomers = true;
+    }
+
+    fn forget_departed(&mut self) {
         for id in self.departed.drain(..) {
             if self.states[id as usize].0 & State::GONE != 0 {
                 self.states[id as usize] = State::default();
             }
         }
-        if tested {
-            for &id in &self.moving {
-                let state = &mut self.states[id as usize];
-                state.0 = State::MOVING | if state.is_changed() { State::STEADY } else { 0 };
-            }
-            self.changed_count = 0;
-        }
-        // In a given-up step the moving shapes' pairs are retained, so the next must look at all.
-        self.has_newcomers = !tested;
     }
 
     pub fn trim(&mut self, ids: usize) {

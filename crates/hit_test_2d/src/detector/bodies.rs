@@ -1,4 +1,4 @@
-//! Which shapes are parts of which bodies.
+//! Which shapes are parts of which bodies, and in which groups.
 
 use crate::buffers::Column;
 
@@ -7,6 +7,7 @@ pub(super) struct Bodies {
     /// Only for a shape that is a part of another.
     of_parts: Column<u32>,
     part_counts: Column<u32>,
+    pub groups: Column<u32>,
 }
 
 impl Bodies {
@@ -28,6 +29,13 @@ impl Bodies {
         self.part_counts.get(id).is_some()
     }
 
+    /// Whether the shapes are in one body or one group, and so never pair.
+    #[inline]
+    pub fn are_related(&self, a: u32, b: u32) -> bool {
+        self.of(a) == self.of(b)
+            || self.groups.get(a).is_some_and(|it| self.groups.get(b) == Some(it))
+    }
+
     /// Whether each of the shapes is a body by itself.
     #[inline(always)]
     pub fn are_whole(&self, shapes: [u32; 2]) -> bool {
@@ -37,6 +45,6 @@ impl Bodies {
 
     /// Returns one more than the highest id in use.
     pub fn trim(&mut self) -> usize {
-        self.of_parts.trim().max(self.part_counts.trim())
+        self.of_parts.trim().max(self.part_counts.trim()).max(self.groups.trim())
     }
 }

@@ -6,11 +6,12 @@ use fearless_simd::Level;
 use glam::{DVec2, Vec2};
 
 use super::Runner;
+use super::overload::Overloads;
 use super::store::Store;
-use crate::Bounds;
 use crate::buffers::trim;
-use crate::index::{Area, CurveOrder, Item, Probe, Ranked, Source, Tree};
+use crate::index::{Area, CurveOrder, Item, Probe, Ranked, Scope, Source, Tree};
 use crate::runner::threads_for;
+use crate::{Bounds, Layers};
 
 /// How many shapes one thread can place in a tree in the time it takes to wake another.
 const SHAPES_PER_THREAD: usize = 4096;
@@ -54,25 +55,35 @@ impl BroadPhase {
         let same_shapes = listed == self.moving.items().len()
             && listed == store.activity.moving().len()
             && !settles;
+        let same_spaces = !core::mem::take(&mut store.has_changed_spaces);
 
         let center = |id| store.shapes.obb(id).quad.center;
-        if same_shapes && let Some(order) = self.order.reuse(center) {
+        if same_shapes
+            && same_spaces
+            && let Some(order) = self.order.reuse(center)
+        {
             fill(&mut self.moving, order, store, level, runner);
         } else {
-            fill(
-                &mut self.moving,
-                self.order.sort(level, store.activity.moving(), center, |id| store.layers(id)),
-                store,
-                level,
-                runner,
-            );
+            let order = self.order.sort(level, store.activity.moving(), center, store);
+            fill(&mut self.moving, order, store, level, runner);
         }
+    }
+
+    /// Keeps the shapes of overloaded spaces from pairing until the next update. Queries find them.
+    pub fn mute(
+        &mut self,
+        store: &Store,
+        overloads: &Overloads,
+        level: Level,
+        runner: &impl Runner,
+    ) {
+        fill(&mut self.moving, self.order.last(), &Muted(store, overloads), level, runner);
     }
 
     fn settle(&mut self, store: &mut Store, level: Level, runner: &impl Runner) {
         store.activity.settle(&mut self.settling);
         let center = |id| store.shapes.obb(id).quad.center;
-        let order = self.order.sort(level, &self.settling, center, |id| store.layers(id));
+        let order = self.order.sort(level, &self.settling, center, store);
         fill(&mut self.statics, order, store, level, runner);
 
         self.static_places.resize(self.settling.last().map_or(0, |&id| id as usize + 1), 0);
@@ -83,17 +94,17 @@ impl BroadPhase {
         self.settling.clear();
     }
 
-    /// Visits the shapes in these layers whose upright boxes a probe meets within the limit.
+    /// Visits the shapes in a scope whose upright boxes a probe meets within the limit.
     #[inline]
     pub fn search(
         &self,
         probe: &impl Probe,
-        layers: u32,
+        scope: Scope,
         mut limit: f32,
         mut visit: impl FnMut(&Item, &mut f32),
     ) {
         for tree in [&self.statics, &self.moving] {
-            tree.search(probe, layers, &mut limit, &mut visit);
+            tree.search(probe, scope, &mut limit, &mut visit);
         }
     }
 
@@ -103,11 +114,11 @@ impl BroadPhase {
         &self,
         store: &Store,
         point: DVec2,
-        layers: u32,
+        scope: Scope,
         accept: impl Fn(u32) -> bool,
     ) -> bool {
         let mut any = false;
-        self.search(&Area(Bounds::around(point.as_vec2(), Vec2::ZERO)), layers, 0.0, |item, _| {
+        self.search(&Area(Bounds::around(point.as_vec2(), Vec2::ZERO)), scope, 0.0, |item, _| {
             any = any
                 || accept(item.id()) && store.shapes.placed(item).part_within(point, 0.0).is_some();
         });
@@ -123,7 +134,42 @@ impl BroadPhase {
     }
 }
 
-fn fill(tree: &mut Tree, order: &[Ranked], store: &Store, level: Level, runner: &impl Runner) {
+fn fill(
+    tree: &mut Tree,
+    order: &[Ranked],
+    source: &impl Source,
+    level: Level,
+    runner: &impl Runner,
+) {
     let threads = threads_for(runner, order.len(), SHAPES_PER_THREAD);
-    tree.build((level, runner, threads), order, store);
+    tree.build((level, runner, threads), order, source);
+}
+
+struct Muted<'a>(&'a Store, &'a Overloads);
+
+impl Source for Muted<'_> {
+    fn copy_items(&self, order: &[Ranked], items: &mut [Item]) {
+        self.0.copy_items(order, items);
+    }
+
+    fn bounds(&self, item: &Item) -> Bounds {
+        self.0.bounds(item)
+    }
+
+    fn layers(&self, id: u32) -> Layers {
+        let layers = self.0.layers(id);
+        if self.1.contains(self.space(id)) { Layers { filters: 0, ..layers } } else { layers }
+    }
+
+    fn has_layers(&self) -> bool {
+        true
+    }
+
+    fn space(&self, id: u32) -> u32 {
+        self.0.space(id)
+    }
+
+    fn has_spaces(&self) -> bool {
+        self.0.has_spaces()
+    }
 }

@@ -22,6 +22,30 @@ pub(super) struct Work {
     pub probes: usize,
 }
 
+impl Work {
+    /// The most that a step may do.
+    pub fn allowed(pair_limit: usize, shapes: usize) -> Self {
+        let effort = pair_limit.max(DEFAULT_PAIR_LIMIT);
+        let probes =
+            (effort * PROBES_PER_PAIR).saturating_add(shapes.saturating_mul(PROBES_PER_SHAPE));
+        Self { pairs: pair_limit, candidates: effort * CANDIDATES_PER_PAIR, probes }
+    }
+
+    pub fn divided(self, shares: usize) -> Self {
+        let Self { pairs, candidates, probes } = self;
+        Self { pairs: pairs / shares, candidates: candidates / shares, probes: probes / shares }
+    }
+
+    /// `spent` must be no more than this.
+    pub fn less(self, spent: Self) -> Self {
+        Self {
+            pairs: self.pairs - spent.pairs,
+            candidates: self.candidates - spent.candidates,
+            probes: self.probes - spent.probes,
+        }
+    }
+}
+
 /// Shared by all threads of a search.
 pub(super) struct Budget {
     most: Work,
@@ -29,12 +53,13 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub fn new(pair_limit: usize, shapes: usize) -> Self {
-        let effort = pair_limit.max(DEFAULT_PAIR_LIMIT);
-        let probes =
-            (effort * PROBES_PER_PAIR).saturating_add(shapes.saturating_mul(PROBES_PER_SHAPE));
-        let most = Work { pairs: pair_limit, candidates: effort * CANDIDATES_PER_PAIR, probes };
+    pub fn new(most: Work) -> Self {
         Self { most, spent: Default::default() }
+    }
+
+    pub fn spent(&self) -> Work {
+        let [pairs, candidates, probes] = self.spent.each_ref().map(|it| it.load(Relaxed));
+        Work { pairs, candidates, probes }
     }
 
     /// Breaks once any kind of work is more than it allows.

@@ -55,6 +55,7 @@ impl Bulk {
         if store.ways.are_followed() {
             return rows.for_each(|row| place_alone(store, row));
         }
+        store.has_unnoted_moves = true;
         let most = store.activity.moving().len().min(rows.size_hint().1.unwrap_or(usize::MAX));
         let threads =
             threads_for(runner, self.expected.min(most), SHAPES_PER_THREAD).min(MOST_THREADS);

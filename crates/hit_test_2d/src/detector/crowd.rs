@@ -1,11 +1,13 @@
+use alloc::collections::BTreeMap;
 use core::fmt;
 
 use glam::Vec2;
 
 use super::broad_phase::BroadPhase;
-use crate::index::Area;
+use super::store::Store;
+use crate::index::{Area, Scope};
 
-/// A step was given up, because more pairs of shapes overlap than the limit allows, or many times
+/// A step was given up in one space, because more pairs of shapes overlap than the limit allows, or many times
 /// more lie on top of each other without overlapping.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -14,48 +16,63 @@ pub struct TooManyPairs {
     pub limit: usize,
     /// The centre of a shape in the thickest crowd.
     pub place: Vec2,
+    /// The space that the crowd is in.
+    pub space: u32,
 }
 
 impl fmt::Display for TooManyPairs {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { limit, place } = self;
+        let Self { limit, place, space } = self;
         write!(
             f,
             "more than {limit} pairs of shapes overlap or almost do, most thickly near ({}, {})",
             place.x, place.y
-        )
+        )?;
+        if *space == 0 { Ok(()) } else { write!(f, " in space {space}") }
     }
 }
 
 impl core::error::Error for TooManyPairs {}
 
-/// Counts the neighbours of a sample of the shapes, in time proportional to the number of shapes.
-pub(super) fn locate(broad_phase: &BroadPhase, limit: usize) -> TooManyPairs {
-    // It takes more than this many shapes on one spot to exceed the limit.
-    let smallest_crowd = limit.isqrt().max(4);
-    let trees = [&broad_phase.moving, &broad_phase.statics];
-    let (mut most, mut place) = (0, Vec2::ZERO);
-    for tree in trees {
-        for (position, item) in tree.items().iter().enumerate().step_by(smallest_crowd / 4) {
-            let entry = tree.entry(position);
-            let (mut neighbours, mut reach) = (0, 0.0);
-            for tree in trees {
-                tree.search(
-                    &Area(entry.bounds),
-                    entry.layers.filters,
-                    &mut reach,
-                    &mut |_, reach| {
-                        neighbours += 1;
-                        if neighbours >= 2 * smallest_crowd {
-                            *reach = -1.0;
-                        }
-                    },
-                );
+/// Finds the thickest crowd in each of some spaces. It counts the neighbours of a sample of the
+/// shapes, in time proportional to the number of shapes.
+pub(super) fn locate(
+    broad_phase: &BroadPhase,
+    store: &Store,
+    spaces: impl Iterator<Item = u32>,
+    limit: usize,
+) -> BTreeMap<u32, TooManyPairs> {
+    let mut crowds: BTreeMap<_, _> = spaces.map(|space| (space, Crowd::default())).collect();
+    // It takes more than this many shapes on one spot to exceed a share of the limit.
+    let smallest_crowd = (limit / crowds.len().max(1)).isqrt().max(4);
+    for tree in [&broad_phase.moving, &broad_phase.statics] {
+        for (position, item) in tree.items().iter().enumerate() {
+            let space = store.shapes.space(item.id());
+            let Some(crowd) = crowds.get_mut(&space) else { continue };
+            crowd.shapes += 1;
+            if !(crowd.shapes - 1).is_multiple_of(smallest_crowd / 4) {
+                continue;
             }
-            if neighbours > most {
-                (most, place) = (neighbours, item.obb.quad.center);
+            let (entry, mut neighbours) = (tree.entry(position), 0);
+            let scope = Scope { space, layers: entry.layers.filters };
+            broad_phase.search(&Area(entry.bounds), scope, 0.0, |_, reach| {
+                neighbours += 1;
+                if neighbours >= 2 * smallest_crowd {
+                    *reach = -1.0;
+                }
+            });
+            if neighbours > crowd.most_neighbours {
+                (crowd.most_neighbours, crowd.place) = (neighbours, item.obb.quad.center);
             }
         }
     }
-    TooManyPairs { limit, place }
+    let error = |(space, Crowd { place, .. })| (space, TooManyPairs { limit, place, space });
+    crowds.into_iter().map(error).collect()
+}
+
+#[derive(Default)]
+struct Crowd {
+    shapes: usize,
+    most_neighbours: usize,
+    place: Vec2,
 }

@@ -28,7 +28,10 @@ impl Detail {
     pub fn replace_transform(&mut self, transform: Affine2) -> bool {
         let columns = [transform.translation, transform.matrix2.x_axis, transform.matrix2.y_axis];
         let changes = self.transform != columns;
-        self.transform = columns;
+        // Not always, as a snapshot would miss a zero that only changes its sign.
+        if changes {
+            self.transform = columns;
+        }
         changes
     }
 
@@ -53,6 +56,21 @@ impl Details {
             resize(&mut self.details, id as usize + 1);
         }
         self.details[id as usize].replace_transform(transform);
+    }
+
+    /// Adds it with exactly these columns.
+    pub fn restore(&mut self, id: u32, columns: [Vec2; 3]) {
+        self.add(id, Affine2::IDENTITY);
+        self.details[id as usize].transform = columns;
+    }
+
+    pub fn columns(&self, id: u32) -> [Vec2; 3] {
+        self.details[id as usize].transform
+    }
+
+    /// Any id may be asked about.
+    pub fn quad(&self, id: u32) -> Option<Quad> {
+        self.quads.get(id).copied()
     }
 
     /// Any id may be given empty geometry.

@@ -84,6 +84,7 @@ fn hash_of_run(level: Level, threads: usize, figure: Option<Figure>) -> u64 {
                 },
                 body: (id % 10 < 3).then_some(id - id % 10),
                 swept: id % 17 == 0,
+                ..Description::default()
             };
             let quad =
                 (id % 18 != 0 && description.geometry.is_empty()).then(|| Quad::new(vector(60.0)));

@@ -4,16 +4,13 @@ use alloc::vec::Vec;
 use core::ops::{ControlFlow, Range};
 use core::sync::atomic::AtomicU32;
 
-use fearless_simd::Level;
-
 use super::broad_phase::BroadPhase;
 use super::budget::{Budget, Work};
 use super::findings::{Bins, Link, Runs};
 use super::recorder::Recorder;
-use super::store::Store;
-use super::tester::{Batches, Shared, Tester};
+use super::tester::{Batches, Scene, Tester};
 use super::{Pair, Runner};
-use crate::index::{Flags, PairSearch, SECTION};
+use crate::index::{Flags, Met, PairSearch, SECTION};
 use crate::runner::{scratch_for, threads_for};
 
 /// A small tree is cut into at least about this many jobs, so that threads can share it.
@@ -53,14 +50,8 @@ impl Finder {
     }
 
     /// Returns `false`, early, if there are more than `limit` pairs.
-    pub fn find(
-        &mut self,
-        store: &Store,
-        broad_phase: &BroadPhase,
-        level: Level,
-        runner: &impl Runner,
-        limit: usize,
-    ) -> bool {
+    pub fn find(&mut self, scene: Scene, runner: &impl Runner, limit: usize) -> bool {
+        let Scene { store, broad_phase, .. } = scene;
         for worker in &mut self.workers {
             worker.transient.clear();
             worker.pending.clear();
@@ -72,8 +63,7 @@ impl Finder {
         let work = shapes + store.activity.changed_count() * broad_phase.statics.height() / 2;
         let threads = threads_for(runner, work, SECTION).min(ranges.len().max(1));
         let workers = scratch_for(&mut self.workers, threads);
-        let shared =
-            Shared { store, broad_phase, level, budget: Budget::new(limit, broad_phase.len()) };
+        let budget = Budget::new(Work::allowed(limit, broad_phase.len()));
         let places = [0, 0].map(AtomicU32::new);
 
         let [transient, pending] =
@@ -82,7 +72,7 @@ impl Finder {
         runner.for_each(workers, jobs, |worker, (range, (transient, pending))| {
             // The budget tells of a break.
             if worker
-                .search(&shared, range, [&mut transient.pairs, &mut pending.pairs])
+                .search(scene, &budget, range, [&mut transient.pairs, &mut pending.pairs])
                 .is_continue()
             {
                 worker.transient.add(transient, &places[0]);
@@ -94,7 +84,16 @@ impl Finder {
         self.pending.close(pending_places);
         self.candidates =
             workers.iter_mut().map(|worker| core::mem::take(&mut worker.candidates)).sum();
-        shared.budget.spend(Work::default()).is_continue()
+        budget.spend(Work::default()).is_continue()
+    }
+
+    /// What it takes to find the pairs of one space, given as its places in the moving tree. `None`,
+    /// early, if that is more than the allowance.
+    pub fn measure(&mut self, scene: Scene, places: &[u32], allowance: Work) -> Option<Work> {
+        let budget = Budget::new(allowance);
+        let worker = &mut scratch_for(&mut self.workers, 1)[0];
+        (places.is_empty() || worker.search_space(scene, &budget, places).is_continue())
+            .then(|| budget.spent())
     }
 
     /// Forgets what was found, and frees it. In a given-up step, which jobs got how far depends on
@@ -119,20 +118,47 @@ impl Finder {
 impl Worker {
     fn search(
         &mut self,
-        shared: &Shared,
+        scene: Scene,
+        budget: &Budget,
         range: Range<usize>,
         pairs: [&mut Vec<Pair>; 2],
     ) -> ControlFlow<()> {
-        let BroadPhase { moving, statics, .. } = shared.broad_phase;
+        let BroadPhase { moving, statics, .. } = scene.broad_phase;
         let Self { search, batches, candidates, .. } = self;
-        let mut tester =
-            Tester::new(shared, batches, Recorder::new(&shared.store.bodies, pairs), candidates);
+        let mut tester = Tester::new(
+            scene,
+            budget,
+            batches,
+            Recorder::new(&scene.store.bodies, pairs),
+            candidates,
+        );
 
-        search.within(shared.level, moving, range.clone(), &mut |found| {
+        search.within(scene.level, moving, range.clone(), &mut |found| {
             tester.add_all([moving, moving], found)
         })?;
         let changed = range.filter(|&place| moving.items()[place].flags().has(Flags::CHANGED));
-        search.across(shared.level, (moving, changed), statics, &mut |found| {
+        search.across(scene.level, (moving, changed), statics, &mut |found| {
+            tester.add_all([moving, statics], found)
+        })?;
+        tester.finish()
+    }
+
+    /// Slower, but it looks at nothing but these places of the moving tree. What it finds is dropped.
+    fn search_space(&mut self, scene: Scene, budget: &Budget, places: &[u32]) -> ControlFlow<()> {
+        let BroadPhase { moving, statics, .. } = scene.broad_phase;
+        let (mut pairs, mut candidates) = ([Vec::new(), Vec::new()], 0);
+        let recorder = Recorder::new(&scene.store.bodies, pairs.each_mut());
+        let mut tester = Tester::new(scene, budget, &mut self.batches, recorder, &mut candidates);
+
+        let places = places.iter().map(|&place| place as usize);
+        self.search.across(scene.level, (moving, places.clone()), moving, &mut |found| {
+            // Each pair is met from both sides.
+            let Met { positions: [firsts, seconds], probes } = found;
+            let (firsts, seconds): (Vec<u32>, Vec<u32>) =
+                firsts.iter().zip(seconds).filter(|(a, b)| a < b).unzip();
+            tester.add_all([moving, moving], Met { positions: [&firsts, &seconds], probes })
+        })?;
+        self.search.across(scene.level, (moving, places), statics, &mut |found| {
             tester.add_all([moving, statics], found)
         })?;
         tester.finish()

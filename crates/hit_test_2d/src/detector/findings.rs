@@ -34,6 +34,11 @@ impl Link {
         Self((u64::from(lower) << ID_BITS | u64::from(higher)) << PLACE_BITS | u64::from(place))
     }
 
+    /// One that can be compared, but not followed.
+    pub fn without_place(bodies: [u32; 2]) -> Self {
+        Self::new(bodies, 0)
+    }
+
     /// Orders the pairs of bodies of one shard.
     #[inline]
     pub fn key(self) -> u64 {

@@ -15,6 +15,10 @@ pub struct Description {
     /// The id of the body that it is a part of. Without one, it is a body by itself under its own
     /// id. Parts of one body never pair, and two bodies make one pair however many parts overlap.
     pub body: Option<u32>,
+    /// Shapes of one group never pair, but each makes its own pairs. Any number names one.
+    pub group: Option<u32>,
+    /// Shapes meet only within one space. Any number names one.
+    pub space: u32,
     /// Whether it is tested along its whole way since the last step.
     pub swept: bool,
 }

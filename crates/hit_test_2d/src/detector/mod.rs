@@ -24,17 +24,21 @@ mod broad_phase;
 mod budget;
 mod bulk;
 mod crowd;
+mod default_space;
 mod details;
 mod find;
 mod findings;
 mod input;
 mod link_diff;
 mod motion;
+mod order;
+mod overload;
 mod pool;
 mod query;
 mod recorder;
 mod shapes;
 mod shard;
+mod snapshot;
 mod store;
 mod sweep;
 mod tester;
@@ -54,7 +58,9 @@ pub use crate::runner::{OneThread, Runner, Stage};
 pub use crowd::TooManyPairs;
 pub use input::{Description, Placement};
 pub(crate) use motion::Motion;
-pub use query::{CastHit, Filter, Nearest};
+pub use order::{Order, Rank};
+pub use query::{CastHit, Filter, Nearest, Space};
+pub use snapshot::{Restored, Snapshot};
 pub use track::{Ended, Pair};
 pub use walls::WallRule;
 pub use ways::Carrier;
@@ -63,7 +69,9 @@ use crate::{Geometry, Invalid, Layers};
 use broad_phase::BroadPhase;
 use bulk::Bulk;
 use find::Finder;
+use overload::Overloads;
 use store::Store;
+use tester::Scene;
 use track::Tracker;
 
 /// How often unused memory is given back, in steps. Seldom enough not to fight a busy spell.
@@ -85,6 +93,7 @@ pub struct Detector {
     early: Option<walls::EarlyIndex>,
     finder: Finder,
     tracker: Tracker,
+    overloads: Overloads,
     level: Level,
     pair_limit: usize,
     steps: u32,
@@ -111,6 +120,7 @@ impl Default for Detector {
             early: None,
             finder: Finder::default(),
             tracker: Tracker::default(),
+            overloads: Overloads::default(),
             level: Level::try_detect().unwrap_or(Level::baseline()),
             pair_limit: Self::DEFAULT_PAIR_LIMIT,
             steps: 0,
@@ -223,9 +233,62 @@ impl Detector {
         self.store.remove(id);
     }
 
+    /// Takes a shape out until it is placed again, and keeps its description.
+    pub fn withdraw(&mut self, id: u32) {
+        self.store.withdraw(id);
+    }
+
+    /// Gives a shape or a body an order, which stays until it is set again, even if it is removed.
+    ///
+    /// Contacts and every tie then follow [ranks](Self::rank) and not ids, though pairs are still
+    /// listed by id. After changing a body's order, describe its parts again.
+    ///
+    /// # Errors
+    ///
+    /// If the id is too large.
+    pub fn set_order(&mut self, id: u32, order: Option<Order>) -> Result<(), Invalid> {
+        self.store.set_order(id, order)
+    }
+
+    /// The order that was set for this id.
+    #[inline]
+    pub fn order(&self, id: u32) -> Option<Order> {
+        self.store.order(id)
+    }
+
+    /// If this is `false`, no id has an order.
+    pub fn may_have_orders(&self) -> bool {
+        self.store.has_orders()
+    }
+
+    /// By the shape's order, or else that of its body, and then by its id.
+    #[inline]
+    pub fn rank(&self, id: u32) -> Rank {
+        self.store.rank(id)
+    }
+
+    /// The group that the shape was described with.
+    #[inline]
+    pub fn group(&self, id: u32) -> Option<u32> {
+        self.store.bodies.groups.get(id).copied()
+    }
+
+    /// The space that the shape was described with.
+    #[inline]
+    pub fn space(&self, id: u32) -> u32 {
+        self.store.shapes.space(id)
+    }
+
     /// The layers that the shape was described with.
     pub fn layers(&self, id: u32) -> Layers {
         self.store.shapes.layers(id)
+    }
+
+    /// Whether the layers, bodies, groups and spaces of two shapes let them pair.
+    pub fn may_pair(&self, a: u32, b: u32) -> bool {
+        self.layers(a).pairs_with(self.layers(b))
+            && self.space(a) == self.space(b)
+            && !self.store.bodies.are_related(a, b)
     }
 
     /// All that the shape was described as, its points included. Equal geometry is kept once, so
@@ -254,17 +317,23 @@ impl Detector {
     ///
     /// # Errors
     ///
-    /// With more pairs than the limit, the step is given up. The pairs stay as they were, except
-    /// that those of removed shapes end. Queries are up to date all the same.
+    /// With more pairs than the limit, the step is given up in the most crowded spaces, and this is
+    /// the first of the [`overloads`](Self::overloads). The pairs there stay as they were, except
+    /// that those of removed shapes end. Only if several such spaces together hold more than the
+    /// limit do those of some end too. Queries are up to date all the same.
     pub fn step(&mut self, runner: &mut impl Runner) -> Result<(), TooManyPairs> {
         self.tracker.forget_changes();
+        self.store.note_moves();
         self.finder.candidates = 0;
         self.bulk.expected = self.store.activity.changed_count();
         // An early index has already counted out the shapes that left.
         let must_test = self.early.take().is_some()
             || self.store.activity.changed_count() > 0
             || self.tracker.shape_pairs() > self.pair_limit;
-        let outcome = if must_test { self.test(runner) } else { Ok(()) };
+        self.overloads = Overloads::default();
+        if must_test {
+            self.test(runner);
+        }
         self.store.end_ways();
 
         self.steps = self.steps.wrapping_add(1);
@@ -274,32 +343,51 @@ impl Detector {
             self.finder.trim(must_test);
             self.tracker.trim();
         }
-        outcome
+        self.overloads().next().map_or(Ok(()), Err)
     }
 
-    fn test(&mut self, runner: &mut impl Runner) -> Result<(), TooManyPairs> {
-        let Self { store, broad_phase, finder, tracker, level, pair_limit, .. } = self;
-        broad_phase.update(store, *level, runner);
+    /// Each space in which the last step was given up, in order.
+    pub fn overloads(&self) -> impl ExactSizeIterator<Item = TooManyPairs> {
+        self.overloads.errors()
+    }
+
+    /// Whether the last step was given up in a space.
+    #[inline]
+    pub fn is_overloaded(&self, space: u32) -> bool {
+        self.overloads.contains(space)
+    }
+
+    fn test(&mut self, runner: &mut impl Runner) {
+        self.broad_phase.update(&mut self.store, self.level, runner);
         runner.finished(Stage::Index);
 
-        let fits = finder.find(store, broad_phase, *level, runner, *pair_limit)
-            && tracker.has_room_for(finder.len(), *pair_limit, store);
+        let fits = self.find(runner);
+        if !fits {
+            self.find_around_crowds(runner);
+        }
         runner.finished(Stage::Test);
 
-        let outcome = if fits {
+        if fits {
+            let Self { store, finder, tracker, .. } = self;
             let activity = &store.activity;
             tracker.merge(finder, store, runner, activity.has_newcomers(), |pair| {
                 activity.are_unchanged(pair.shapes)
             });
-            Ok(())
+            store.activity.end_step(|_| true);
         } else {
-            finder.abandon();
-            tracker.merge(finder, store, runner, true, |pair| store.still_make(pair));
-            Err(crowd::locate(broad_phase, *pair_limit))
-        };
-        store.activity.end_step(fits);
+            self.track_around_crowds(runner);
+        }
         runner.finished(Stage::Track);
-        outcome
+    }
+
+    /// Returns whether the pairs outside the overloaded spaces are within the limit.
+    fn find(&mut self, runner: &impl Runner) -> bool {
+        let Self { store, broad_phase, finder, tracker, overloads, pair_limit, .. } = self;
+        finder.find(Scene { store, broad_phase, level: self.level }, runner, *pair_limit)
+            && tracker.has_room_for(finder.len(), *pair_limit, |pair| {
+                store.activity.are_unchanged(pair.shapes)
+                    && !overloads.contains(store.shapes.space(pair.shapes[0]))
+            })
     }
 
     /// Every pair of bodies that overlaps, in batches of known length, which are quick to copy.

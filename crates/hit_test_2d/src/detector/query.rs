@@ -2,8 +2,8 @@
 
 use glam::{DVec2, UVec2, Vec2};
 
-use super::Detector;
-use crate::index::{Area, Cast, Near, Probe};
+use super::{Detector, Rank};
+use crate::index::{Area, Cast, Near, Probe, Scope};
 use crate::narrow::{Placed, Seam, Touch};
 use crate::{Bounds, Contact, MAX_COORDINATE, Part, Shape};
 
@@ -54,11 +54,19 @@ pub struct Nearest {
     pub point: Vec2,
 }
 
-/// Queries. They use the index that [`step`](Self::step) builds, so call that after any change.
-/// Input that is not finite, or beyond [`MAX_COORDINATE`], finds nothing. Of equally near shapes,
-/// the one with the lowest id is first. A ray or cast that lands on the seam between two flush
+/// The shapes of one space, to ask about. It comes from [`Detector::in_space`].
+///
+/// Queries use the index that [`Detector::step`] builds, so call that after any change. Input that
+/// is not finite, or beyond [`MAX_COORDINATE`], finds nothing. Of equally near shapes, the one with
+/// the lowest [rank](Detector::rank) is first. A ray or cast that lands on the seam between two flush
 /// shapes gets the normal of the exposed surface.
-impl Detector {
+#[derive(Clone, Copy, Debug)]
+pub struct Space<'a> {
+    pub(super) detector: &'a Detector,
+    pub(super) space: u32,
+}
+
+impl Space<'_> {
     /// Visits the shapes that `point` is strictly inside of, with the part that it is deepest in.
     pub fn at_point(
         &self,
@@ -113,7 +121,7 @@ impl Detector {
     ) -> Option<CastHit> {
         let mut first = None;
         self.along_ray(origin, direction, max_distance, filter, |hit, limit| {
-            keep_first(&mut first, hit, limit)
+            self.keep_first(&mut first, hit, limit)
         });
         first
     }
@@ -159,7 +167,7 @@ impl Detector {
                 normal: self.exposed_normal(seam, &filter).unwrap_or(-contact.normal),
             };
             if distance <= *limit {
-                keep_first(&mut first, hit, limit);
+                self.keep_first(&mut first, hit, limit);
             }
         });
         first
@@ -172,7 +180,9 @@ impl Detector {
         self.search(&Near(point), &filter, reach, |id, placed, limit| {
             if let Some((part, distance, on_shape)) =
                 placed.nearest(point.as_dvec2(), just_over(*limit))
-                && best.is_none_or(|best| (distance as f32, id) < (best.distance, best.id))
+                && best.is_none_or(|best| {
+                    self.by_distance(distance as f32, id) < self.by_distance(best.distance, best.id)
+                })
             {
                 *limit = distance as f32;
                 best = Some(Nearest { id, part, distance: *limit, point: on_shape.as_vec2() });
@@ -213,8 +223,9 @@ impl Detector {
         filter: &Filter<impl Fn(u32) -> bool>,
     ) -> Option<Vec2> {
         let Seam { probe, normal } = seam?;
-        self.broad_phase
-            .covers(&self.store, probe, filter.layers, &filter.accept)
+        let Detector { broad_phase, store, .. } = self.detector;
+        broad_phase
+            .covers(store, probe, self.scope(filter), &filter.accept)
             .then(|| normal.as_vec2())
     }
 
@@ -228,17 +239,28 @@ impl Detector {
     ) {
         // Unlike `min`, this keeps a NaN, which then finds nothing.
         let limit = if limit > FARTHEST { FARTHEST } else { limit };
-        self.broad_phase.search(probe, filter.layers, limit, |item, limit| {
+        self.detector.broad_phase.search(probe, self.scope(filter), limit, |item, limit| {
             if (filter.accept)(item.id()) {
-                visit(item.id(), &self.store.shapes.placed(item), limit);
+                visit(item.id(), &self.detector.store.shapes.placed(item), limit);
             }
         });
     }
-}
 
-fn keep_first(first: &mut Option<CastHit>, hit: CastHit, limit: &mut f32) {
-    if first.is_none_or(|first| (hit.distance, hit.id) < (first.distance, first.id)) {
-        (*first, *limit) = (Some(hit), hit.distance);
+    #[inline]
+    pub(super) fn scope<F>(&self, filter: &Filter<F>) -> Scope {
+        Scope { space: self.space, layers: filter.layers }
+    }
+
+    #[inline]
+    fn by_distance(&self, distance: f32, id: u32) -> (f32, Rank) {
+        (distance, self.detector.rank(id))
+    }
+
+    fn keep_first(&self, first: &mut Option<CastHit>, hit: CastHit, limit: &mut f32) {
+        let key = |hit: CastHit| self.by_distance(hit.distance, hit.id);
+        if first.is_none_or(|first| key(hit) < key(first)) {
+            (*first, *limit) = (Some(hit), hit.distance);
+        }
     }
 }
 

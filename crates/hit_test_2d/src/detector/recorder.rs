@@ -28,7 +28,10 @@ impl<'a> Recorder<'a> {
     #[inline(always)]
     pub fn record(&mut self, [a, b]: [&Item; 2], contact: Option<Contact>) {
         let Some(contact) = contact else { return };
-        let shapes = [a.id(), b.id()];
+        let (mut shapes, mut contact) = ([a.id(), b.id()], contact);
+        if shapes[0] > shapes[1] {
+            (shapes, contact) = ([b.id(), a.id()], contact.flipped());
+        }
         if !contact.is_at_start() && self.bodies.are_whole(shapes) {
             return self.transient.push(Pair { bodies: shapes, shapes, contact });
         }
@@ -36,7 +39,11 @@ impl<'a> Recorder<'a> {
         self.pending.push(if first < second {
             Pair { bodies: [first, second], shapes, contact }
         } else {
-            Pair { bodies: [second, first], shapes: [b.id(), a.id()], contact: contact.flipped() }
+            Pair {
+                bodies: [second, first],
+                shapes: [shapes[1], shapes[0]],
+                contact: contact.flipped(),
+            }
         });
     }
 

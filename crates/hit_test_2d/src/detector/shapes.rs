@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 
 use super::Placement;
 use super::details::{Detail, Details};
@@ -25,6 +25,27 @@ enum Storage {
     Withdrawn,
 }
 
+/// Where a shape was in a snapshot.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SavedPlace {
+    storage: Storage,
+    obb: Obb,
+    /// That of its detail, if it has one.
+    transform: [Vec2; 3],
+}
+
+/// Bit for bit, so that even a zero gets its sign back.
+impl PartialEq for SavedPlace {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let bits = |&Self { obb: Obb { quad, tolerance }, transform: [a, b, c], .. }: &Self| {
+            let vectors = [quad.center, quad.half_x, quad.half_y, Vec2::splat(tolerance), a, b, c];
+            vectors.map(|it| it.to_array().map(f32::to_bits))
+        };
+        self.storage == other.storage && bits(self) == bits(other)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Shapes {
     /// As a tree wants them, and aligned: building one reads them in scattered order.
@@ -32,6 +53,7 @@ pub(super) struct Shapes {
     storage: Vec<Storage>,
     details: Details,
     layers: Column<Layers>,
+    spaces: Column<u32>,
 }
 
 impl Shapes {
@@ -52,6 +74,37 @@ impl Shapes {
         self.items[id as usize].label(id, flags.with(Flags::COMPILED, !geometry.is_empty()));
         self.details.set_geometry(id, geometry);
         self.layers.set(id, Some(layers).filter(|&layers| layers != Layers::DEFAULT));
+    }
+
+    /// Returns whether that is a change.
+    pub fn set_space(&mut self, id: u32, space: u32) -> bool {
+        self.spaces.set(id, Some(space).filter(|&space| space != 0)).unwrap_or(0) != space
+    }
+
+    pub fn set_quad(&mut self, id: u32, quad: Option<Quad>) {
+        self.details.set_quad(id, quad);
+    }
+
+    #[inline]
+    pub fn saved_place(&self, id: u32) -> Option<SavedPlace> {
+        let storage = *self.storage.get(id as usize)?;
+        let transform = match storage {
+            Storage::Vacant => return None,
+            Storage::Plain => [Vec2::ZERO; 3],
+            Storage::Detailed | Storage::Withdrawn => self.details.columns(id),
+        };
+        Some(SavedPlace { storage, obb: *self.obb(id), transform })
+    }
+
+    #[inline]
+    pub fn restore_place(&mut self, id: u32, place: Option<&SavedPlace>) {
+        let Some(&SavedPlace { storage, obb, transform }) = place else { return self.vacate(id) };
+        let item = &mut self.items[id as usize];
+        item.label(id, item.flags());
+        (item.obb, self.storage[id as usize]) = (obb, storage);
+        if storage != Storage::Plain {
+            self.details.restore(id, transform);
+        }
     }
 
     /// For a shape that has been withdrawn and described as the default.
@@ -139,6 +192,15 @@ impl Shapes {
         self.layers.may_have_values()
     }
 
+    #[inline]
+    pub fn space(&self, id: u32) -> u32 {
+        self.spaces.get(id).copied().unwrap_or(0)
+    }
+
+    pub fn has_spaces(&self) -> bool {
+        self.spaces.may_have_values()
+    }
+
     pub fn details(&self) -> &Details {
         &self.details
     }
@@ -157,8 +219,8 @@ impl Shapes {
         let is_detailed =
             |storage: &Storage| matches!(storage, Storage::Detailed | Storage::Withdrawn);
         self.details.trim(used_len(&self.storage, is_detailed));
-        let len =
-            used_len(&self.storage, |&it| it != Storage::Vacant).max(self.layers.trim()).max(ids);
+        let len = used_len(&self.storage, |&it| it != Storage::Vacant).max(self.layers.trim());
+        let len = len.max(self.spaces.trim()).max(ids);
         self.items.truncate(len);
         self.storage.truncate(len);
         trim(&mut self.items);

@@ -5,10 +5,11 @@
 //! of shapes, or checked against the last step. So a few movers among many resting pairs cost
 //! little.
 
-use alloc::vec::Vec;
+use alloc::{borrow::ToOwned, sync::Arc, vec::Vec};
 
 use super::findings::Link;
-use super::{Ended, Pair};
+use super::store::Store;
+use super::{Ended, Pair, Rank};
 use crate::buffers::trim;
 
 /// Orders pairs of bodies.
@@ -27,11 +28,22 @@ pub(super) struct Shard {
     pub retained: Vec<Pair>,
     /// Their other overlapping shapes, which may take over without being tested again.
     pub runners_up: Vec<Pair>,
+    /// The tracker's clock when those two last changed.
+    pub revision: u64,
     /// Whether the last search found any pending pair.
     pub had_pending: bool,
     /// The last step's starts and ends.
     pub started: Vec<Pair>,
     pub ended: Vec<Ended>,
+}
+
+/// A shard in a snapshot.
+#[derive(Clone, Debug, Default)]
+pub(super) struct SavedShard {
+    transient: Arc<[Pair]>,
+    retained: Arc<[Pair]>,
+    runners_up: Arc<[Pair]>,
+    revision: u64,
 }
 
 /// What a search has brought for one shard. Each list is in order.
@@ -89,6 +101,32 @@ impl Shard {
         })
     }
 
+    pub fn save(&self, earlier: Option<&SavedShard>) -> SavedShard {
+        let copy = |pairs: &[Pair]| if pairs.is_empty() { Arc::default() } else { pairs.into() };
+        let (retained, runners_up) = match earlier.filter(|it| it.revision == self.revision) {
+            Some(earlier) => (earlier.retained.clone(), earlier.runners_up.clone()),
+            None => (copy(&self.retained), copy(&self.runners_up)),
+        };
+        SavedShard {
+            transient: copy(&self.transient),
+            retained,
+            runners_up,
+            revision: self.revision,
+        }
+    }
+
+    /// Revisions can be compared only if the saved shard `is_own`.
+    pub fn restore(&mut self, saved: &SavedShard, is_own: bool, clock: u64) {
+        saved.transient[..].clone_into(&mut self.transient);
+        self.links.clear();
+        self.links.extend(saved.transient.iter().map(|pair| Link::without_place(pair.bodies)));
+        if !is_own || saved.revision != self.revision {
+            saved.retained[..].clone_into(&mut self.retained);
+            saved.runners_up[..].clone_into(&mut self.runners_up);
+            self.revision = if is_own { saved.revision } else { clock };
+        }
+    }
+
     pub fn trim(&mut self) {
         trim(&mut self.transient);
         trim(&mut self.links);
@@ -105,7 +143,13 @@ impl Shard {
     }
 
     /// Goes through the retained pairs and the news together, one pair of bodies at a time.
-    pub fn merge(&mut self, news: News, stays: impl Fn(Ended) -> bool, scratch: &mut Scratch) {
+    pub fn merge(
+        &mut self,
+        news: News,
+        store: &Store,
+        stays: impl Fn(Ended) -> bool,
+        scratch: &mut Scratch,
+    ) {
         let News { mut gone, mut arrived, mut pending } = news;
         scratch.former.clear();
         scratch.former.append(&mut self.retained);
@@ -135,12 +179,12 @@ impl Shard {
                 self.retained.push(*leader);
                 self.runners_up.extend(others);
             } else {
-                others.for_each(|pair| self.offer(index, pair, true));
+                others.for_each(|pair| self.offer(index, pair, true, store));
             }
             for pair in take(&mut pending, next) {
                 // A swept pair that overlapped only at the very start was reported in the last step.
                 if !pair.contact.is_at_start() || known.is_none() {
-                    self.offer(index, pair, known.is_some());
+                    self.offer(index, pair, known.is_some(), store);
                 }
             }
             match (known, take(&mut arrived, next).first().or(self.retained.get(index))) {
@@ -153,10 +197,10 @@ impl Shard {
 
     /// Adds a pair of shapes to the pair of bodies at `index`.
     #[inline]
-    fn offer(&mut self, index: usize, pair: &Pair, known: bool) {
+    fn offer(&mut self, index: usize, pair: &Pair, known: bool, store: &Store) {
         match self.retained.get_mut(index) {
             None => self.retained.push(*pair),
-            Some(leader) if outranks(pair, leader, known) => {
+            Some(leader) if outranks(pair, leader, known, store) => {
                 self.runners_up.push(core::mem::replace(leader, *pair));
             }
             Some(_) => self.runners_up.push(*pair),
@@ -177,9 +221,14 @@ fn take<'a>(pairs: &mut &'a [Pair], wanted: u64) -> &'a [Pair] {
 }
 
 /// The deepest contact speaks for two bodies, but a new pair is told by its earliest.
-fn outranks(pair: &Pair, leader: &Pair, known: bool) -> bool {
+fn outranks(pair: &Pair, leader: &Pair, known: bool, store: &Store) -> bool {
     let by_time = pair.contact.time_of_impact.total_cmp(&leader.contact.time_of_impact);
     let by_depth = leader.contact.depth.total_cmp(&pair.contact.depth);
     let order = if known { by_depth.then(by_time) } else { by_time.then(by_depth) };
-    order.then(pair.shapes.cmp(&leader.shapes)).is_lt()
+    let [a, b] = pair.bodies.map(|body| Rank::new(store.order(body), body));
+    let ranks = |pair: &Pair| {
+        let [first, second] = pair.shapes.map(|shape| store.rank(shape));
+        if a < b { [first, second] } else { [second, first] }
+    };
+    order.then_with(|| ranks(pair).cmp(&ranks(leader))).is_lt()
 }

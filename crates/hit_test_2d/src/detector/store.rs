@@ -3,11 +3,13 @@
 use super::activity::Activity;
 use super::bodies::Bodies;
 use super::motion::Motion;
-use super::shapes::Shapes;
+use super::shapes::{SavedPlace, Shapes};
 use super::ways::Ways;
-use super::{Carrier, Description, Ended, Placement};
+use super::{Carrier, Description, Ended, Order, Placement, Rank};
+use crate::archive::Edits;
+use crate::buffers::Column;
 use crate::index::{Flags, Item, Ranked, Source};
-use crate::{Bounds, Geometry, Invalid, Layers};
+use crate::{Bounds, Geometry, Invalid, Layers, Quad};
 
 #[derive(Debug, Default)]
 pub(super) struct Store {
@@ -15,21 +17,82 @@ pub(super) struct Store {
     pub bodies: Bodies,
     pub ways: Ways,
     pub activity: Activity,
+    orders: Column<Order>,
+    /// Whether any shape has gone to another space since the index was built.
+    pub has_changed_spaces: bool,
+    /// For snapshots: the shapes whose [`SavedTraits`] have changed, and whose [`SavedPlace`].
+    pub edits: Edits,
+    pub moves: Edits,
+    /// Threads that place shapes only mark them as changed.
+    pub has_unnoted_moves: bool,
+}
+
+/// All but the place of a shape in a snapshot.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct SavedTraits {
+    geometry: Geometry,
+    quad: Option<Quad>,
+    layers: Layers,
+    body: Option<u32>,
+    group: Option<u32>,
+    space: u32,
+    swept: bool,
+    order: Option<Order>,
 }
 
 impl Store {
     pub fn describe(&mut self, id: u32, description: Description) -> Result<(), Invalid> {
-        let Description { points, geometry, layers, body, swept } = description;
+        let Description { points, geometry, layers, body, group, space, swept } = description;
         let body = body.filter(|&body| body != id);
         self.make_room(id.max(body.unwrap_or(0)))?;
         self.ways.count_swept(self.shapes.items()[id as usize].flags().has(Flags::SWEPT), swept);
-        let flags = Flags::NONE.with(Flags::PART, body.is_some()).with(Flags::SWEPT, swept);
+        let flags =
+            Flags::NONE.with(Flags::PART, body.or(group).is_some()).with(Flags::SWEPT, swept);
         self.shapes.describe(id, Geometry::union([points.into(), geometry]), layers, flags);
+        self.has_changed_spaces |= self.shapes.set_space(id, space);
         self.bodies.set(id, body);
+        self.bodies.groups.set(id, group);
+        self.note_edit(id);
+        Ok(())
+    }
+
+    pub fn set_order(&mut self, id: u32, order: Option<Order>) -> Result<(), Invalid> {
+        if self.order(id) != order {
+            self.make_room(id)?;
+            self.orders.set(id, order);
+            self.note_edit(id);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn order(&self, id: u32) -> Option<Order> {
+        self.orders.get(id).copied()
+    }
+
+    /// If not, ranks are in the order of the ids.
+    #[inline]
+    pub fn has_orders(&self) -> bool {
+        self.orders.may_have_values()
+    }
+
+    #[inline]
+    pub fn rank(&self, id: u32) -> Rank {
+        Rank::new(self.order(id).or_else(|| self.order(self.bodies.of(id))), id)
+    }
+
+    fn note_edit(&mut self, id: u32) {
+        self.edits.note(id);
+        self.moves.note(id);
         if self.shapes.is_present(id) {
             self.activity.mark_changed(id);
         }
-        Ok(())
+    }
+
+    pub fn note_moves(&mut self) {
+        if core::mem::take(&mut self.has_unnoted_moves) && self.moves.is_watched() {
+            self.activity.changed().for_each(|id| self.moves.note(id));
+        }
     }
 
     #[inline(always)]
@@ -41,6 +104,7 @@ impl Store {
         };
         if has_changed {
             self.activity.mark_changed(id);
+            self.moves.note(id);
             if let Some(before) = before
                 && let Some(now) = self.shapes.frame(id)
                 && let Some(leg) = Motion::between(before, now, placement.pivot)
@@ -55,6 +119,7 @@ impl Store {
     #[cold]
     fn place_anew(&mut self, id: u32, placement: Placement) -> Result<bool, Invalid> {
         self.make_room(id)?;
+        self.edits.note(id);
         let outcome = self.shapes.prepare(id, &placement);
         if outcome == Ok(true) {
             self.shapes.rows().place(id, &placement);
@@ -81,8 +146,9 @@ impl Store {
         }
     }
 
-    fn withdraw(&mut self, id: u32) {
+    pub fn withdraw(&mut self, id: u32) {
         if self.shapes.is_present(id) {
+            self.moves.note(id);
             self.shapes.withdraw(id);
             self.activity.mark_gone(id);
             self.ways.forget(id);
@@ -109,16 +175,75 @@ impl Store {
     }
 
     pub fn trim(&mut self) {
-        let ids = self.shapes.trim(self.bodies.trim().max(self.activity.used_len()));
+        let ids = self.bodies.trim().max(self.orders.trim()).max(self.activity.used_len());
+        let ids = self.shapes.trim(ids);
         self.activity.trim(ids);
         self.ways.trim();
     }
 
-    /// Whether the pair's shapes are still there, in the same bodies.
+    /// Whether the pair's shapes are still there, in the same bodies and in one space.
     pub fn still_make(&self, pair: Ended) -> bool {
         let is_part =
             |(&shape, body)| self.shapes.is_present(shape) && self.bodies.of(shape) == body;
-        pair.shapes.iter().zip(pair.bodies).all(is_part)
+        let [a, b] = pair.shapes.map(|shape| self.shapes.space(shape));
+        pair.shapes.iter().zip(pair.bodies).all(is_part) && a == b
+    }
+}
+
+/// Snapshots. Restoring returns whether that is a change.
+impl Store {
+    /// `None` stands for the defaults.
+    pub fn saved_traits(&self, id: u32) -> Option<SavedTraits> {
+        let (shapes, flags) = (&self.shapes, self.shapes.items().get(id as usize)?.flags());
+        let traits = SavedTraits {
+            geometry: shapes.details().geometry(id).clone(),
+            quad: shapes.details().quad(id),
+            layers: shapes.layers(id),
+            body: Some(self.bodies.of(id)).filter(|&body| body != id),
+            group: self.bodies.groups.get(id).copied(),
+            space: shapes.space(id),
+            swept: flags.has(Flags::SWEPT),
+            order: self.order(id),
+        };
+        (traits != SavedTraits::default()).then_some(traits)
+    }
+
+    pub fn restore_traits(&mut self, id: u32, traits: Option<&SavedTraits>) -> bool {
+        if self.saved_traits(id).as_ref() == traits {
+            return false;
+        }
+        let SavedTraits { geometry, quad, layers, body, group, space, swept, order } =
+            traits.cloned().unwrap_or_default();
+        let description =
+            Description { geometry, layers, body, group, space, swept, ..Description::default() };
+        // These cannot fail, as the ids have been in use.
+        self.describe(id, description).and(self.set_order(id, order)).ok();
+        self.shapes.set_quad(id, quad);
+        true
+    }
+
+    #[inline]
+    pub fn restore_place(&mut self, id: u32, place: Option<&SavedPlace>) -> bool {
+        if self.shapes.saved_place(id).as_ref() == place || self.make_room(id).is_err() {
+            return false;
+        }
+        let was_present = self.shapes.is_present(id);
+        self.shapes.restore_place(id, place);
+        self.moves.note(id);
+        if was_present || self.shapes.is_present(id) {
+            self.test_again(id);
+        }
+        true
+    }
+
+    /// Has the next step look at a shape's pairs, which end if it is absent.
+    #[inline]
+    pub fn test_again(&mut self, id: u32) {
+        if self.shapes.is_present(id) {
+            self.activity.mark_changed(id);
+        } else if self.make_room(id).is_ok() {
+            self.activity.mark_gone(id);
+        }
     }
 }
 
@@ -146,5 +271,14 @@ impl Source for Store {
 
     fn has_layers(&self) -> bool {
         self.shapes.has_layers()
+    }
+
+    #[inline]
+    fn space(&self, id: u32) -> u32 {
+        self.shapes.space(id)
+    }
+
+    fn has_spaces(&self) -> bool {
+        self.shapes.has_spaces()
     }
 }

@@ -5,7 +5,7 @@ use super::motion::Motion;
 use super::store::Store;
 use super::ways::PairWays;
 use crate::Contact;
-use crate::index::Item;
+use crate::index::{Item, Scope};
 use crate::narrow::Touch;
 
 /// The first touch on the way. Shapes that overlapped from the start are judged by where they end,
@@ -41,11 +41,10 @@ fn on_exposed_surface(
 ) -> Contact {
     let mover = items[1 - target].id();
     let layers = store.shapes.layers(mover);
-    let could_hit = |id| {
-        store.bodies.of(id) != store.bodies.of(mover) && layers.pairs_with(store.shapes.layers(id))
-    };
-    match touch.seam.filter(|seam| broad_phase.covers(store, seam.probe, layers.filters, could_hit))
-    {
+    let scope = Scope { space: store.shapes.space(mover), layers: layers.filters };
+    let could_hit =
+        |id| !store.bodies.are_related(id, mover) && layers.pairs_with(store.shapes.layers(id));
+    match touch.seam.filter(|seam| broad_phase.covers(store, seam.probe, scope, could_hit)) {
         Some(seam) => {
             Contact { normal: seam.normal.as_vec2() * [1.0, -1.0][target], ..touch.contact }
         }

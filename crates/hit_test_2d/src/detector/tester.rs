@@ -17,12 +17,12 @@ use crate::narrow::{CapsuleBatch, Choice, FewCircles, Test};
 /// How many candidates are tested in one go.
 const BATCH: usize = 64;
 
-/// What all threads of a search have in common.
-pub(super) struct Shared<'a> {
+/// What a search reads.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
     pub store: &'a Store,
     pub broad_phase: &'a BroadPhase,
     pub level: Level,
-    pub budget: Budget,
 }
 
 /// One thread's room for the kernels that test a pair in each vector lane.
@@ -34,7 +34,8 @@ pub(super) struct Batches {
 
 /// Collects candidates until there are enough to fill the vectors.
 pub(super) struct Tester<'a> {
-    shared: &'a Shared<'a>,
+    scene: Scene<'a>,
+    budget: &'a Budget,
     batches: &'a mut Batches,
     waiting: [[&'a Item; 2]; BATCH],
     len: usize,
@@ -46,14 +47,16 @@ pub(super) struct Tester<'a> {
 
 impl<'a> Tester<'a> {
     pub fn new(
-        shared: &'a Shared<'a>,
+        scene: Scene<'a>,
+        budget: &'a Budget,
         batches: &'a mut Batches,
         recorder: Recorder<'a>,
         candidates: &'a mut usize,
     ) -> Self {
-        let any = &shared.broad_phase.moving.items()[0];
+        let any = &scene.broad_phase.moving.items()[0];
         Self {
-            shared,
+            scene,
+            budget,
             batches,
             waiting: [[any; 2]; BATCH],
             len: 0,
@@ -66,18 +69,21 @@ impl<'a> Tester<'a> {
     /// Tests what still waits.
     pub fn finish(mut self) -> ControlFlow<()> {
         self.test_waiting();
-        self.shared.budget.spend(Work { pairs: self.recorder.take_count(), ..Work::default() })
+        self.budget.spend(Work { pairs: self.recorder.take_count(), ..Work::default() })
     }
 
     pub fn add_all(&mut self, trees: [&'a Tree; 2], met: Met) -> ControlFlow<()> {
         let Met { positions: [firsts, seconds], probes } = met;
+        let (store, has_orders) = (self.scene.store, self.scene.store.has_orders());
         for (&first, &second) in firsts.iter().zip(seconds) {
             let (a, b) = (&trees[0].items()[first as usize], &trees[1].items()[second as usize]);
-            // By id, so that the contact does not depend on the trees.
-            self.add(core::hint::select_unpredictable(a.id() < b.id(), [a, b], [b, a]));
+            // In order, so that the contact does not depend on the trees.
+            let is_in_order =
+                if has_orders { store.rank(a.id()) < store.rank(b.id()) } else { a.id() < b.id() };
+            self.add(core::hint::select_unpredictable(is_in_order, [a, b], [b, a]));
         }
         let pairs = self.recorder.take_count();
-        self.shared.budget.spend(Work { pairs, candidates: firsts.len(), probes })
+        self.budget.spend(Work { pairs, candidates: firsts.len(), probes })
     }
 
     #[inline]
@@ -86,9 +92,9 @@ impl<'a> Tester<'a> {
         let mut tolerance = a.obb.tolerance + b.obb.tolerance;
         let plain_and_changed = flags == Flags::CHANGED;
         if !plain_and_changed {
-            let Store { bodies, ways, .. } = self.shared.store;
+            let Store { bodies, ways, .. } = self.scene.store;
             if !flags.has(Flags::CHANGED)
-                || flags.has(Flags::PART) && bodies.of(a.id()) == bodies.of(b.id())
+                || flags.has(Flags::PART) && bodies.are_related(a.id(), b.id())
             {
                 return;
             }
@@ -98,7 +104,7 @@ impl<'a> Tester<'a> {
                 *self.candidates += 1;
                 return self.recorder.record(
                     [a, b],
-                    sweep(self.shared.store, self.shared.broad_phase, [a, b], &ways),
+                    sweep(self.scene.store, self.scene.broad_phase, [a, b], &ways),
                 );
             }
             if flags.has(Flags::COMPILED) {
@@ -120,7 +126,7 @@ impl<'a> Tester<'a> {
         let len = core::mem::take(&mut self.len);
         *self.candidates += len;
         let compiled = core::mem::take(&mut self.compiled);
-        let hits = self.batches.boxes.test(self.shared.level, len, !compiled);
+        let hits = self.batches.boxes.test(self.scene.level, len, !compiled);
         self.recorder.make_room(hits.count_ones() as usize);
         for lane in set_bits(hits & !compiled) {
             self.recorder.record(self.waiting[lane], Some(self.batches.boxes.contact(lane)));
@@ -131,7 +137,7 @@ impl<'a> Tester<'a> {
     }
 
     fn test_compiled(&mut self, lanes: u64) {
-        let shapes = &self.shared.store.shapes;
+        let shapes = &self.scene.store.shapes;
         // Their details are scattered in memory. Fetching all first lets the waits overlap.
         let mut ids = [[0; 2]; BATCH];
         for (ids, lane) in ids.iter_mut().zip(set_bits(lanes)) {
@@ -148,12 +154,10 @@ impl<'a> Tester<'a> {
                     self.batches.capsules.push(&both);
                     capsules |= 1 << lane;
                 }
-                test => {
-                    self.recorder.record([a, b], test.contact(&mine, &yours, self.shared.level))
-                }
+                test => self.recorder.record([a, b], test.contact(&mine, &yours, self.scene.level)),
             }
         }
-        self.batches.capsules.test(self.shared.level);
+        self.batches.capsules.test(self.scene.level);
         for (index, lane) in set_bits(capsules).enumerate() {
             let [a, b] = self.waiting[lane];
             let tolerance = a.obb.tolerance + b.obb.tolerance;

@@ -9,7 +9,7 @@ use super::Runner;
 use super::find::Finder;
 use super::findings::{Link, SHARD_BITS, shard_of};
 use super::link_diff::LinkDiff;
-use super::shard::{News, Scratch, Shard};
+use super::shard::{News, SavedShard, Scratch, Shard};
 use super::store::Store;
 use crate::Contact;
 use crate::buffers::{make_room, trim, used_len};
@@ -51,6 +51,8 @@ pub struct Ended {
 pub(super) struct Tracker {
     shards: Vec<Shard>,
     workers: Vec<Worker>,
+    /// Counts the merges and restores.
+    clock: u64,
 }
 
 #[derive(Debug, Default)]
@@ -88,11 +90,32 @@ impl Tracker {
         self.shards.iter().map(Shard::len).sum()
     }
 
+    pub fn all_shape_pairs(&self) -> impl Iterator<Item = &Pair> {
+        self.shards.iter().flat_map(|shard| shard.pairs().chain(&shard.runners_up))
+    }
+
     /// Whether `found` new pairs and those that stay are within the limit together.
-    pub fn has_room_for(&self, found: usize, limit: usize, store: &Store) -> bool {
-        let all = self.shards.iter().flat_map(|shard| shard.pairs().chain(&shard.runners_up));
+    pub fn has_room_for(&self, found: usize, limit: usize, stays: impl Fn(&Pair) -> bool) -> bool {
         found + self.shape_pairs() <= limit
-            || found + all.filter(|pair| store.activity.are_unchanged(pair.shapes)).count() <= limit
+            || found + self.all_shape_pairs().filter(|pair| stays(pair)).count() <= limit
+    }
+
+    pub fn save(&self, earlier: &[SavedShard]) -> Vec<SavedShard> {
+        self.shards
+            .iter()
+            .enumerate()
+            .map(|(index, shard)| shard.save(earlier.get(index)))
+            .collect()
+    }
+
+    /// The shards are its own if this tracker saved them.
+    pub fn restore(&mut self, saved: &[SavedShard], are_own: bool) {
+        self.clock += 1;
+        self.forget_changes();
+        self.shards.resize_with(saved.len(), Shard::default);
+        for (shard, saved) in self.shards.iter_mut().zip(saved) {
+            shard.restore(saved, are_own, self.clock);
+        }
     }
 
     pub fn forget_changes(&mut self) {
@@ -119,9 +142,13 @@ impl Tracker {
         let known = if checks_all { self.shape_pairs() } else { finder.len() };
         let threads = threads_for(runner, finder.len() + known / 2, PAIRS_PER_THREAD);
 
+        self.clock += 1;
+        let clock = self.clock;
         let (workers, jobs) = (scratch_for(&mut self.workers, threads), self.shards.iter_mut());
         runner.for_each(workers, jobs.enumerate(), |worker, (index, shard)| {
-            worker.update(shard, index, finder, checks_all, &stays);
+            if worker.update(shard, index, (finder, store), checks_all, &stays) {
+                shard.revision = clock;
+            }
         });
     }
 
@@ -134,14 +161,15 @@ impl Tracker {
 }
 
 impl Worker {
+    /// Returns whether the retained pairs may have changed.
     fn update(
         &mut self,
         shard: &mut Shard,
         index: usize,
-        finder: &Finder,
+        (finder, store): (&Finder, &Store),
         checks_all: bool,
         stays: &impl Fn(Ended) -> bool,
-    ) {
+    ) -> bool {
         let Self { links: [transient, pending], diff, copies, scratch } = self;
         finder.links(index, transient, pending);
         let (gone, arrived) = diff.between(&shard.links, transient);
@@ -163,7 +191,7 @@ impl Worker {
                 arrived: finder.transient.copy(arrived, arrived_pairs),
                 pending: finder.pending.copy(pending, pending_pairs),
             };
-            shard.merge(news, stays, scratch);
+            shard.merge(news, store, stays, scratch);
         }
 
         shard.had_pending = !pending.is_empty();
@@ -171,6 +199,7 @@ impl Worker {
         shard.links.clear();
         make_room(&mut shard.links, transient.len());
         shard.links.extend_from_slice(transient);
+        !retained_are_untouched
     }
 
     fn capacities(&self) -> impl Iterator<Item = usize> {

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::motion::Motion;
 use super::query::Filter;
-use super::{Detector, Placement, Runner};
+use super::{Detector, Placement, Runner, Space};
 use crate::index::{Area, Item};
 use crate::narrow::{Body, Placed};
 use crate::slide::{Obstacle, Slide, Step, solve};
@@ -28,7 +28,7 @@ pub(super) struct EarlyIndex {
     /// The layers of those, and how far outside its box in the index any of them is.
     layers: u32,
     margin: f32,
-    /// Those that went too far for that.
+    /// Those that went too far for that, in order.
     strays: Vec<u32>,
 }
 
@@ -59,7 +59,9 @@ impl Detector {
             (before.bounds().min - now.min).max(now.max - before.bounds().max).max_element();
         early.layers |= self.store.shapes.layers(id).memberships;
         if outside > 4.0 * before.extents().max_element() {
-            early.strays.push(id);
+            if let Err(index) = early.strays.binary_search(&id) {
+                early.strays.insert(index, id);
+            }
         } else {
             early.margin = early.margin.max(outside);
         }
@@ -67,7 +69,8 @@ impl Detector {
     }
 
     /// Does what [`slide`](crate::slide::slide) does for some of the shapes, among those that pass
-    /// the filter. They must not pass it themselves. A touch names a wall by its id.
+    /// the filter and are in the first one's space, but not in its group. They must not pass the filter
+    /// themselves. A touch names a wall by its id.
     pub fn slide(
         &self,
         parts: &[u32],
@@ -77,15 +80,21 @@ impl Detector {
     ) -> Slide {
         let mut items = parts.iter().filter(|&&id| self.contains(id)).map(|&id| self.item(id));
         let (first, body) = (items.next(), |item| Body::new(self.store.shapes.placed(item)));
-        let placed = first.map(body);
+        let (placed, space) = (first.map(body), first.map_or(0, |item| self.space(item.id())));
         if parts.len() == 1 {
-            return self.slide_placed(placed.as_slice(), first, step, filter, rule);
+            return self.in_space(space).slide_placed(placed.as_slice(), first, step, filter, rule);
         }
         let all: Vec<_> = placed.into_iter().chain(items.map(body)).collect();
-        self.slide_placed(&all, first, step, filter, rule)
+        self.in_space(space).slide_placed(&all, first, step, filter, rule)
     }
 
-    /// Like [`slide`](Self::slide), for any shape.
+    fn item(&self, id: u32) -> &Item {
+        &self.store.shapes.items()[id as usize]
+    }
+}
+
+impl Space<'_> {
+    /// Like [`Detector::slide`], for any shape.
     pub fn slide_shape(
         &self,
         shape: &Shape,
@@ -104,14 +113,17 @@ impl Detector {
         filter: Filter<impl Fn(u32) -> bool>,
         rule: impl Fn(u32) -> WallRule,
     ) -> Slide {
-        let (shapes, ways) = (&self.store.shapes, &self.store.ways);
-        let early = self.early.as_ref().filter(|it| it.layers & filter.layers != 0);
-        solve(parts, step, &|region: Bounds, visit| {
+        let detector = self.detector;
+        let (shapes, ways) = (&detector.store.shapes, &detector.store.ways);
+        let early = detector.early.as_ref().filter(|it| it.layers & filter.layers != 0);
+        let group = own.and_then(|own| detector.group(own.id()));
+        solve(parts, step, &|id| detector.rank(id), &|region: Bounds, visit| {
             let mut offer = |id: u32| {
-                if !(self.contains(id) && (filter.accept)(id)) {
+                let is_in_group = group.is_some() && detector.group(id) == group;
+                if is_in_group || !(detector.contains(id) && (filter.accept)(id)) {
                     return;
                 }
-                let (item, WallRule { one_way, is_mover }) = (self.item(id), rule(id));
+                let (item, WallRule { one_way, is_mover }) = (detector.item(id), rule(id));
                 let (motion, drifts_along) = ways.as_seen_by(own, item);
                 visit(Obstacle {
                     id,
@@ -125,16 +137,17 @@ impl Detector {
             };
             let strays = early.map_or(&[][..], |it| &it.strays);
             let wide = region.grown(early.map_or(0.0, |it| it.margin));
-            self.broad_phase.search(&Area(wide), filter.layers, 0.0, |item, _| offer(item.id()));
+            detector.broad_phase.search(&Area(wide), self.scope(&filter), 0.0, |item, _| {
+                if strays.binary_search(&item.id()).is_err() {
+                    offer(item.id());
+                }
+            });
             let is_near = |&&id: &&u32| {
                 shapes.layers(id).memberships & filter.layers != 0
-                    && ways.bounds(self.item(id)).overlaps(region)
+                    && shapes.space(id) == self.space
+                    && ways.bounds(detector.item(id)).overlaps(region)
             };
             strays.iter().filter(is_near).for_each(|&id| offer(id));
         })
-    }
-
-    fn item(&self, id: u32) -> &Item {
-        &self.store.shapes.items()[id as usize]
     }
 }

@@ -1,10 +1,12 @@
 //! Puts shapes in the order of a Hilbert curve, which keeps neighbours in a list close in space.
+//! Shapes of different spaces are kept apart, each along a curve of their own.
 
 use alloc::vec::Vec;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::Vec2;
 
+use super::Source;
 use super::node::WIDTH;
 use crate::buffers::{make_room, trim};
 use crate::radix::Sorter;
@@ -56,18 +58,32 @@ impl CurveOrder {
         level: Level,
         ids: &[u32],
         center: impl Fn(u32) -> Vec2,
-        layers: impl Fn(u32) -> Layers,
+        source: &impl Source,
     ) -> &[Ranked] {
         self.ranked.clear();
         make_room(&mut self.ranked, ids.len());
         self.ranked.extend(ids.iter().map(|&id| Ranked(id.into())));
-        let bounds = if ids.len() > SAMPLES {
-            bulk_bounds(ids, &center)
-        } else {
-            exact_bounds(&self.ranked, &center)
-        };
-        sort_within(bounds, level, &mut self.ranked, &mut self.sorter, &center, &layers);
+        if source.has_spaces() {
+            let mut all = 0;
+            for shape in &mut self.ranked {
+                shape.0 |= u64::from(source.space(shape.id())) << 32;
+                all |= shape.cell();
+            }
+            self.sorter.sort(&mut self.ranked, (all | 1).ilog2() + 1, Ranked::cell);
+        }
+        for shapes in self.ranked.chunk_by_mut(|a, b| a.cell() == b.cell()) {
+            let bounds = if shapes.len() > SAMPLES {
+                bulk_bounds(shapes, &center)
+            } else {
+                exact_bounds(shapes, &center)
+            };
+            sort_within(bounds, level, shapes, &mut self.sorter, &center, &|id| source.layers(id));
+        }
         (self.sorted_spread, self.uses) = (self.spread(center), 1);
+        &self.ranked
+    }
+
+    pub fn last(&self) -> &[Ranked] {
         &self.ranked
     }
 
@@ -147,9 +163,9 @@ fn exact_bounds(shapes: &[Ranked], center: impl Fn(u32) -> Vec2) -> Bounds {
 }
 
 /// Where most of the shapes are. A stray one far away must not coarsen the grid for the rest.
-fn bulk_bounds(ids: &[u32], center: impl Fn(u32) -> Vec2) -> Bounds {
+fn bulk_bounds(shapes: &[Ranked], center: impl Fn(u32) -> Vec2) -> Bounds {
     let samples: [Vec2; SAMPLES] =
-        core::array::from_fn(|i| center(ids[i * (ids.len() - 1) / (SAMPLES - 1)]));
+        core::array::from_fn(|i| center(shapes[i * (shapes.len() - 1) / (SAMPLES - 1)].id()));
     let [[min_x, max_x], [min_y, max_y]] = [0, 1].map(|axis| {
         let mut values = samples.map(|sample| sample[axis]);
         [1, SAMPLES - 2].map(|rank| *values.select_nth_unstable_by(rank, f32::total_cmp).1)

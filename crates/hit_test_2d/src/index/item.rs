@@ -45,7 +45,7 @@ impl Flags {
     pub const CHANGED: Self = Self(1);
     /// It is more than a rectangle, so its box only tells when it misses.
     pub const COMPILED: Self = Self(1 << 1);
-    /// It is a part of a body.
+    /// It is a part of a body, or in a group.
     pub const PART: Self = Self(1 << 2);
     pub const SWEPT: Self = Self(1 << 3);
 

@@ -14,5 +14,5 @@ mod tree;
 pub(crate) use curve::{CurveOrder, Ranked};
 pub(crate) use item::{Flags, Item};
 pub(crate) use pairs::{Met, PairSearch};
-pub(crate) use search::{Area, Cast, Near, Probe};
+pub(crate) use search::{Area, Cast, Near, Probe, Scope};
 pub(crate) use tree::{SECTION, Source, Tree};

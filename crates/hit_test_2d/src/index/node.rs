@@ -75,17 +75,41 @@ impl Masks {
     }
 }
 
+/// The range of spaces of each of eight entries. Shapes are sorted by space, so most ranges are short.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct Spaces {
+    first: [u32; WIDTH],
+    last: [u32; WIDTH],
+}
+
+impl Spaces {
+    const EMPTY: Self = Self { first: [u32::MAX; WIDTH], last: [0; WIDTH] };
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, [first, last]: [u32; 2]) {
+        (self.first[lane], self.last[lane]) = (first, last);
+    }
+
+    #[inline(always)]
+    pub fn union(&self) -> [u32; 2] {
+        [self.first.into_iter().fold(u32::MAX, u32::min), self.last.into_iter().fold(0, u32::max)]
+    }
+}
+
 /// One level of a tree. Entry `i` is lane `i % 8` of node `i / 8`.
 #[derive(Debug, Default)]
 pub(super) struct Nodes {
     pub boxes: Vec<Boxes>,
     /// Empty if every shape has the default layers.
     pub masks: Vec<Masks>,
+    /// Empty if every shape is in space 0.
+    pub spaces: Vec<Spaces>,
 }
 
 impl Nodes {
     /// Makes `len` nodes, at least one. All lanes but those of the last are then to be written.
-    pub fn resize(&mut self, len: usize, has_layers: bool) {
+    pub fn resize(&mut self, len: usize, has_layers: bool, has_spaces: bool) {
         fn resize<T: Copy>(nodes: &mut Vec<T>, len: usize, empty: T) {
             make_room(nodes, len);
             nodes.truncate(len.saturating_sub(1));
@@ -93,11 +117,29 @@ impl Nodes {
         }
         resize(&mut self.boxes, len, Boxes::EMPTY);
         resize(&mut self.masks, if has_layers { len } else { 0 }, Masks::default());
+        resize(&mut self.spaces, if has_spaces { len } else { 0 }, Spaces::EMPTY);
     }
 
     pub fn trim(&mut self) {
         trim(&mut self.boxes);
         trim(&mut self.masks);
+        trim(&mut self.spaces);
+    }
+
+    /// The first and the last space of an entry.
+    #[inline(always)]
+    pub fn spaces(&self, entry: usize) -> [u32; 2] {
+        let lane = entry % WIDTH;
+        self.spaces.get(entry / WIDTH).map_or([0, 0], |it| [it.first[lane], it.last[lane]])
+    }
+
+    /// A bit for each of a node's entries that may have a shape in this range of spaces.
+    #[inline(always)]
+    pub fn sharing<S: Simd>(&self, simd: S, node: usize, [first, last]: [u32; 2]) -> u8 {
+        let Some(spaces) = self.spaces.get(node) else { return if first == 0 { 0xFF } else { 0 } };
+        (u32x8::load_array(simd, spaces.first).simd_le(last)
+            & u32x8::load_array(simd, spaces.last).simd_ge(first))
+        .to_bitmask() as u8
     }
 
     #[inline(always)]

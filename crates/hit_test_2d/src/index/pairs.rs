@@ -166,6 +166,11 @@ fn probe<S: Simd>(
             let wanted = if same_level && own_node == node as usize { 0xFE << lane } else { 0xFF };
             *lanes = wanted & nodes.meeting(simd, node as usize, entries.entry(entry as usize));
         }
+        if !(entries.spaces.is_empty() && nodes.spaces.is_empty()) {
+            for ((&entry, &node), lanes) in entry_block.iter().zip(node_block).zip(&mut lanes) {
+                *lanes &= nodes.sharing(simd, node as usize, entries.spaces(entry as usize));
+            }
+        }
         for ((&entry, &node), &lanes) in entry_block.iter().zip(node_block).zip(&lanes) {
             let packed = u32x8::load_array_ref(simd, &SET_LANES[usize::from(lanes)]);
             (packed + node * WIDTH as u32).store_slice(&mut met[len..len + WIDTH]);

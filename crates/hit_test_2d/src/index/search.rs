@@ -12,6 +12,13 @@ pub(crate) trait Probe {
     fn distances(&self, min_x: Vec4, min_y: Vec4, max_x: Vec4, max_y: Vec4) -> Vec4;
 }
 
+/// The shapes of one space that are members of any of some layers.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    pub space: u32,
+    pub layers: u32,
+}
+
 /// What overlaps a box.
 pub(crate) struct Area(pub Bounds);
 
@@ -71,18 +78,18 @@ impl Probe for Cast {
 }
 
 impl Tree {
-    /// Visits the items in any of `layers` whose boxes are within `limit`, nearer ones first as far
+    /// Visits the items in a scope whose boxes are within `limit`, nearer ones first as far
     /// as that is cheap. Each visit may lower the limit, which must be finite.
     #[inline]
     pub fn search(
         &self,
         probe: &impl Probe,
-        layers: u32,
+        scope: Scope,
         limit: &mut f32,
         visit: &mut impl FnMut(&Item, &mut f32),
     ) {
         if let Some(top) = self.levels.len().checked_sub(1) {
-            Search { tree: self, probe, layers, limit, visit }.open(top, 0);
+            Search { tree: self, probe, scope, limit, visit }.open(top, 0);
         }
     }
 }
@@ -90,7 +97,7 @@ impl Tree {
 struct Search<'a, P, V> {
     tree: &'a Tree,
     probe: &'a P,
-    layers: u32,
+    scope: Scope,
     limit: &'a mut f32,
     visit: &'a mut V,
 }
@@ -105,12 +112,16 @@ impl<P: Probe, V: FnMut(&Item, &mut f32)> Search<'_, P, V> {
                 return;
             }
             lanes &= !(1 << lane);
-            if nodes.layers(index * WIDTH + lane).memberships & self.layers == 0 {
+            let entry = index * WIDTH + lane;
+            let [first, last] = nodes.spaces(entry);
+            if nodes.layers(entry).memberships & self.scope.layers == 0
+                || !(first..=last).contains(&self.scope.space)
+            {
                 continue;
             }
             match height.checked_sub(1) {
-                Some(below) => self.open(below, index * WIDTH + lane),
-                None => (self.visit)(&self.tree.items()[index * WIDTH + lane], self.limit),
+                Some(below) => self.open(below, entry),
+                None => (self.visit)(&self.tree.items()[entry], self.limit),
             }
         }
     }

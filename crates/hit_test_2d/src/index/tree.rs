@@ -20,6 +20,9 @@ pub(crate) trait Source: Sync {
     fn layers(&self, id: u32) -> Layers;
     /// If not, every shape has the default layers.
     fn has_layers(&self) -> bool;
+    fn space(&self, id: u32) -> u32;
+    /// If not, every shape is in space 0.
+    fn has_spaces(&self) -> bool;
 }
 
 /// On level 0, entry `i` stands for item `i`, and on each higher level for node `i` of the level
@@ -52,21 +55,28 @@ impl Tree {
         order: &[Ranked],
         source: &impl Source,
     ) {
-        self.resize(order.len(), source.has_layers());
-        let Some(Nodes { boxes, masks }) = self.levels.first_mut() else { return };
+        self.resize(order.len(), source.has_layers(), source.has_spaces());
+        let Some(Nodes { boxes, masks, spaces }) = self.levels.first_mut() else { return };
         let masks = masks.chunks_mut(SECTION / WIDTH).chain(repeat_with(Default::default));
-        let leaves = boxes.chunks_mut(SECTION / WIDTH).zip(masks);
+        let spaces = spaces.chunks_mut(SECTION / WIDTH).chain(repeat_with(Default::default));
+        let leaves = boxes.chunks_mut(SECTION / WIDTH).zip(masks.zip(spaces));
         let jobs = order.chunks(SECTION).zip(self.items.chunks_mut(SECTION)).zip(leaves);
         runner.for_each(&mut alloc::vec![(); threads], jobs, |(), ((order, items), leaves)| {
+            let (boxes, (masks, spaces)) = leaves;
             source.copy_items(order, items);
-            for (boxes, items) in leaves.0.iter_mut().zip(items.chunks(WIDTH)) {
+            for (boxes, items) in boxes.iter_mut().zip(items.chunks(WIDTH)) {
                 for (lane, item) in items.iter().enumerate() {
                     boxes.set(lane, source.bounds(item));
                 }
             }
-            for (masks, items) in leaves.1.iter_mut().zip(items.chunks(WIDTH)) {
+            for (masks, items) in masks.iter_mut().zip(items.chunks(WIDTH)) {
                 for (lane, item) in items.iter().enumerate() {
                     masks.set(lane, source.layers(item.id()));
+                }
+            }
+            for (spaces, items) in spaces.iter_mut().zip(items.chunks(WIDTH)) {
+                for (lane, item) in items.iter().enumerate() {
+                    spaces.set(lane, [source.space(item.id()); 2]);
                 }
             }
         });
@@ -83,7 +93,7 @@ impl Tree {
         self.levels.iter_mut().for_each(Nodes::trim);
     }
 
-    fn resize(&mut self, len: usize, has_layers: bool) {
+    fn resize(&mut self, len: usize, has_layers: bool, has_spaces: bool) {
         resize(&mut self.items, len);
         let mut height = 0;
         let mut entries = len;
@@ -92,7 +102,7 @@ impl Tree {
             if height == self.levels.len() {
                 self.levels.push(Nodes::default());
             }
-            self.levels[height].resize(entries, has_layers);
+            self.levels[height].resize(entries, has_layers, has_spaces);
             height += 1;
         }
         self.levels.truncate(height);
@@ -109,6 +119,11 @@ impl Tree {
                 }
             });
             for (parent, children) in above.masks.iter_mut().zip(below.masks.chunks(WIDTH)) {
+                for (lane, child) in children.iter().enumerate() {
+                    parent.set(lane, child.union());
+                }
+            }
+            for (parent, children) in above.spaces.iter_mut().zip(below.spaces.chunks(WIDTH)) {
                 for (lane, child) in children.iter().enumerate() {
                     parent.set(lane, child.union());
                 }

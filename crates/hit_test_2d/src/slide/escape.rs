@@ -36,11 +36,12 @@ impl Solver<'_, '_> {
             false => f64::INFINITY,
         };
         if !shifts.is_empty() {
-            shifts.sort_unstable_by_key(|it| it.0);
+            shifts.sort_unstable_by_key(|it| (self.rank)(it.0));
             let is_floor = |id| self.step.floor.is_some_and(|floor| floor.wall == id);
             if let Some(&(_, shift, ..)) = shifts.iter().find(|it| is_floor(it.0) && it.2) {
+                let rank = self.rank;
                 self.travel(shift, false, &|wall| {
-                    shifts.binary_search_by_key(&wall.id, |it| it.0).is_err()
+                    shifts.binary_search_by_key(&rank(wall.id), |it| rank(it.0)).is_err()
                 });
             }
             shifts.retain(|it| it.3);
@@ -50,7 +51,7 @@ impl Solver<'_, '_> {
             }
             overlaps = self.overlaps();
         }
-        if !overlaps.is_empty() && !self.escape(sorted(overlaps), most) {
+        if !overlaps.is_empty() && !self.escape(self.sorted(overlaps), most) {
             // Between walls that are exactly as far apart as it is wide, rounding needs it all.
             self.leeway = 1.1;
             let overlaps = self.overlaps();
@@ -80,13 +81,10 @@ impl Solver<'_, '_> {
 
     /// Gets out of the way that a wall has come.
     fn yield_to(&mut self, id: u32, shift: DVec2) {
-        let (motion, mut hit) = (self.offset - shift, None);
+        let motion = self.offset - shift;
         let region =
             self.near(-self.offset).union(self.near(-self.offset - self.step.drift.as_dvec2()));
-        self.walls.for_each(region, |wall| {
-            hit =
-                hit.or_else(|| (wall.id == id).then(|| self.cast_at(wall, shift, motion, 0.0))?);
-        });
+        let hit = self.walls.ask(id, region, |wall| self.cast_at(wall, shift, motion, 0.0));
         let Some(hit) = hit else { return };
         let normal = hit.blocked.normal;
         // A floor lifts, and does not push downhill.
@@ -183,7 +181,7 @@ impl Solver<'_, '_> {
         self.walls.for_each(self.region(self.offset, DVec2::ZERO), |wall| {
             overlaps.extend(self.overlap(wall))
         });
-        sorted(overlaps)
+        self.sorted(overlaps)
     }
 
     /// A one-way wall counts only while it is the floor, which may have tilted into the mover.
@@ -203,12 +201,13 @@ impl Solver<'_, '_> {
             deepest.filter(|it| wall.one_way.is_none_or(|way| way.dot(it.normal) > 0.5))?;
         Some(Hit { wall: wall.id, blocked, gap: self.gap })
     }
-}
 
-/// The deepest first.
-fn sorted(mut overlaps: Vec<Hit>) -> Vec<Hit> {
-    overlaps.sort_unstable_by(|a, b| {
-        a.blocked.time.total_cmp(&b.blocked.time).then(a.wall.cmp(&b.wall))
-    });
-    overlaps
+    /// The deepest first.
+    fn sorted(&self, mut overlaps: Vec<Hit>) -> Vec<Hit> {
+        let rank = |hit: &Hit| (self.rank)(hit.wall);
+        overlaps.sort_unstable_by(|a, b| {
+            a.blocked.time.total_cmp(&b.blocked.time).then_with(|| rank(a).cmp(&rank(b)))
+        });
+        overlaps
+    }
 }

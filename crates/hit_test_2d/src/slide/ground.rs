@@ -112,8 +112,7 @@ impl Solver<'_, '_> {
             }
             floors.extend(floor);
         });
-        // So the order in which walls are found does not matter.
-        floors.sort_unstable_by_key(|it| it.wall);
+        floors.sort_unstable_by_key(|it| (self.rank)(it.wall));
         // It stays with the one that has carried it, and else takes the nearest.
         let is_new = |it: &Hit| self.step.floor.is_none_or(|floor| floor.wall != it.wall);
         let main = floors.iter().min_by_key(|it| (is_new(it), it.blocked.time.to_bits())).copied();
@@ -172,16 +171,9 @@ impl Solver<'_, '_> {
         }
         let above =
             point + (up * 8.0 - normal.reject_from_normalized(up).normalize() * 2.0) * hit.gap;
-        let mut top = None;
-        self.walls.for_each(
-            Bounds::around(point.as_vec2(), Vec2::splat(16.0 * hit.gap as f32)),
-            |wall| {
-                top = top.or_else(|| {
-                    (wall.id == hit.wall)
-                        .then(|| wall.placed.cast_ray(above, -up, 16.0 * hit.gap))?
-                });
-            },
-        );
+        let region = Bounds::around(point.as_vec2(), Vec2::splat(16.0 * hit.gap as f32));
+        let top =
+            self.walls.ask(hit.wall, region, |it| it.placed.cast_ray(above, -up, 16.0 * hit.gap));
         let top = top.filter(|it| it.distance > 0.0 && self.surface(it.normal) == Surface::Floor);
         let grain = grain.max((height + 2.0 * hit.gap) / HOP);
         top.map_or(hit, |top| Hit {
@@ -212,12 +204,6 @@ impl Solver<'_, '_> {
     }
 
     fn widest_gap(&self, id: u32) -> f64 {
-        let mut gap = self.gap;
-        self.walls.for_each(self.near(DVec2::ZERO), |wall| {
-            if wall.id == id {
-                gap = self.gap_from(wall);
-            }
-        });
-        gap
+        self.walls.ask(id, self.near(DVec2::ZERO), |it| Some(self.gap_from(it))).unwrap_or(self.gap)
     }
 }

@@ -30,7 +30,7 @@ pub use outcome::{Slide, Surface, Touch};
 pub(crate) use solver::{Obstacle, solve};
 
 use crate::Shape;
-use crate::detector::Motion;
+use crate::detector::{Motion, Rank};
 use crate::narrow::{Body, Placed};
 
 /// What a mover wishes in one step, and what it may stand on.
@@ -120,7 +120,7 @@ pub fn slide(mover: &[Shape], walls: &[Wall], step: &Step) -> Slide {
     };
     let known: Vec<_> = (0..).zip(walls).filter_map(obstacle).collect();
     let parts: Vec<_> = mover.iter().filter_map(Placed::of).map(Body::new).collect();
-    solve(&parts, step, &|region, visit| {
+    solve(&parts, step, &|index| Rank::new(None, index), &|region, visit| {
         for &(id, bounds, path, one_way) in known.iter().filter(|it| it.1.overlaps(region)) {
             if let Some(placed) = Placed::of(&walls[id as usize].shape) {
                 visit(Obstacle {

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use glam::{Affine2, DVec2, Vec2};
 
 use super::{Slide, Step, Surface, Touch};
+use crate::detector::Rank;
 use crate::narrow::{Approach, Blocked, Body, Path, Placed};
 use crate::{Bounds, MAX_COORDINATE};
 
@@ -68,6 +69,22 @@ impl<'s, 'a> Walls<'s, 'a> {
             (self.search)(region, &mut |wall| visit(&wall));
         }
     }
+
+    /// What `ask` says of one wall, if that is in the region.
+    pub fn ask<T>(
+        &self,
+        id: u32,
+        region: Bounds,
+        ask: impl Fn(&Obstacle) -> Option<T>,
+    ) -> Option<T> {
+        let mut answer = None;
+        self.for_each(region, |wall| {
+            if wall.id == id {
+                answer = ask(wall);
+            }
+        });
+        answer
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +99,8 @@ pub(super) struct Solver<'s, 'a> {
     pub parts: &'s [Body<'s>],
     pub step: &'s Step,
     pub walls: Walls<'s, 'a>,
+    /// Settles ties between walls, so that the order in which they are found does not matter.
+    pub rank: &'s dyn Fn(u32) -> Rank,
     /// Around the parts, where they were placed.
     pub bounds: Bounds,
     pub offset: DVec2,
@@ -93,7 +112,12 @@ pub(super) struct Solver<'s, 'a> {
     pub slide: Slide,
 }
 
-pub(crate) fn solve(parts: &[Body], step: &Step, search: Search) -> Slide {
+pub(crate) fn solve(
+    parts: &[Body],
+    step: &Step,
+    rank: &dyn Fn(u32) -> Rank,
+    search: Search,
+) -> Slide {
     let or_none = |way: Vec2| if way.is_finite() { way.as_dvec2() } else { DVec2::ZERO };
     // No farther than leaves the mover valid.
     let wish = or_none(step.wish).clamp_length_max(f64::from(MAX_COORDINATE) / 4.0);
@@ -115,6 +139,7 @@ pub(crate) fn solve(parts: &[Body], step: &Step, search: Search) -> Slide {
         parts,
         step: &Step { drift: or_none(step.drift).as_vec2(), ..*step },
         walls,
+        rank,
         bounds,
         offset: DVec2::ZERO,
         up,
@@ -168,8 +193,7 @@ impl Solver<'_, '_> {
         let mut first = None::<Hit>;
         self.walls.for_each(self.region(start, motion), |wall| {
             let hit = chosen(wall).then(|| self.cast_at(wall, start, motion, 0.0)).flatten();
-            // Ties go by id, so the order in which walls are found does not matter.
-            let rank = |hit: &Hit| (hit.blocked.time, hit.wall);
+            let rank = |hit: &Hit| (hit.blocked.time, (self.rank)(hit.wall));
             first = hit.filter(|hit| first.is_none_or(|first| rank(hit) < rank(&first))).or(first);
         });
         first

@@ -14,6 +14,7 @@ mod platforming;
 mod queries;
 mod random;
 mod reference;
+mod rooms;
 mod seams;
 mod slides;
 mod sweeps;
