@@ -21,6 +21,7 @@ compile_snippets! {
     performance: "../docs/performance.md",
     queries: "../docs/queries.md",
     questions: "../docs/questions.md",
+    servers: "../docs/servers.md",
     shapes: "../docs/shapes.md",
     sprites: "../docs/sprites.md",
     terrain: "../docs/terrain.md",

@@ -31,7 +31,7 @@ pub struct Collisions<'w> {
 impl Collisions<'_> {
     /// Every pair, once.
     pub fn iter(&self) -> impl Iterator<Item = Collision> {
-        self.hits.detector.pairs().flatten().map(|pair| self.hits.collision(pair))
+        self.hits.collisions(self.hits.detector.pairs().flatten())
     }
 
     /// How many pairs there are.
@@ -62,7 +62,8 @@ impl Collisions<'_> {
     /// All that `entity` overlaps, seen from its side.
     pub fn with(&self, entity: Entity) -> impl Iterator<Item = Collision> {
         self.hits.roster.ids.id(entity).into_iter().flat_map(move |id| {
-            self.hits.neighbours(id).iter().filter_map(move |&other| self.by_id(id, other))
+            let others = self.hits.neighbours_in_order(id);
+            (0..others.len()).filter_map(move |nth| self.by_id(id, others[nth]))
         })
     }
 

@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::system::SystemParam;
 use bevy::math::Affine2;
 use bevy::prelude::*;
 use hit_test_2d::{Corner, Quad, Shape, Stroke};
@@ -10,9 +11,11 @@ use hit_test_2d::{Corner, Quad, Shape, Stroke};
 use crate::hierarchy::{Heredity, LatestPoses, Memo};
 use crate::shapes::{AnyShape, Compiled};
 use crate::step::HitWorld;
-use crate::{Collisions, Contact, HitTestSystems, affine_2d};
+use crate::{Collisions, Contact, HitSpace, HitTestSystems, affine_2d};
 
 /// Draws shapes and contacts with gizmos. [`HitTestDebug`] chooses what is drawn.
+///
+/// Only the [`HitSpace`]s that active cameras are in are drawn, or space 0 if there is no such camera.
 #[derive(Clone, Debug, Default)]
 pub struct HitTestDebugPlugin;
 
@@ -87,17 +90,44 @@ impl Default for HitTestDebug {
     }
 }
 
+/// What the cameras can see.
+#[derive(SystemParam)]
+struct Sight<'w, 's> {
+    cameras: Query<'w, 's, (Entity, &'static Camera)>,
+    heredity: Heredity<'w, 's>,
+    collisions: Collisions<'w>,
+}
+
+impl Sight<'_, '_> {
+    /// Tells whether an entity's shape takes part, in a space that is drawn.
+    fn shows(&self) -> impl FnMut(Entity) -> bool {
+        let mut memo = Memo::default();
+        let active = self.cameras.iter().filter(|(_, camera)| camera.is_active);
+        let mut spaces: Vec<_> =
+            active.map(|(it, _)| self.heredity.of(it, &mut memo).space).collect();
+        spaces.extend(spaces.is_empty().then(HitSpace::default));
+        move |entity| {
+            let inherited = self.heredity.of(entity, &mut memo);
+            inherited.takes_part() && spaces.contains(&inherited.space)
+        }
+    }
+
+    fn contacts(&self) -> impl Iterator<Item = Contact> {
+        let mut shows = self.shows();
+        self.collisions.iter().map(|hit| hit.contact).filter(move |contact| shows(contact.shape))
+    }
+}
+
 fn draw_shapes(
     debug: Res<HitTestDebug>,
     shapes: Query<(Entity, AnyShape)>,
     hits: Res<HitWorld>,
-    heredity: Heredity,
+    sight: Sight,
     poses: LatestPoses,
-    collisions: Collisions,
     mut gizmos: Gizmos,
 ) {
     let sides: Vec<Contact> =
-        collisions.iter().flat_map(|hit| [hit.contact, hit.contact.flipped()]).collect();
+        sight.contacts().flat_map(|contact| [contact, contact.flipped()]).collect();
     let hit: EntityHashSet = sides.iter().map(|contact| contact.shape).collect();
     let lit: std::collections::HashSet<_> = sides
         .iter()
@@ -105,9 +135,9 @@ fn draw_shapes(
         .flat_map(|contact| contact.part.corners().iter().map(|corner| (contact.shape, corner)))
         .collect();
 
-    let mut memo = Memo::default();
+    let mut shows = sight.shows();
     for (entity, shape) in &shapes {
-        let global = poses.global(entity).filter(|_| heredity.of(entity, &mut memo).is_enabled);
+        let global = poses.global(entity).filter(|_| shows(entity));
         let Some(transform) = global.as_ref().map(affine_2d) else { continue };
         let color = if hit.contains(&entity) { debug.hit_color } else { debug.free_color };
         let quad = shape.0.map(|rect| rect.quad());
@@ -169,12 +199,34 @@ fn draw_stroke(
     }
 }
 
-fn draw_contacts(debug: Res<HitTestDebug>, collisions: Collisions, mut gizmos: Gizmos) {
-    for Contact { point, normal, depth, .. } in
-        collisions.iter().map(|hit| hit.contact).take_while(|_| debug.contacts)
-    {
+fn draw_contacts(debug: Res<HitTestDebug>, sight: Sight, mut gizmos: Gizmos) {
+    for Contact { point, normal, depth, .. } in sight.contacts().take_while(|_| debug.contacts) {
         gizmos.circle_2d(point, debug.mark_size * 0.3, debug.contact_color).resolution(12);
         let tip = point + normal * depth.max(1.5 * debug.mark_size);
         gizmos.arrow_2d(point, tip, debug.contact_color).with_tip_length(debug.mark_size * 0.6);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+
+    use super::*;
+    use crate::{HitDisabled, HitPoints, HitTestPlugin};
+
+    #[test]
+    fn only_what_takes_part_in_a_cameras_space_is_drawn() {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, TransformPlugin, HitTestPlugin::default()));
+        let mut spawn =
+            |space| app.world_mut().spawn((HitPoints::circle(1.0), HitSpace(space))).id();
+        let shapes = [0, 3, 3, 3].map(&mut spawn);
+        app.world_mut().entity_mut(shapes[3]).insert(HitDisabled);
+        app.update();
+        let look = move |sight: Sight| (shapes.map(sight.shows()), sight.contacts().count());
+        let world = app.world_mut();
+        assert_eq!(world.run_system_once(look).unwrap(), ([true, false, false, false], 0));
+        world.spawn((Camera::default(), HitSpace(3)));
+        assert_eq!(world.run_system_once(look).unwrap(), ([false, true, true, false], 1));
     }
 }

@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 use hit_test_2d::Part;
 
-use crate::Side;
+use crate::{HitSpace, Side};
 
 /// Two entities overlap. A message, written in every step, once for each pair.
 #[derive(Message, Reflect, Clone, Copy, Debug, PartialEq)]
@@ -57,16 +57,19 @@ pub struct CollisionEnd {
 pub enum EndCause {
     /// One of them was despawned.
     Despawned,
-    /// One of them was disabled.
+    /// One of them was disabled, or switched off with [`HitDisabled`](crate::HitDisabled).
     Disabled,
     /// One of them lost its shape, or a [`HitBody`](crate::HitBody) lost the part that was hit.
     ShapeRemoved,
     /// One's shape or transform became invalid.
     Invalid,
-    /// Their layers no longer let them pair.
+    /// Their layers, groups or spaces no longer let them pair.
     Filtered,
     /// They moved apart.
     Separated,
+    /// Their space is [overloaded](HitTestOverload), and so are others, with too many pairs together
+    /// to keep them all. The pair starts again if it is still there afterwards.
+    Overloaded,
 }
 
 /// How two entities overlap, seen from the event's `entity`.
@@ -120,11 +123,12 @@ impl Contact {
     }
 }
 
-/// A step was given up, because more pairs overlap than
+/// A step was given up in one [`HitSpace`], because more pairs overlap than
 /// [`HitTestSettings::pair_limit`](crate::HitTestSettings::pair_limit) allows.
 ///
-/// A message, written in every such step. No [`Collision`] or [`CollisionStart`] is sent then, and
-/// [`Collisions`](crate::Collisions) keeps the last good state, less the entities that are gone.
+/// A message, written in every such step for each such space. No [`Collision`] or [`CollisionStart`] is
+/// sent for that space then, and [`Collisions`](crate::Collisions) keeps its last good state, less the
+/// entities that are gone. Less crowded spaces go on as usual.
 #[derive(Message, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -133,6 +137,8 @@ pub struct HitTestOverload {
     pub limit: usize,
     /// Where in the world the crowd is thickest.
     pub place: Vec2,
+    /// The space that it is in.
+    pub space: HitSpace,
 }
 
 /// The plugin has dropped messages that some readers may not have heard, to bound its memory.

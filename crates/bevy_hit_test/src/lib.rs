@@ -28,13 +28,15 @@
 //! | To | Use |
 //! |---|---|
 //! | Give an entity a shape | [`OrientedRect`], [`HitPoints`], [`HitCapsule`], [`HitPolygon`], [`HitPolyline`], [`HitGrid`], [`HitMask`], or `FitSprite` to take it from a sprite |
-//! | Choose what hits what | [`HitLayers`] |
+//! | Choose what hits what | [`HitLayers`], [`HitGroup`], [`HitSpace`] |
+//! | Switch a shape off and on | [`HitDisabled`] |
 //! | Make several shapes act as one | [`HitBody`] |
 //! | Keep fast things from passing through | [`Swept`] |
 //! | Keep something out of walls | [`HitMover`], [`Touching`], [`OneWay`] |
 //! | Hear of hits | [`CollisionStart`], [`Collision`], [`CollisionEnd`] |
 //! | Ask what an entity overlaps | [`Collisions`] |
 //! | Ask what is at a place or along a ray | [`HitQuery`] |
+//! | Roll back, or get the same results on every machine | [`HitSnapshot`], [`HitOrder`] |
 //! | See shapes and costs | `HitTestDebugPlugin`, [`HitTestDiagnosticsPlugin`] |
 //!
 //! Touching is not a hit. There are no forces, so what happens after a hit is up to your code.
@@ -66,6 +68,7 @@ mod plugin;
 mod query;
 mod shapes;
 mod side;
+mod snapshot;
 #[cfg(feature = "sprite")]
 mod sprite;
 mod step;
@@ -77,7 +80,9 @@ pub use hit_test_2d::fit::FitQuality;
 pub use hit_test_2d::{Cell as HitCell, Corner, Corners, Part};
 
 pub use collisions::Collisions;
-pub use components::{HitBody, HitLayer, HitLayers, Swept};
+pub use components::{
+    HitBody, HitDisabled, HitGroup, HitGroups, HitLayer, HitLayers, HitOrder, HitSpace, Swept,
+};
 #[cfg(feature = "debug")]
 pub use debug::{HitTestDebug, HitTestDebugPlugin};
 pub use diagnostics::HitTestDiagnosticsPlugin;
@@ -97,6 +102,7 @@ pub use query::{
 pub use shapes::HitPoint;
 pub use shapes::components::*;
 pub use side::Side;
+pub use snapshot::HitSnapshot;
 #[cfg(feature = "sprite")]
 pub use sprite::{FitError, FitMode, FitSprite, SpriteFit};
 
@@ -105,8 +111,9 @@ pub mod prelude {
     pub use crate::shapes::components::*;
     pub use crate::{
         Collision, CollisionEnd, CollisionStart, Collisions, Contact, EndCause, HitBody, HitCell,
-        HitFilter, HitLayer, HitLayers, HitMover, HitPoint, HitQuery, HitTestPlugin,
-        HitTestSystems, OneWay, Swept, Touching,
+        HitDisabled, HitFilter, HitGroup, HitGroups, HitLayer, HitLayers, HitMover, HitOrder,
+        HitPoint, HitQuery, HitSnapshot, HitSpace, HitTestPlugin, HitTestSystems, OneWay, Swept,
+        Touching,
     };
     #[cfg(feature = "sprite")]
     pub use crate::{FitSprite, SpriteFit};

@@ -2,7 +2,10 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use hit_test_2d::detector::Detector;
 
-use crate::{HitBody, HitLayers, Swept, mover, shapes, step};
+use crate::snapshot::LatestSnapshot;
+use crate::{
+    HitBody, HitDisabled, HitGroup, HitLayers, HitOrder, HitSpace, Swept, mover, shapes, step,
+};
 
 /// Finds which shapes overlap, and reports it.
 ///
@@ -49,9 +52,10 @@ pub enum HitTestSystems {
 #[type_path = "bevy_hit_test"]
 #[non_exhaustive]
 pub struct HitTestSettings {
-    /// With more overlapping pairs of shapes than this, a step is given up before it can exhaust
-    /// the memory, and [`HitTestOverload`](crate::HitTestOverload) is written. 2,000,000 by
-    /// default, and at most 2²⁶. Raising it also lets more messages wait for their readers.
+    /// With more overlapping pairs of shapes than this in all, a step is given up in the most crowded
+    /// spaces before it can exhaust the memory, and [`HitTestOverload`](crate::HitTestOverload) is
+    /// written. 2,000,000 by default, and at most 2²⁶. Raising it also lets more messages wait for their
+    /// readers.
     pub pair_limit: usize,
 }
 
@@ -67,9 +71,14 @@ impl Plugin for HitTestPlugin {
 
         app.register_type::<HitLayers>()
             .register_type::<HitBody>()
+            .register_type::<HitGroup>()
+            .register_type::<HitDisabled>()
+            .register_type::<HitSpace>()
+            .register_type::<HitOrder>()
             .register_type::<Swept>()
             .register_type::<HitTestSettings>()
             .init_resource::<HitTestSettings>()
+            .init_resource::<LatestSnapshot>()
             .configure_sets(
                 self.schedule,
                 (Fit, Detect.after(TransformSystems::Propagate), Report).chain().in_set(All),

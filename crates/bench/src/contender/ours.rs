@@ -64,6 +64,9 @@ impl Contender for Ours {
                 entity.insert(HitGrid::from_fn(UVec2::splat(side), Vec2::splat(CELL), cell))
             }
         };
+        if let Some(space) = piece.space {
+            entity.insert(HitSpace(space));
+        }
         if piece.role == Role::Walker {
             entity.insert(HitMover::new(Role::TILES).with_up(Dir2::Y));
         }

@@ -6,6 +6,7 @@ pub mod lattices;
 pub mod motion;
 pub mod outlines;
 mod piece;
+pub mod rooms;
 mod shape;
 pub mod standard;
 pub mod stretch;
@@ -43,6 +44,7 @@ pub fn recipes() -> impl Iterator<Item = &'static Recipe> {
         stretch::RECIPES,
         swept::RECIPES,
         walkers::RECIPES,
+        rooms::RECIPES,
     ]
     .into_iter()
     .flatten()

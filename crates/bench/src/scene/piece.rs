@@ -17,6 +17,8 @@ pub struct Piece {
     pub motion: Option<Motion>,
     /// The index of an earlier piece, to which `position` and `angle` are then relative.
     pub parent: Option<usize>,
+    /// Only we have spaces.
+    pub space: Option<u32>,
 }
 
 /// Decides what a piece can hit.
@@ -50,6 +52,7 @@ impl Piece {
             scale: Vec2::ONE,
             motion: None,
             parent: None,
+            space: None,
         }
     }
 

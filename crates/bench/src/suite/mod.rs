@@ -5,6 +5,7 @@ pub mod memory;
 mod movers;
 mod queries;
 mod scaling;
+mod snapshots;
 mod stages;
 mod swept;
 mod variants;
@@ -28,13 +29,15 @@ pub enum Suite {
     Attacks,
     Stretch,
     Swept,
+    Rooms,
+    Snapshots,
     Scaling,
     Queries,
     Memory,
 }
 
 impl Suite {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::Standard,
         Self::Outlines,
         Self::Masks,
@@ -43,6 +46,8 @@ impl Suite {
         Self::Attacks,
         Self::Stretch,
         Self::Swept,
+        Self::Rooms,
+        Self::Snapshots,
         Self::Scaling,
         Self::Queries,
         Self::Memory,
@@ -58,6 +63,8 @@ impl Suite {
             Self::Attacks => "attacks",
             Self::Stretch => "stretch",
             Self::Swept => "swept",
+            Self::Rooms => "rooms",
+            Self::Snapshots => "snapshots",
             Self::Scaling => "scaling",
             Self::Queries => "queries",
             Self::Memory => "memory",
@@ -67,7 +74,8 @@ impl Suite {
     /// The scenes that `--scenes` chooses among. Suites with none always use the swarm.
     pub fn recipes(self) -> &'static [Recipe] {
         match self {
-            Self::Standard => scene::standard::RECIPES,
+            Self::Standard | Self::Snapshots => scene::standard::RECIPES,
+            Self::Rooms => scene::rooms::RECIPES,
             Self::Outlines => scene::outlines::RECIPES,
             Self::Masks => scene::lattices::MASKS,
             Self::Grid => scene::lattices::GRID,
@@ -85,6 +93,8 @@ impl Suite {
             Self::Grid => &[1000],
             Self::Movers => &[1000, 10_000],
             Self::Outlines | Self::Masks | Self::Attacks | Self::Stretch | Self::Swept => &[10_000],
+            Self::Rooms => &[50_000],
+            Self::Snapshots => &[1000, 10_000],
             Self::Scaling => &[100_000, 1_000_000],
             Self::Queries => &[10_000, 100_000],
             Self::Memory => &[100_000],
@@ -120,7 +130,8 @@ pub fn run(options: &Options) -> Vec<String> {
                 groups.extend(frames::run(suite, options, &mut failures));
                 variants::run(suite, options);
             }
-            Suite::Stretch => variants::run(suite, options),
+            Suite::Stretch | Suite::Rooms => variants::run(suite, options),
+            Suite::Snapshots => snapshots::run(options),
             Suite::Movers => movers::run(options, &mut failures),
             Suite::Swept => swept::run(options, &mut failures),
             Suite::Scaling => scaling::run(options),

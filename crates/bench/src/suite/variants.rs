@@ -1,5 +1,5 @@
-//! What a change to a scene costs us: unequal scale and mirroring, points in place of masks, and a
-//! larger map.
+//! What a change to a scene costs us: unequal scale and mirroring, points in place of masks, a
+//! larger map, and spaces.
 
 use super::{Suite, chosen, meaning_of_cost};
 use crate::{
@@ -29,6 +29,11 @@ pub(super) fn run(suite: Suite, options: &Options) {
             "A larger map",
             "on a map of 16 times the area",
             &[("plain, ms", |it| it), ("larger/plain", Scene::on_a_larger_map)],
+        ),
+        Suite::Rooms => (
+            "Rooms",
+            "with the rooms on one spot, each in a space of its own",
+            &[("spread, ms", |it| it), ("overlaid/spread", Scene::overlaid)],
         ),
         _ => (
             "Stretch",

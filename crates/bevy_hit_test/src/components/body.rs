@@ -5,7 +5,8 @@ use bevy::prelude::*;
 /// The parts never hit each other. Events, queries and picking name the body, once for each pair
 /// of bodies, and [`Contact::shape`](crate::Contact::shape) tells which part was hit. A part
 /// belongs to its nearest `HitBody`, and takes that one's [`HitLayers`](crate::HitLayers) and
-/// [`Swept`](crate::Swept) unless it has its own.
+/// [`Swept`](crate::Swept) unless it has its own. For shapes that each report their own pairs, use a
+/// [`HitGroup`](crate::HitGroup).
 ///
 /// ```
 /// # use bevy::prelude::*;

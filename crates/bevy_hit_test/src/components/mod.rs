@@ -5,10 +5,18 @@
 //! end, and anything new is a new component. The paths leave out these modules.
 
 mod body;
+mod disabled;
+mod group;
 mod layers;
+mod order;
+mod space;
 mod swept;
 
 pub use body::HitBody;
+pub use disabled::HitDisabled;
+pub use group::{HitGroup, HitGroups};
 pub use layers::{HitLayer, HitLayers};
+pub use order::HitOrder;
+pub use space::HitSpace;
 pub(crate) use swept::Restart;
 pub use swept::Swept;

@@ -4,14 +4,16 @@
 //! where things are. Something new to inherit goes into `inherited.rs`.
 
 mod inherited;
+mod kept;
 mod pose;
 mod poses;
 mod tree;
 mod unfiltered;
 
 pub(crate) use inherited::{Heredity, Inherited};
+pub(crate) use kept::{Poses, SavedPoses};
 pub use pose::affine_2d;
 pub(crate) use pose::{Pose, PoseSource};
-pub(crate) use poses::{LatestPoses, Poser, Poses};
+pub(crate) use poses::{LatestPoses, Poser};
 pub(crate) use tree::{Memo, Tree, Visited};
-pub(crate) use unfiltered::{SpareFilters, Unfiltered};
+pub(crate) use unfiltered::{SpareFilters, Unfiltered, all_with};

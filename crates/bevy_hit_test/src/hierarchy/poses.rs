@@ -1,66 +1,13 @@
-//! Keeps the poses of child shapes and their ancestors from step to step.
-//!
-//! What has moved is then told by value. A change tick cannot tell it, as rollback and
-//! interpolation rewrite a `Transform` with what it already holds.
+//! Works out where child shapes and their ancestors are, and how they came there.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
 use hit_test_2d::detector::{Carrier, Detector};
 
-use super::{Pose, PoseSource, Tree, Unfiltered, affine_2d};
+use super::kept::{Kept, Place};
+use super::{Pose, PoseSource, Poses, Tree, Unfiltered, affine_2d};
 use crate::components::Restart;
-
-/// This counts as changed by each step, and by nothing else.
-#[derive(Resource, Default)]
-pub(crate) struct Poses {
-    kept: EntityHashMap<Kept>,
-    step: u64,
-}
-
-#[derive(Default)]
-struct Kept {
-    pose: Pose,
-    /// The entity's parent and `Transform`, if it had one.
-    place: Option<(Option<Entity>, Transform)>,
-    /// The last step that looked at it.
-    step: u64,
-}
-
-impl Poses {
-    pub fn keeps(&self, entity: Entity) -> bool {
-        self.kept.contains_key(&entity)
-    }
-
-    pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.kept.keys().copied()
-    }
-
-    /// How many steps have begun.
-    pub fn step(&self) -> u64 {
-        self.step
-    }
-
-    pub fn global(&self, entity: Entity) -> Option<GlobalTransform> {
-        self.kept.get(&entity).map(|kept| kept.pose.global)
-    }
-
-    /// Takes note that an entity has been shifted since it was gathered, and returns its pose.
-    pub fn correct(&mut self, entity: Entity, local: Transform, global: GlobalTransform) -> Pose {
-        let Some(Kept { pose, place, .. }) = self.kept.get_mut(&entity) else {
-            return Pose::default().at(global);
-        };
-        let origin = global.translation().xy();
-        pose.pivot = pose.pivot.map(|pivot| pivot + origin - pose.global.translation().xy());
-        pose.largest_coordinate = pose.largest_coordinate.max(origin.abs().max_element());
-        (pose.global, *place) = (global, place.map(|(parent, _)| (parent, local)));
-        *pose
-    }
-
-    pub fn forget(&mut self, entity: Entity) {
-        self.kept.remove(&entity);
-    }
-}
 
 /// Works out poses within a step. It must be asked about every kept entity that may have moved.
 #[derive(SystemParam)]
@@ -85,18 +32,14 @@ type Node = (
 
 impl Poser<'_, '_> {
     pub fn begin_step(&mut self) {
-        let poses = &mut *self.poses;
-        poses.step += 1;
-        if poses.kept.capacity() > 8 * poses.kept.len() + 1024 {
-            poses.kept.shrink_to_fit();
-        }
+        self.poses.begin_step();
         (*self.restarts, *self.starts) = default();
     }
 
     /// This must come before any pose is asked for, as that replaces the parent's last one.
     pub fn restart(&mut self, entity: Entity, restart: Restart) {
-        let parent = self.tree.parent(entity).and_then(|parent| self.poses.kept.get(&parent));
-        self.restarts.insert(entity, (restart, parent.map(|parent| parent.pose.global)));
+        let parent = self.tree.parent(entity).and_then(|parent| self.poses.global(parent));
+        self.restarts.insert(entity, (restart, parent));
     }
 
     /// Where an entity's way begins, if not where the last step saw it. Ask for its pose first.
@@ -117,16 +60,14 @@ impl Poser<'_, '_> {
 
     /// `None` if the entity has no transform. The detector hears of each ancestor that has moved.
     pub fn pose<P: PoseSource>(&mut self, entity: Entity, detector: &mut Detector) -> Option<Pose> {
-        let Poses { kept, step } = &mut *self.poses;
-        if let Some(known) = kept.get(&entity).filter(|known| known.step == *step) {
+        let poses = &mut *self.poses;
+        if let Some(known) = poses.current(entity) {
             return known.place.map(|_| known.pose);
         }
         let mut above = None;
         self.tree.climb(entity, &mut self.ancestors, |ancestor| {
-            let known = kept.entry(ancestor).or_default();
-            let is_new = std::mem::replace(&mut known.step, *step) != *step;
-            above = (!is_new).then_some(known.pose);
-            is_new
+            above = poses.visit(ancestor);
+            above.is_none()
         });
         while let Some(ancestor) = self.ancestors.pop() {
             let cut = Pose { is_cut_off: true, ..default() };
@@ -167,12 +108,11 @@ impl Poser<'_, '_> {
         }
 
         self.carried.extend(pose.carrier.map(|carrier| (entity, carrier)));
-        let Poses { kept, step } = &mut *self.poses;
         // A root is kept only once a shape beneath it has climbed to it.
-        if parent.is_some() || has_children && kept.contains_key(&entity) {
-            kept.insert(entity, Kept { pose, place, step: *step });
+        if parent.is_some() || has_children && self.poses.keeps(entity) {
+            self.poses.keep(entity, pose, place);
         } else {
-            kept.remove(&entity);
+            self.poses.forget(entity);
         }
         place.map(|_| pose)
     }
@@ -182,7 +122,7 @@ impl Poser<'_, '_> {
     fn moved_from(
         &mut self,
         entity: Entity,
-        place: Option<(Option<Entity>, Transform)>,
+        place: Option<Place>,
         pose: &Pose,
         parent: Option<(Entity, &GlobalTransform)>,
     ) -> Option<GlobalTransform> {
@@ -198,7 +138,7 @@ impl Poser<'_, '_> {
             (None, Some(start)) if Some(start) == parent_now => (pose.global, false),
             (None, Some(start)) => (start.mul_transform(local), false),
             (None, None) => {
-                let last = self.poses.kept.get(&entity)?;
+                let last = self.poses.get(entity)?;
                 if last.place.is_none() {
                     // Its last pose is unknown, but as a root it still keeps its family together.
                     return parent.is_none().then_some(pose.global);
@@ -239,7 +179,7 @@ impl LatestPoses<'_, '_> {
     }
 
     fn kept(&self, entity: Entity) -> Option<&Kept> {
-        self.poses.kept.get(&entity).filter(|kept| kept.place.is_some())
+        self.poses.get(entity).filter(|kept| kept.place.is_some())
     }
 
     fn is_later(&self, global: &Ref<GlobalTransform>) -> bool {

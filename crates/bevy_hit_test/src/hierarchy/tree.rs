@@ -29,6 +29,19 @@ impl Tree<'_, '_> {
         self.children.get(entity).ok()
     }
 
+    /// An entity and its ancestors, the nearest first. In a loop, some come more than once.
+    pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        // Brent's test: a mark that is moved ever more seldom is met again only in a loop.
+        let (mut mark, mut count) = (entity, 0_usize);
+        std::iter::successors(Some(entity), move |&child| {
+            count += 1;
+            if count.is_power_of_two() {
+                mark = child;
+            }
+            self.parent(child).filter(|&parent| parent != mark)
+        })
+    }
+
     /// Visits an entity and all beneath it, parents first, but no branch that is `visited`.
     pub fn descend(&self, root: Entity, visited: &mut Visited, mut visit: impl FnMut(Entity)) {
         let mut waiting = Vec::new();

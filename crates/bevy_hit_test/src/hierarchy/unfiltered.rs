@@ -34,6 +34,15 @@ impl<P: SystemParam> DerefMut for Unfiltered<'_, '_, P> {
     }
 }
 
+/// Every entity with a component, for those who have no query.
+pub(crate) fn all_with<C: Component>(world: &World) -> impl Iterator<Item = (Entity, &C)> {
+    let id = world.component_id::<C>();
+    let archetypes =
+        world.archetypes().iter().filter(move |it| id.is_some_and(|id| it.contains(id)));
+    let entities = archetypes.flat_map(|archetype| archetype.entities()).map(|it| it.id());
+    entities.filter_map(|entity| Some((entity, world.get(entity)?)))
+}
+
 #[derive(Resource)]
 pub(crate) struct SpareFilters(DefaultQueryFilters);
 

@@ -6,6 +6,7 @@
 
 mod family;
 mod one_way;
+mod saved;
 mod settings;
 mod slides;
 mod touching;
@@ -16,6 +17,7 @@ use bevy::prelude::*;
 
 pub use one_way::OneWay;
 pub(crate) use one_way::WallRules;
+pub(crate) use saved::SavedMovers;
 pub use settings::HitMover;
 pub use touching::{Touch, Touching};
 

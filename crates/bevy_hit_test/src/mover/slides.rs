@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use hit_test_2d::detector::{Filter, Runner};
+use hit_test_2d::detector::{Filter, Order, Rank, Runner};
 use hit_test_2d::slide::{Slide, Step};
 
 use super::family::Family;
@@ -12,7 +12,7 @@ use super::wishes::Wish;
 use super::{Touching, WallRules};
 use crate::hierarchy::{PoseSource, Poses, Tree, Visited};
 use crate::step::{HitWorld, TaskPoolRunner, Timings};
-use crate::{OrientedRect, affine_2d};
+use crate::{HitOrder, OrientedRect, affine_2d};
 
 /// How many movers one thread can slide in the time that it takes to wake another.
 const MOVERS_PER_JOB: usize = 64;
@@ -23,6 +23,7 @@ pub(super) struct Slides<'w, 's> {
     poses: ResMut<'w, Poses>,
     touching: Query<'w, 's, &'static mut Touching>,
     rects: Query<'w, 's, &'static OrientedRect>,
+    orders: Query<'w, 's, &'static HitOrder>,
     rules: WallRules<'w, 's>,
     family: Family<'w, 's>,
 }
@@ -59,7 +60,7 @@ impl Slides<'_, '_> {
         for ((_, wish), outcome) in free.drain(..).zip(outcomes) {
             self.apply::<P>(wish, outcome);
         }
-        bound.sort_unstable_by_key(|&(turn, wish)| (turn, wish.entity.index_u32()));
+        bound.sort_by_cached_key(|&(turn, wish)| (turn, self.rank(wish.entity)));
         for (_, wish) in bound {
             self.apply::<P>(wish, self.slide(wish));
         }
@@ -68,16 +69,24 @@ impl Slides<'_, '_> {
     /// When a mover that depends on others has its turn: after its ancestors, and after one that it
     /// stands on.
     fn turn(&self, wish: &Wish, layers_of_movers: u32) -> Option<(usize, bool)> {
-        let (tree, mut seen) = (&self.family.tree, Visited::default());
-        let ancestors = std::iter::successors(tree.parent(wish.entity), |&it| tree.parent(it));
-        let depth = ancestors
-            .take_while(|&it| seen.insert(it))
-            .filter(|&it| self.touching.contains(it))
-            .count();
+        let ancestors = self.family.tree.lineage(wish.entity).skip(1);
+        let depth = ancestors.filter(|&it| self.touching.contains(it)).count();
         (depth > 0 || wish.mover.walls & layers_of_movers != 0).then(|| {
             let floor = self.touching.get(wish.entity).ok().and_then(Touching::floor);
             (depth, floor.is_some_and(|floor| self.touching.contains(floor.entity)))
         })
+    }
+
+    /// By the mover's key, or else the lowest of its shapes' keys.
+    fn rank(&self, mover: Entity) -> Rank {
+        // Movers in different spaces do not affect each other, so any space will do.
+        let own = self.orders.get(mover).ok().map(|&HitOrder(key)| Order { key, space: 0 });
+        let order = own.or_else(|| {
+            with_members(&self.hits, &self.family.tree, mover, |all, _| {
+                all.iter().filter_map(|&id| self.hits.detector.order(id)).min()
+            })
+        });
+        Rank::new(order, mover.index_u32())
     }
 
     fn slide(&self, wish: &Wish) -> Outcome {
@@ -167,6 +176,9 @@ fn with_members<T>(
     tree.descend(mover, &mut Visited::default(), |member| {
         all.extend(hits.roster.ids.id(member).filter(|&id| hits.detector.contains(id)));
     });
+    if hits.detector.may_have_orders() {
+        all.sort_by_key(|&id| hits.detector.rank(id));
+    }
     let is_solid = |&id: &u32| own.is_some_and(|own| own == id || own == hits.detector.body(id));
     let solid: Vec<_> = all.iter().copied().filter(is_solid).collect();
     work(&all, if solid.is_empty() { &all } else { &solid })

@@ -1,3 +1,4 @@
+use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 use hit_test_2d::Part;
 use hit_test_2d::slide::{self, Slide, Step, Surface};
@@ -5,7 +6,7 @@ use hit_test_2d::slide::{self, Slide, Step, Surface};
 use crate::step::HitWorld;
 
 /// What a [`HitMover`](crate::HitMover) met in the last step. It comes and goes with that component,
-/// and is never saved.
+/// and is never saved, except in a [`HitSnapshot`](crate::HitSnapshot).
 ///
 /// A mover only touches its walls, so they make no [`Collision`](crate::Collision). Read this for
 /// floors, spikes and pressure plates.
@@ -109,6 +110,15 @@ impl Touching {
             plain.wall = hits.roster.ids.id(floor.shape).unwrap_or(u32::MAX);
         }
         step
+    }
+}
+
+impl MapEntities for Touching {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        for Touch { entity, shape, .. } in self.touches.iter_mut().chain(&mut self.floor) {
+            [entity, shape].into_iter().for_each(|it| it.map_entities(mapper));
+        }
+        self.last.iter_mut().for_each(|last| last.parent.map_entities(mapper));
     }
 }
 

@@ -5,7 +5,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::picking::backend::{HitData, PointerHits};
 use bevy::prelude::*;
 use hit_test_2d::ROUNDING;
-use hit_test_2d::detector::Filter;
+use hit_test_2d::detector::{Filter, Rank, Space};
 
 use super::neighbours::OwnHits;
 use super::view::{Crossing, View, Views};
@@ -61,56 +61,43 @@ impl Shapes<'_, '_> {
     fn picks(&self, view: &View) -> Vec<(Entity, HitData)> {
         let mut memos = default();
         let mut found = Vec::new();
-        self.for_each_under(view, |shape, z, crossing| {
+        self.for_each_under(view, |id, z, crossing| {
             // By z and not by depth, in which small steps of z are rounded away.
             let distance = z * view.step.z.signum();
-            found.extend(
-                self.body_to_pick(shape, view, &mut memos).map(|it| (it, distance, crossing)),
-            );
+            let body = self.body_to_pick(self.hits.roster.ids.entity(id), view, &mut memos);
+            let key = self.hits.detector.order(self.hits.detector.body(id));
+            found.extend(body.map(|it| (it, distance, Rank::new(key, 0), crossing)));
         });
         found.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         found.dedup_by_key(|&mut (body, ..)| body);
-        found.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let hit = |(body, _, Crossing { position, depth })| {
+        found.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.2.cmp(&b.2)));
+        let hit = |(body, _, _, Crossing { position, depth })| {
             (body, HitData::new(view.id.camera, depth, Some(position), Some(Vec3::Z)))
         };
         found.into_iter().map(hit).collect()
     }
 
-    /// Visits the shapes that the ray passes through, each with its z, and most of them twice.
-    fn for_each_under(&self, view: &View, mut visit: impl FnMut(Entity, f32, Crossing)) {
+    /// Visits the ids of the shapes that the ray passes through, each with its z, and most of them twice.
+    fn for_each_under(&self, view: &View, mut visit: impl FnMut(u32, f32, Crossing)) {
         let crossing = |id| {
-            let shape = self.hits.roster.ids.entity(id);
-            let transform = self.poses.global(shape)?;
-            Some((shape, transform.translation().z, view.crossing(&transform)?))
+            let transform = self.poses.global(self.hits.roster.ids.entity(id))?;
+            Some((transform.translation().z, view.crossing(&transform)?))
         };
+        let space = self.hits.detector.in_space(view.space.0);
         let (start, slant) = (view.origin.xy(), view.step.xy());
         if slant == Vec2::ZERO {
-            return self.stroke(start, view.height.unwrap_or(0.0), Filter::ALL, |id| {
-                crossing(id).into_iter().for_each(|(shape, z, crossing)| visit(shape, z, crossing));
+            return stroke(space, start, view.height.unwrap_or(0.0), Filter::ALL, |id| {
+                crossing(id).into_iter().for_each(|(z, crossing)| visit(id, z, crossing));
             });
         }
         // A slanted ray crosses each shape's plane at another place on its shadow.
         let length = view.max_depth * slant.length();
-        self.hits.detector.cast_ray_all(start, slant, length, Filter::ALL, |hit| {
-            let Some((shape, z, crossing)) = crossing(hit.id) else { return };
+        space.cast_ray_all(start, slant, length, Filter::ALL, |hit| {
+            let Some((z, crossing)) = crossing(hit.id) else { return };
             let height = view.height.unwrap_or(crossing.depth);
             let only_this = Filter { layers: u32::MAX, accept: |id| id == hit.id };
-            self.stroke(crossing.position.xy(), height, only_this, |_| visit(shape, z, crossing));
+            stroke(space, crossing.position.xy(), height, only_this, |id| visit(id, z, crossing));
         });
-    }
-
-    fn stroke(
-        &self,
-        point: Vec2,
-        view_height: f32,
-        filter: Filter<impl Fn(u32) -> bool + Copy>,
-        mut visit: impl FnMut(u32),
-    ) {
-        let length = STROKE_SHARE * view_height + 4.0 * ROUNDING * point.abs().max_element();
-        for stroke in STROKES {
-            self.hits.detector.cast_ray_all(point, stroke, length, filter, |hit| visit(hit.id));
-        }
     }
 
     /// `None` if the shape cannot be picked in this view. It may have been disabled since the step.
@@ -120,7 +107,7 @@ impl Shapes<'_, '_> {
         view: &View,
         memos: &mut (Memo<Inherited>, Memo<Shown>),
     ) -> Option<Entity> {
-        let Inherited { body, is_enabled, .. } = self.heredity.of(shape, &mut memos.0);
+        let inherited @ Inherited { body, .. } = self.heredity.of(shape, &mut memos.0);
         let shown = self.heredity.tree.inherit(shape, &mut memos.1, |parent, entity| {
             let is_visible = self.visibilities.get(entity).ok().map(|visibility| visibility.get());
             // What is drawn has a `VisibilityClass`, and does not inherit render layers.
@@ -133,7 +120,20 @@ impl Shapes<'_, '_> {
                 },
             }
         });
-        let is_shown = is_enabled && shown.is_visible && shown.shares_a_layer;
+        let is_shown = inherited.takes_part() && shown.is_visible && shown.shares_a_layer;
         (is_shown && self.wishes.allow(shape, body)).then_some(body)
+    }
+}
+
+fn stroke(
+    space: Space,
+    point: Vec2,
+    view_height: f32,
+    filter: Filter<impl Fn(u32) -> bool + Copy>,
+    mut visit: impl FnMut(u32),
+) {
+    let length = STROKE_SHARE * view_height + 4.0 * ROUNDING * point.abs().max_element();
+    for stroke in STROKES {
+        space.cast_ray_all(point, stroke, length, filter, |hit| visit(hit.id));
     }
 }

@@ -17,7 +17,7 @@ use wishes::Unblocked;
 ///
 /// A shape is picked where it was in the last step, in its entity's plane, and the highest z is on
 /// top. It must be visible and share a render layer with the camera. A shape that is not drawn
-/// itself takes both from its ancestors.
+/// itself takes both from its ancestors. It must also be in the camera's [`HitSpace`](crate::HitSpace).
 ///
 /// Pointer events go to the shape's [`HitBody`](crate::HitBody) if it has one. The body's [`Pickable`] then decides
 /// about hovering and blocking, and [`Pickable::IGNORE`] on a part leaves that part out.

@@ -134,8 +134,10 @@ impl Outlines<'_, '_> {
         let mut verdict = None;
         let mut judge = |shape| {
             let inherited = self.heredity.of(shape, memo);
-            if inherited.is_enabled && (shape == entity || inherited.body == entity) {
-                let is_pickable = inherited.layers.memberships != 0 && is_wanted(shape);
+            if inherited.takes_part() && (shape == entity || inherited.body == entity) {
+                let is_pickable = inherited.layers.memberships != 0
+                    && inherited.space == view.space
+                    && is_wanted(shape);
                 verdict = verdict.max(self.is_crossed(shape, view).map(|it| it && is_pickable));
             }
         };

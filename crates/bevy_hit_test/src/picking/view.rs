@@ -5,6 +5,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::picking::backend::ray::{RayId, RayMap};
 use bevy::prelude::*;
 
+use crate::HitSpace;
+use crate::hierarchy::{Heredity, Memo};
+
 /// A plane that faces the z axis by less than this is a line in x and y, so its shape says nothing
 /// of how far up it reaches. It counts as flat.
 const EDGE_ON: f32 = 1e-4;
@@ -14,6 +17,7 @@ pub(super) struct View<'a> {
     pub id: RayId,
     pub order: isize,
     pub layers: &'a RenderLayers,
+    pub space: HitSpace,
     /// On the near plane.
     pub origin: Vec3,
     /// One unit of depth along the ray. An orthographic camera counts in its own units, as Bevy's
@@ -55,6 +59,7 @@ impl View<'_> {
 #[derive(SystemParam)]
 pub(super) struct Views<'w, 's> {
     rays: Res<'w, RayMap>,
+    heredity: Heredity<'w, 's>,
     cameras: Query<
         'w,
         's,
@@ -79,6 +84,7 @@ impl Views<'_, '_> {
             id,
             order: camera.order,
             layers: layers.unwrap_or_default(),
+            space: self.heredity.of(id.camera, &mut Memo::default()).space,
             origin: ray.origin,
             step: *ray.direction,
             max_depth: f32::INFINITY,

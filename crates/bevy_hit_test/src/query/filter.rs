@@ -3,9 +3,9 @@ use std::rc::Rc;
 
 use bevy::prelude::*;
 
-use crate::{HitLayer, HitLayers, Side};
+use crate::{HitLayer, HitLayers, HitSpace, Side};
 
-/// Which entities a [`HitQuery`](crate::HitQuery) considers. By default, all.
+/// Which entities a [`HitQuery`](crate::HitQuery) considers. By default, all in space 0.
 ///
 /// Each call narrows it further.
 ///
@@ -21,41 +21,45 @@ use crate::{HitLayer, HitLayers, Side};
 #[derive(Clone)]
 pub struct HitFilter<'a> {
     pub(super) layers: u32,
+    pub(super) space: HitSpace,
     except: Vec<Rc<dyn Side + 'a>>,
     only: Vec<Rc<dyn Side + 'a>>,
 }
 
 impl<'a> HitFilter<'a> {
-    /// Only members of any of these layers. Their own filters do not matter. Unlike the other
-    /// two, this passes over whole regions at once.
+    /// Asks in this space instead. [`HitQuery::space_of`](crate::HitQuery::space_of) tells which an
+    /// entity is in.
+    #[must_use]
+    pub fn space(self, space: HitSpace) -> Self {
+        Self { space, ..self }
+    }
+
+    /// Only members of any of these layers. Their own filters do not matter. Unlike `except` and
+    /// `only`, this passes over whole regions at once.
     #[must_use]
     pub fn layers(self, layers: impl HitLayer) -> Self {
         Self { layers: self.layers & layers.bits(), ..self }
     }
 
     /// Leaves out an entity, or those that match a `&Query` or a closure. Naming a
-    /// [`HitBody`](crate::HitBody) leaves out all its parts.
+    /// [`HitBody`](crate::HitBody) or a [`HitGroup`](crate::HitGroup) leaves out all its shapes.
     #[must_use]
     pub fn except(mut self, side: impl Side + 'a) -> Self {
         self.except.push(Rc::new(side));
         self
     }
 
-    /// Keeps only an entity, or those that match a `&Query` or a closure. A part is kept if it or
-    /// its [`HitBody`](crate::HitBody) matches.
+    /// Keeps only an entity, or those that match a `&Query` or a closure. A shape is kept if it, its
+    /// [`HitBody`](crate::HitBody) or its [`HitGroup`](crate::HitGroup) matches.
     #[must_use]
     pub fn only(mut self, side: impl Side + 'a) -> Self {
         self.only.push(Rc::new(side));
         self
     }
 
+    /// `matches` tells whether a shape is of some side.
     #[inline]
-    pub(super) fn accepts(&self, entities: impl FnOnce() -> [Entity; 2]) -> bool {
-        if self.except.is_empty() && self.only.is_empty() {
-            return true;
-        }
-        let [body, shape] = entities();
-        let matches = |side: &dyn Side| side.matches(body) || shape != body && side.matches(shape);
+    pub(super) fn accepts(&self, matches: impl Fn(&dyn Side) -> bool) -> bool {
         !self.except.iter().any(|side| matches(&**side))
             && self.only.iter().all(|side| matches(&**side))
     }
@@ -63,12 +67,15 @@ impl<'a> HitFilter<'a> {
 
 impl Default for HitFilter<'_> {
     fn default() -> Self {
-        Self { layers: HitLayers::ALL, except: Vec::new(), only: Vec::new() }
+        Self { layers: HitLayers::ALL, space: default(), except: Vec::new(), only: Vec::new() }
     }
 }
 
 impl fmt::Debug for HitFilter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("HitFilter").field("layers", &self.layers).finish_non_exhaustive()
+        f.debug_struct("HitFilter")
+            .field("layers", &self.layers)
+            .field("space", &self.space)
+            .finish_non_exhaustive()
     }
 }

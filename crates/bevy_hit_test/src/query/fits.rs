@@ -8,9 +8,9 @@ use hit_test_2d::ROUNDING;
 use hit_test_2d::detector::Filter;
 
 use super::{HitFilter, HitQuery};
-use crate::affine_2d;
 use crate::hierarchy::{Heredity, LatestPoses, Memo, Unfiltered, Visited};
 use crate::shapes::AnyShape;
+use crate::{HitSpace, affine_2d};
 
 /// Children's places are rounded where they are now. A move that enlarges them more than this many
 /// times would enlarge that error too much.
@@ -62,12 +62,18 @@ fn carry(from: Affine2, to: Affine2) -> Option<DAffine2> {
 }
 
 impl HitQuery<'_, '_> {
+    /// The space that an entity is in, by its own [`HitSpace`] or the nearest above it.
+    pub fn space_of(&self, entity: Entity) -> HitSpace {
+        self.members.heredity.of(entity, &mut Memo::default()).space
+    }
+
     /// Whether `entity` would hit nothing if its `Transform` were `transform`.
     ///
-    /// It takes the entity's shape and all shapes beneath it, with their layers, and leaves out the
-    /// entity itself and its own [`HitBody`](crate::HitBody). Touching fits. A transform that is not
-    /// finite does not, and an entity with no shape always does. A disabled entity can be asked
-    /// about too.
+    /// It takes the entity's shape and all shapes beneath it, with their layers and in their space,
+    /// whichever the filter names. It leaves out the entity itself, and its own
+    /// [`HitBody`](crate::HitBody) and [`HitGroup`](crate::HitGroup). Touching fits. A transform that is
+    /// not finite does not, and an entity with no shape always does. An entity that is disabled or
+    /// switched off can be asked about too.
     ///
     /// The entity's parent and children are taken to be where the last step or transform propagation
     /// saw them, so an entity with children must have been through one of those.
@@ -103,7 +109,7 @@ impl HitQuery<'_, '_> {
             && moved.into_iter().all(|(member, pose)| {
                 let Ok(shape) = members.shapes.get(member) else { return true };
                 let inherited = members.heredity.supposing_enabled(member, &mut memo, is_excused);
-                if !inherited.is_enabled {
+                if !inherited.takes_part() {
                     return true;
                 }
                 let rounding =
@@ -113,14 +119,19 @@ impl HitQuery<'_, '_> {
                     other_body != inherited.body
                         && !tree.contains(&other)
                         && inherited.layers.plain().pairs_with(self.hits.detector.layers(id))
-                        && filter.accepts(|| [other_body, other])
+                        && inherited
+                            .group
+                            .is_none_or(|own| self.groups.all(other).all(|it| it != own))
+                        && filter.accepts(|side| self.matches(side, id))
                 };
                 let mut fits = pose.is_finite();
                 if let Some(shape) = self.hits.compile(&shape) {
                     let filter = Filter { layers: filter.layers, accept };
-                    self.hits.detector.overlapping(&shape.at(pose), filter, |_, contact| {
-                        fits &= contact.depth <= rounding
-                    });
+                    self.hits.detector.in_space(inherited.space.0).overlapping(
+                        &shape.at(pose),
+                        filter,
+                        |_, contact| fits &= contact.depth <= rounding,
+                    );
                 }
                 fits
             })

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use hit_test_2d::detector::{self, Filter};
+use hit_test_2d::detector::{self, Filter, Space};
 
 pub use filter::HitFilter;
 pub use results::{CastHit, CellHit, NearestHit, OverlapHit, PointHit, SlideResult};
@@ -18,7 +18,7 @@ pub use shape::HitShape;
 use crate::compat::Ray2d;
 use crate::mover::WallRules;
 use crate::step::HitWorld;
-use crate::{HitMover, Touching, affine_2d};
+use crate::{HitGroups, HitMover, Side, Touching, affine_2d};
 
 /// Finds entities at a point, in an area, along a line or nearby, without looking at them all.
 ///
@@ -26,10 +26,12 @@ use crate::{HitMover, Touching, affine_2d};
 /// [`Update`] sees where things were at the end of the last frame, which is what is on the screen.
 /// Each [`HitBody`](crate::HitBody) is found once. Input that is not finite finds nothing.
 ///
-/// It goes with `&mut Transform` in one system. It reads the shape components, [`HitLayers`] and
-/// `GlobalTransform`, so a system that writes those needs a `ParamSet`.
+/// It goes with `&mut Transform` in one system. It reads the shape components, [`HitLayers`],
+/// [`HitSpace`], [`HitOrder`] and `GlobalTransform`, so a system that writes those needs a `ParamSet`.
 ///
 /// [`HitLayers`]: crate::HitLayers
+/// [`HitSpace`]: crate::HitSpace
+/// [`HitOrder`]: crate::HitOrder
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -48,6 +50,7 @@ pub struct HitQuery<'w, 's> {
     hits: Res<'w, HitWorld>,
     members: fits::Members<'w, 's>,
     rules: WallRules<'w, 's>,
+    groups: HitGroups<'w, 's>,
 }
 
 impl HitQuery<'_, '_> {
@@ -56,11 +59,11 @@ impl HitQuery<'_, '_> {
     /// On the seam of two flush tiles, that is neither. [`nearest`](Self::nearest) always names one.
     pub fn at_point(&self, point: Vec2, filter: HitFilter) -> Vec<PointHit> {
         let mut found = Vec::new();
-        self.hits.detector.at_point(point, self.by_id(&filter), |id, part| {
+        self.space(&filter).at_point(point, self.by_id(&filter), |id, part| {
             let [entity, shape] = self.hits.body_and_shape(id);
-            found.push(PointHit { entity, shape, part });
+            found.push((PointHit { entity, shape, part }, id));
         });
-        best_of_each_body(found, |hit| [hit.entity, hit.shape], |_, _| Ordering::Equal)
+        self.best_of_each_body(found, |_, _| Ordering::Equal)
     }
 
     /// Everything that overlaps `shape` when it is placed by `transform`, the deepest first.
@@ -72,17 +75,17 @@ impl HitQuery<'_, '_> {
     ) -> Vec<OverlapHit> {
         let mut found = Vec::new();
         if let Some(shape) = self.hits.compile(shape.into().0) {
-            self.hits.detector.overlapping(
+            self.space(&filter).overlapping(
                 &shape.at(affine_2d(&transform.into())),
                 self.by_id(&filter),
                 |id, contact| {
                     let [entity, shape] = self.hits.body_and_shape(id);
                     let hit_test_2d::Contact { part, point, normal, depth, .. } = contact.flipped();
-                    found.push(OverlapHit { entity, shape, part, point, normal, depth });
+                    found.push((OverlapHit { entity, shape, part, point, normal, depth }, id));
                 },
             );
         }
-        best_of_each_body(found, |hit| [hit.entity, hit.shape], |a, b| b.depth.total_cmp(&a.depth))
+        self.best_of_each_body(found, |(a, _), (b, _)| b.depth.total_cmp(&a.depth))
     }
 
     /// Every cell of every [`HitGrid`](crate::HitGrid) whose contents `shape` overlaps when it is
@@ -96,13 +99,13 @@ impl HitQuery<'_, '_> {
         let mut found = Vec::new();
         if let Some(shape) = self.hits.compile(shape.into().0) {
             let shape = shape.at(affine_2d(&transform.into()));
-            self.hits.detector.overlapping_cells(&shape, self.by_id(&filter), |id, cell| {
+            self.space(&filter).overlapping_cells(&shape, self.by_id(&filter), |id, cell| {
                 let [entity, shape] = self.hits.body_and_shape(id);
-                found.push(CellHit { entity, shape, cell });
+                found.push((CellHit { entity, shape, cell }, id));
             });
         }
-        found.sort_by_key(|hit| hit.shape.index_u32());
-        found
+        found.sort_by_key(|&(_, id)| self.hits.query_rank(id));
+        found.into_iter().map(|(hit, _)| hit).collect()
     }
 
     /// The first thing that a ray meets within `max_distance`, which may be infinite.
@@ -110,7 +113,7 @@ impl HitQuery<'_, '_> {
     /// A ray that only grazes an outline meets it, so none slips between two flush tiles. On
     /// their seam, the normal is that of their common surface.
     pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: HitFilter) -> Option<CastHit> {
-        let hit = self.hits.detector.cast_ray(
+        let hit = self.space(&filter).cast_ray(
             ray.origin,
             *ray.direction,
             max_distance,
@@ -123,20 +126,18 @@ impl HitQuery<'_, '_> {
     /// [`cast_ray`](Self::cast_ray) finds.
     pub fn cast_ray_all(&self, ray: Ray2d, max_distance: f32, filter: HitFilter) -> Vec<CastHit> {
         let mut found = Vec::new();
-        self.hits.detector.cast_ray_all(
+        self.space(&filter).cast_ray_all(
             ray.origin,
             *ray.direction,
             max_distance,
             self.by_id(&filter),
             |hit| found.push((self.cast_hit(hit), hit.id)),
         );
-        let found = best_of_each_body(
-            found,
-            |(hit, _)| [hit.entity, hit.shape],
-            // Ties go by id, as they do for the first hit.
-            |(a, a_id), (b, b_id)| a.distance.total_cmp(&b.distance).then(a_id.cmp(b_id)),
-        );
-        found.into_iter().map(|(hit, _)| hit).collect()
+        // Ties go by rank, as they do for the first hit.
+        let rank = |id| self.hits.detector.rank(id);
+        self.best_of_each_body(found, |(a, a_id), (b, b_id)| {
+            a.distance.total_cmp(&b.distance).then_with(|| rank(*a_id).cmp(&rank(*b_id)))
+        })
     }
 
     /// The first thing that `shape` would run into if it moved from `transform` along a line.
@@ -154,8 +155,12 @@ impl HitQuery<'_, '_> {
     ) -> Option<CastHit> {
         let compiled = self.hits.compile(shape.into().0)?;
         let shape = compiled.at(affine_2d(&transform.into()));
-        let hit =
-            self.hits.detector.cast_shape(&shape, *direction, max_distance, self.by_id(&filter))?;
+        let hit = self.space(&filter).cast_shape(
+            &shape,
+            *direction,
+            max_distance,
+            self.by_id(&filter),
+        )?;
         Some(self.cast_hit(hit))
     }
 
@@ -175,7 +180,8 @@ impl HitQuery<'_, '_> {
         };
         let shape = compiled.at(affine_2d(&transform.into()));
         let rule = |id| self.rules.of(self.hits.body_and_shape(id));
-        let slide = |step| self.hits.detector.slide_shape(&shape, &step, self.by_id(&filter), rule);
+        let slide =
+            |step| self.space(&filter).slide_shape(&shape, &step, self.by_id(&filter), rule);
         let (mut step, mut standing) = (mover.step(wish), mover.step(Vec2::ZERO));
         standing.drops_through = false;
         step.floor = mover.up.and_then(|_| slide(standing).floor());
@@ -188,7 +194,7 @@ impl HitQuery<'_, '_> {
     /// The thing nearest to `point`.
     pub fn nearest(&self, point: Vec2, filter: HitFilter) -> Option<NearestHit> {
         let detector::Nearest { id, part, point, distance, .. } =
-            self.hits.detector.nearest(point, self.by_id(&filter))?;
+            self.space(&filter).nearest(point, self.by_id(&filter))?;
         let [entity, shape] = self.hits.body_and_shape(id);
         Some(NearestHit { entity, shape, part, point, distance })
     }
@@ -201,29 +207,41 @@ impl HitQuery<'_, '_> {
         CastHit { entity, shape, part, point, normal, distance }
     }
 
+    fn space(&self, filter: &HitFilter) -> Space<'_> {
+        self.hits.detector.in_space(filter.space.0)
+    }
+
     fn by_id(&self, filter: &HitFilter) -> Filter<impl Fn(u32) -> bool> {
         Filter {
             layers: filter.layers,
-            accept: move |id| filter.accepts(|| self.hits.body_and_shape(id)),
+            accept: move |id| filter.accepts(|side| self.matches(side, id)),
         }
     }
-}
 
-/// Keeps each body's first hit by `order`, and sorts by it. Ties go by entity, so that the result
-/// does not depend on the index.
-fn best_of_each_body<T>(
-    mut hits: Vec<T>,
-    entities: impl Fn(&T) -> [Entity; 2],
-    order: impl Fn(&T, &T) -> Ordering,
-) -> Vec<T> {
-    let indices = |hit: &T| entities(hit).map(Entity::index_u32);
-    let by_order = |a: &T, b: &T| order(a, b).then_with(|| indices(a).cmp(&indices(b)));
-    if hits.iter().map(&entities).any(|[body, shape]| body != shape) {
-        hits.sort_unstable_by(|a, b| {
-            indices(a)[0].cmp(&indices(b)[0]).then_with(|| by_order(a, b))
-        });
-        hits.dedup_by_key(|hit| entities(hit)[0]);
+    /// Whether a shape, its body or any of its groups is of some side.
+    fn matches(&self, side: &dyn Side, id: u32) -> bool {
+        let [body, shape] = self.hits.body_and_shape(id);
+        side.matches(body)
+            || shape != body && side.matches(shape)
+            || self.hits.detector.group(id).is_some()
+                && self.groups.all(shape).any(|it| side.matches(it))
     }
-    hits.sort_unstable_by(by_order);
-    hits
+
+    /// Keeps each body's first hit by `order`, and sorts by it. Each hit comes with its shape's id.
+    fn best_of_each_body<T>(
+        &self,
+        mut hits: Vec<(T, u32)>,
+        order: impl Fn(&(T, u32), &(T, u32)) -> Ordering,
+    ) -> Vec<T> {
+        let body = |&(_, id): &(T, u32)| self.hits.detector.body(id);
+        let by_order = |a: &(T, u32), b: &(T, u32)| {
+            order(a, b).then_with(|| self.hits.query_rank(a.1).cmp(&self.hits.query_rank(b.1)))
+        };
+        if hits.iter().any(|hit| body(hit) != hit.1) {
+            hits.sort_unstable_by(|a, b| body(a).cmp(&body(b)).then_with(|| by_order(a, b)));
+            hits.dedup_by_key(|hit| body(hit));
+        }
+        hits.sort_unstable_by(by_order);
+        hits.into_iter().map(|(hit, _)| hit).collect()
+    }
 }

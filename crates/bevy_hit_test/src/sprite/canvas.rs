@@ -1,6 +1,5 @@
 //! The picture that a sprite shows, reduced to what a fit depends on.
 
-use bevy::math::ops;
 use bevy::prelude::*;
 use hit_test_2d::fit::AlphaMask;
 
@@ -66,13 +65,13 @@ impl Canvas {
         let region = region(source.min.round(), source.max.round());
         let pixels = region.size().as_vec2();
         let scale = drawn_size / pixels;
-        let stretch_steps = (ops::log2(scale.x / scale.y) * STRETCH_STEPS).round();
+        let stretch_steps = (libm::log2f(scale.x / scale.y) * STRETCH_STEPS).round();
         let is_blocky = pixels.max_element() < BLOCKY_SIDE && scale.min_element() >= 2.0;
         // A rectangle can be stretched after the fit, but round points cannot.
         let is_distorted = mode == FitMode::Points && (stretch_steps != 0.0 || is_blocky);
         let is_oversized = pixels.max_element() > AlphaMask::MAX_SIDE as f32;
         let size = if is_distorted || is_oversized || bands != [Bands::STRETCHED; 2] {
-            let stretched = pixels * Vec2::new(ops::exp2(stretch_steps / STRETCH_STEPS), 1.0);
+            let stretched = pixels * Vec2::new(libm::exp2f(stretch_steps / STRETCH_STEPS), 1.0);
             let side = pixels.max_element().clamp(REDRAWN_SIDE.0, REDRAWN_SIDE.1);
             // A sprite with no area gives NaN here, which the cast makes 0.
             (stretched / stretched.max_element() * side).round().as_uvec2().max(UVec2::ONE)

@@ -7,6 +7,7 @@ use hit_test_2d::Invalid;
 use hit_test_2d::detector::Description;
 
 use super::HitWorld;
+use super::roster::Presence;
 use crate::EndCause;
 use crate::hierarchy::{Heredity, Inherited, Memo, Pose};
 use crate::shapes::{AnyShape, Compiled, Reshaped};
@@ -45,41 +46,70 @@ impl Describer<'_, '_> {
     ) {
         let entity = hits.roster.ids.entity(id);
         hits.only_moves = false;
-        let (former_absence, former_body) = (hits.roster.absence(id), hits.detector.body(id));
-        let absence = match self.insert(hits, id, pose, start, memo) {
-            Ok(()) => None,
-            Err(Absence::Gone(cause)) => Some(cause),
-            Err(Absence::Invalid(fault)) => {
-                if former_absence != Some(EndCause::Invalid) {
-                    let label = label(entity, self.names.get(entity).ok().and_then(|it| it.name));
+        let former_body = hits.detector.body(id);
+        let inherited = self.is_alive(hits, id).then(|| self.heredity.of(entity, memo));
+        let outcome = (inherited.as_ref().ok_or(Absence::Gone(EndCause::Despawned)))
+            .and_then(|inherited| self.insert(hits, id, inherited, pose, start));
+        let presence = match (outcome, inherited.is_some_and(|it| it.is_switched_off)) {
+            (Ok(()), false) => Presence::Present,
+            (Ok(()), true) => Presence::SwitchedOff,
+            (Err(_), true) => Presence::Gone(EndCause::Disabled),
+            (Err(Absence::Gone(cause)), false) => Presence::Gone(cause),
+            (Err(Absence::Invalid(fault)), false) => {
+                if hits.roster.presence(id) != Presence::Invalid {
+                    let label = self.label(entity);
                     warn!("{label} is left out of hit testing until it is valid: {fault}.");
                 }
-                Some(EndCause::Invalid)
+                Presence::Invalid
             }
         };
-        if absence.is_some() {
-            hits.roster.may_release(hits.detector.body(id));
-            hits.detector.remove(id);
+        match presence {
+            Presence::Present => {}
+            Presence::SwitchedOff => hits.detector.withdraw(id),
+            Presence::Invalid | Presence::Gone(_) => {
+                hits.roster.may_release(hits.detector.body(id));
+                hits.detector.remove(id);
+            }
         }
         if former_body != hits.detector.body(id) {
             hits.roster.may_release(former_body);
         }
-        hits.roster.set_absence(id, absence);
+        hits.roster.set_presence(id, presence);
+    }
+
+    pub fn warn_of_equal_keys(&self, hits: &mut HitWorld) {
+        let ids = &hits.roster.ids;
+        let is_alive = |id| ids.get(id).is_some_and(|it| self.entities.contains_spawned(it));
+        if let Some((pair, order)) = hits.keys.first_clash(&hits.detector, ids.len(), is_alive) {
+            let [first, second] = pair.map(|id| self.label(ids.entity(id)));
+            warn!(
+                "{first} and {second} both have `HitOrder({})`, so their order depends on which was \
+                 spawned first. Give each a key of its own. Further equal keys are not reported.",
+                order.key
+            );
+        }
+    }
+
+    /// A restore that was mapped wrongly can leave an entity with a second id.
+    fn is_alive(&self, hits: &HitWorld, id: u32) -> bool {
+        let entity = hits.roster.ids.entity(id);
+        self.entities.contains_spawned(entity) && hits.roster.ids.id(entity) == Some(id)
+    }
+
+    fn label(&self, entity: Entity) -> String {
+        label(entity, self.names.get(entity).ok().and_then(|it| it.name))
     }
 
     fn insert(
         &self,
         hits: &mut HitWorld,
         id: u32,
+        inherited: &Inherited,
         pose: Option<Pose>,
         start: Option<GlobalTransform>,
-        memo: &mut Memo<Inherited>,
     ) -> Result<(), Absence> {
         let entity = hits.roster.ids.entity(id);
-        if !self.entities.contains_spawned(entity) {
-            return Err(Absence::Gone(EndCause::Despawned));
-        }
-        let inherited = self.heredity.of(entity, memo);
+        hits.keys.set(&mut hits.detector, id, inherited.order);
         if !inherited.is_enabled {
             return Err(Absence::Gone(EndCause::Disabled));
         }
@@ -95,7 +125,11 @@ impl Describer<'_, '_> {
                 known.clone()
             };
         description.layers = inherited.layers.plain();
-        description.body = Some(hits.roster.id_or_new(inherited.body));
+        let body = hits.roster.id_or_new(inherited.body);
+        hits.keys.set(&mut hits.detector, body, inherited.body_order);
+        description.body = Some(body);
+        description.group = inherited.group.map(Entity::index_u32);
+        description.space = inherited.space.0;
         description.swept = inherited.is_swept;
 
         let (detector, placement) = (&mut hits.detector, pose.placement(rect));

@@ -12,9 +12,9 @@ use super::describe::Describer;
 use super::gather::Gather;
 use super::runner::TaskPoolRunner;
 use super::watch::Watchers;
-use crate::hierarchy::{PoseSource, Poses};
+use crate::HitTestSettings;
+use crate::hierarchy::PoseSource;
 use crate::mover::Movers;
-use crate::{HitTestOverload, HitTestSettings};
 
 /// How long the stages of the last step took.
 #[derive(Default)]
@@ -66,12 +66,13 @@ pub(super) fn detect<P: PoseSource>(
     let Some(&HitTestSettings { pair_limit }) = world.get_resource() else { return };
     let (inputs, movers) =
         inputs.get_or_insert_with(|| (SystemState::new(world), Movers::new(world)));
+    world.get_resource_or_init::<LastStep>().set_changed();
     world.resource_mut::<HitWorld>().timings.restart();
     movers.take_wishes::<P>(world);
     let Ok((hits, mut gather, describer)) = inputs.get_mut(world) else { return };
     let hits = hits.into_inner();
     hits.unreported = true;
-    if hits.overload.is_none() {
+    if hits.detector.overloads().len() == 0 {
         hits.only_moves = true;
     }
     gather.gather(hits, &describer, from_scratch);
@@ -81,23 +82,30 @@ pub(super) fn detect<P: PoseSource>(
     hits.timings.gather = hits.timings.lap();
 
     hits.detector.set_pair_limit(pair_limit);
-    let outcome = hits.detector.step(&mut TaskPoolRunner(&mut hits.timings));
-    if let (Err(error), None) = (outcome, hits.overload) {
+    let known: Vec<_> = hits.detector.overloads().map(|error| error.space).collect();
+    if hits.detector.step(&mut TaskPoolRunner(&mut hits.timings)).is_err() {
+        hits.only_moves = false;
+    }
+    if let Some(error) =
+        hits.detector.overloads().find(|it| known.binary_search(&it.space).is_err())
+    {
         error!(
             "Hit testing is suspended: {error}. Spread them out, disable or despawn those not in \
              use, keep them from pairing with `HitLayers`, or raise `HitTestSettings::pair_limit`."
         );
     }
-    hits.overload =
-        outcome.err().map(|error| HitTestOverload { limit: error.limit, place: error.place });
     if hits.detector.started().next().is_some() || hits.detector.ended().next().is_some() {
         hits.neighbours.take();
     }
 }
 
+/// It counts as changed by each step, and by nothing else.
+#[derive(Resource, Default)]
+pub(super) struct LastStep;
+
 /// Change ticks wrap, and Bevy clamps those of resources but not that of a `SystemState`.
 fn last_step_is_long_ago(world: &World) -> bool {
-    let last_step = world.get_resource_change_ticks::<Poses>().map(|ticks| ticks.changed.get());
+    let last_step = world.get_resource_change_ticks::<LastStep>().map(|ticks| ticks.changed.get());
     let now = world.read_change_tick().get();
     last_step.is_none_or(|then| now.wrapping_sub(then) >= CHECK_TICK_THRESHOLD)
 }

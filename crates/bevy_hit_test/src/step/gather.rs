@@ -10,10 +10,11 @@ use super::HitWorld;
 use super::describe::Describer;
 use super::runner::TaskPoolRunner;
 use super::scan::ChangedRows;
+use super::watch::Notes;
 use crate::components::Restart;
 use crate::hierarchy::{Memo, PoseSource, Poser, Tree, Unfiltered, Visited, affine_2d};
 use crate::shapes::{HasShape, Reshaped};
-use crate::{HitBody, HitLayers, OrientedRect, Swept};
+use crate::{HitBody, HitLayers, HitOrder, HitSpace, OrientedRect, Swept};
 
 /// A child that runs against its parent's move changes only its `Transform`.
 type Moved<P> = Or<(Changed<P>, Changed<Transform>)>;
@@ -22,7 +23,14 @@ type Root<P> = (Entity, Ref<'static, P>, Option<Ref<'static, OrientedRect>>);
 #[derive(SystemParam)]
 pub(super) struct Gather<'w, 's, P: PoseSource> {
     shapes: Query<'w, 's, (Entity, Option<&'static OrientedRect>), HasShape>,
-    redescribed: Query<'w, 's, (Entity, Has<HitBody>), Or<(Reshaped, Changed<HitLayers>)>>,
+    redescribed: Query<
+        'w,
+        's,
+        (Entity, Has<HitBody>),
+        Or<(Reshaped, Changed<HitLayers>, Changed<HitOrder>)>,
+    >,
+    respaced: Unfiltered<'w, 's, Query<'static, 'static, Entity, Changed<HitSpace>>>,
+    moved: Query<'w, 's, (), Changed<P>>,
     sweeps: Query<'w, 's, (Entity, &'static mut Swept)>,
     roots: Query<'w, 's, Root<P>, (HasShape, Without<ChildOf>)>,
     moved_children: Query<
@@ -51,11 +59,13 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             hits.roster.queue_all();
             hits.notes.rearranged.extend(self.poser.poses.entities());
         }
-        self.queue_changes(hits, from_scratch);
+        let notes = std::mem::take(&mut hits.notes);
+        self.queue_changes(hits, &notes, from_scratch);
         self.place_roots(hits);
         self.place_families(hits);
+        self.queue_overlooked(hits, &notes.displaced);
         if from_scratch {
-            self.shapes.iter().for_each(|(entity, _)| queue(hits, entity));
+            self.shapes.iter().for_each(|(entity, _)| hits.roster.queue_entity(entity));
         }
 
         let mut memo = Memo::default();
@@ -68,19 +78,19 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             }
         }
         hits.shapes_may_be_lost = false;
+        describer.warn_of_equal_keys(hits);
         for (entity, carrier) in self.poser.take_carried() {
             hits.roster.ids.id(entity).into_iter().for_each(|id| hits.detector.attach(id, carrier));
         }
     }
 
     /// Finds the changes that are more than a move.
-    fn queue_changes(&mut self, hits: &mut HitWorld, from_scratch: bool) {
-        let notes = std::mem::take(&mut hits.notes);
+    fn queue_changes(&mut self, hits: &mut HitWorld, notes: &Notes, from_scratch: bool) {
         let mut visited = Visited::default();
         let mut queue_shapes = |root: Entity, and_beneath: bool| {
             let mut visit = |entity| {
                 if self.shapes.contains(entity) || hits.roster.ids.id(entity).is_some() {
-                    queue(hits, entity);
+                    hits.roster.queue_entity(entity);
                 }
             };
             if and_beneath { self.tree.descend(root, &mut visited, visit) } else { visit(root) }
@@ -89,6 +99,7 @@ impl<P: PoseSource> Gather<'_, '_, P> {
         for (entity, is_body) in &self.redescribed {
             queue_shapes(entity, is_body);
         }
+        self.respaced.iter().for_each(|entity| queue_shapes(entity, true));
         // What comes out of a pool has not come from where it went in, even with no step between.
         for &entity in &notes.enabled {
             self.poser.restart(entity, Restart::AtDestination);
@@ -109,6 +120,22 @@ impl<P: PoseSource> Gather<'_, '_, P> {
         for &entity in &notes.rearranged {
             self.poser.pose::<P>(entity, &mut hits.detector);
             if !self.shapes.contains(entity) {
+                self.poser.forget_if_childless(entity);
+            }
+        }
+    }
+
+    /// Finds what a restore has put somewhere else, and the app has left alone.
+    fn queue_overlooked(&mut self, hits: &mut HitWorld, displaced: &[Entity]) {
+        for &entity in displaced {
+            let poses = &self.poser.poses;
+            if poses.is_current(entity) || !poses.keeps(entity) && self.moved.contains(entity) {
+                continue;
+            }
+            self.poser.pose::<P>(entity, &mut hits.detector);
+            if self.shapes.contains(entity) {
+                hits.roster.queue_entity(entity);
+            } else {
                 self.poser.forget_if_childless(entity);
             }
         }
@@ -139,7 +166,7 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             );
         }
         let count = self.refused.len();
-        self.refused.drain(..).for_each(|entity| queue(hits, entity));
+        self.refused.drain(..).for_each(|entity| hits.roster.queue_unless_switched_off(entity));
         // Spawning a level has every shape refused, and few steps after it do.
         self.refused.shrink_to(4 * count + 1024);
     }
@@ -172,16 +199,11 @@ impl<P: PoseSource> Gather<'_, '_, P> {
     }
 }
 
-fn queue(hits: &mut HitWorld, entity: Entity) {
-    let id = hits.roster.id_or_new(entity);
-    hits.roster.queue(id);
-}
-
 #[inline(always)]
 fn place(hits: &mut HitWorld, entity: Entity, placement: &Placement) {
     let id = hits.roster.ids.current_lookup()(entity);
     if id.is_none_or(|id| hits.detector.place(id, placement).is_err()) {
-        queue(hits, entity);
+        hits.roster.queue_unless_switched_off(entity);
     }
 }
 

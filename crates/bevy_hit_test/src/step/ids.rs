@@ -61,6 +61,10 @@ impl Ids {
         self.entities[id as usize].unwrap_or(Entity::PLACEHOLDER)
     }
 
+    pub(super) fn get(&self, id: u32) -> Option<Entity> {
+        *self.entities.get(id as usize)?
+    }
+
     pub(super) fn in_use(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.entities).filter_map(|(id, entity)| entity.map(|_| id))
     }
@@ -82,11 +86,8 @@ impl Ids {
         self.entities.len()
     }
 
-    /// A new id is stale.
-    pub(super) fn id_or_new(&mut self, entity: Entity) -> u32 {
-        if let Some(id) = self.id(entity) {
-            return id;
-        }
+    /// Gives an entity the lowest unused id, which is stale.
+    pub(super) fn add(&mut self, entity: Entity) -> u32 {
         let id = self.free.pop().map_or(self.len() as u32, |Reverse(id)| id);
         if id as usize == self.len() {
             if self.len() == self.entities.capacity() {
@@ -96,12 +97,45 @@ impl Ids {
             self.entities.push(None);
         }
         self.entities[id as usize] = Some(entity);
+        *self.entry(entity) = Entry(id | Entry::STALE);
+        id
+    }
+
+    fn entry(&mut self, entity: Entity) -> &mut Entry {
         let index = entity.index_u32() as usize;
         if index >= self.entries.len() {
             self.entries.resize(index + 1, Entry::NONE);
         }
-        self.entries[index] = Entry(id | Entry::STALE);
-        id
+        &mut self.entries[index]
+    }
+
+    /// Gives each of some ids to an entity or to none. They are stale.
+    pub(super) fn reassign(
+        &mut self,
+        owners: &[(u32, Option<Entity>)],
+        is_alive: impl Fn(Entity) -> bool,
+    ) {
+        for &(id, _) in owners {
+            self.free.extend((self.len() as u32..=id).map(Reverse));
+            self.entities.resize(self.len().max(id as usize + 1), None);
+            if let Some(former) = self.get(id).filter(|&it| self.id(it) == Some(id)) {
+                *self.entry(former) = Entry::NONE;
+            }
+            self.free(id);
+        }
+        for &(id, owner) in owners {
+            self.entities[id as usize] = owner;
+            // The index of one that is gone may be another's by now.
+            if let Some(owner) = owner.filter(|&it| is_alive(it) || !self.holds_index_of(it)) {
+                *self.entry(owner) = Entry(id | Entry::STALE);
+            }
+        }
+        self.free.retain(|&Reverse(id)| self.entities[id as usize].is_none());
+    }
+
+    fn holds_index_of(&self, entity: Entity) -> bool {
+        let holder = self.entries.get(entity.index_u32() as usize).and_then(|it| self.get(it.id()));
+        holder.is_some_and(|holder| holder != entity && holder.index() == entity.index())
     }
 
     pub(super) fn free(&mut self, id: u32) {

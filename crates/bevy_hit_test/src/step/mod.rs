@@ -9,10 +9,13 @@ mod describe;
 mod detect;
 mod gather;
 mod ids;
+mod keys;
 mod neighbours;
+mod order;
 mod report;
 mod roster;
 mod runner;
+mod saved;
 mod scan;
 mod watch;
 
@@ -28,10 +31,11 @@ pub(crate) use detect::Timings;
 
 use crate::hierarchy::{Poses, SpareFilters};
 use crate::shapes::{Compiled, RecentPoints, ShapeSource};
-use crate::{Collision, Contact, HitTestOverload, HitTestSystems};
+use crate::{Collision, Contact, HitTestSystems};
 use neighbours::Neighbours;
 use roster::Roster;
 pub(crate) use runner::TaskPoolRunner;
+pub(crate) use saved::SavedShapes;
 
 /// The shapes and pairs as of the last step.
 #[derive(Resource, Default)]
@@ -42,14 +46,13 @@ pub(crate) struct HitWorld {
     neighbours: OnceLock<Neighbours>,
     pub timings: Timings,
     notes: watch::Notes,
+    keys: keys::Keys,
     /// Whether an entity may have lost one of its shapes since the last step. Change ticks do not
     /// tell of that, so no compiled geometry is reused.
     shapes_may_be_lost: bool,
     recent_points: RecentPoints,
     /// Whether shapes have done nothing but move since the last complete step.
     only_moves: bool,
-    /// Set if the last step was given up.
-    overload: Option<HitTestOverload>,
     /// Whether a step awaits its report. Run conditions may hold back one set and not the other.
     unreported: bool,
 }
@@ -65,8 +68,7 @@ impl HitWorld {
         Compiled::new(source, Some(&self.recent_points)).ok()
     }
 
-    /// The bodies that one overlaps.
-    pub fn neighbours(&self, id: u32) -> &[u32] {
+    fn neighbours(&self, id: u32) -> &[u32] {
         self.neighbours
             .get_or_init(|| Neighbours::new(&self.detector, self.roster.ids.len()))
             .of(id)
@@ -85,7 +87,7 @@ impl HitWorld {
 }
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
-    app.init_resource::<HitWorld>().init_resource::<Poses>();
+    app.init_resource::<HitWorld>().init_resource::<Poses>().init_resource::<detect::LastStep>();
     // Made later, a resource or an observer costs memory for every entity that came before it.
     app.init_resource::<SpareFilters>();
     watch::Watchers::keep_watching(app.world_mut());

@@ -1,11 +1,11 @@
 //! Turns the detector's findings into messages and entity events.
 
 use bevy::prelude::*;
-use hit_test_2d::detector::Ended;
+use hit_test_2d::detector::{Ended, Pair, TooManyPairs};
 
 use super::HitWorld;
 use super::delivery::Delivery;
-use crate::{Collision, CollisionEnd, CollisionStart, EndCause};
+use crate::{Collision, CollisionEnd, CollisionStart, EndCause, HitSpace, HitTestOverload};
 
 /// The events that have observers. Those may use and change anything, so they run from copies.
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub(super) fn report(world: &mut World, mut outbox: Local<Outbox>) {
             world.try_resource_scope(|world, mut delivery: Mut<Delivery>| {
                 write_messages(world, hits, &mut delivery, &mut outbox);
             });
-            hits.roster.release(&hits.detector);
+            hits.roster.release(&mut hits.detector);
             hits.timings.report = hits.timings.lap();
         }
     });
@@ -38,18 +38,19 @@ fn write_messages(
 ) {
     let detector = &hits.detector;
     hits.roster.ids.warm(detector.counts().pairs);
-    outbox.ends.extend(detector.ended().map(|ended| end(world, hits, ended)));
+    if detector.may_have_orders() {
+        let ends = detector.ended().map(|it| (end(world, hits, it), it.bodies, it.shapes));
+        outbox.ends = hits.in_order(ends, CollisionEnd::flipped);
+    } else {
+        outbox.ends.extend(detector.ended().map(|ended| end(world, hits, ended)));
+    }
     delivery
         .ends
         .send(world, outbox.ends.len(), |messages| messages.extend(outbox.ends.iter().copied()));
 
     let starts = || {
-        let collisions = detector.started().map(|pair| hits.collision(pair));
-        collisions.map(|Collision { entity, other, contact }| CollisionStart {
-            entity,
-            other,
-            contact,
-        })
+        hits.collisions(detector.started())
+            .map(|Collision { entity, other, contact }| CollisionStart { entity, other, contact })
     };
     delivery.starts.send(world, detector.started().count(), |messages| {
         starts().for_each(|start| _ = messages.write(start));
@@ -61,15 +62,29 @@ fn write_messages(
         outbox.ends.clear();
     }
 
-    let pairs = if hits.overload.is_some() { 0 } else { detector.counts().pairs };
-    delivery.collisions.send(world, pairs, |messages| {
-        for batch in detector.pairs() {
-            messages.write_batch(batch.map(|pair| hits.collision(pair)));
-        }
+    let overloads = detector.overloads().len();
+    if overloads == 0 && !detector.may_have_orders() {
+        delivery.collisions.send(world, detector.counts().pairs, |messages| {
+            for batch in detector.pairs() {
+                messages.write_batch(batch.map(|pair| hits.collision(pair)));
+            }
+        });
+    } else {
+        let is_tested = |pair: &&Pair| !detector.is_overloaded(detector.space(pair.shapes[0]));
+        let pairs = || detector.pairs().flatten().filter(is_tested);
+        delivery
+            .collisions
+            .send(world, pairs().count(), |messages| messages.extend(hits.collisions(pairs())));
+    }
+    delivery.overloads.send(world, overloads, |messages| {
+        messages.extend(detector.overloads().map(
+            |TooManyPairs { limit, place, space, .. }| HitTestOverload {
+                limit,
+                place,
+                space: HitSpace(space),
+            },
+        ));
     });
-    delivery
-        .overloads
-        .send(world, hits.overload.iter().len(), |messages| messages.extend(hits.overload));
 }
 
 fn is_observed<E: Event>(world: &World) -> bool {
@@ -105,7 +120,7 @@ fn cause(world: &World, hits: &HitWorld, ended: &Ended) -> EndCause {
     let HitWorld { detector, roster, .. } = hits;
     let cause_on = |side: usize| {
         let (body, shape) = (ended.bodies[side], ended.shapes[side]);
-        let absence = roster.absence(shape);
+        let absence = roster.presence(shape).cause();
         if body != shape && !world.entities().contains_spawned(roster.ids.entity(body)) {
             Some(EndCause::Despawned)
         } else if body != shape && absence == Some(EndCause::Despawned) {
@@ -115,7 +130,13 @@ fn cause(world: &World, hits: &HitWorld, ended: &Ended) -> EndCause {
                 .then_some(EndCause::ShapeRemoved))
         }
     };
-    let [a, b] = ended.shapes.map(|shape| detector.layers(shape));
-    let otherwise = if a.pairs_with(b) { EndCause::Separated } else { EndCause::Filtered };
+    let [a, b] = ended.shapes;
+    let otherwise = if !detector.may_pair(a, b) {
+        EndCause::Filtered
+    } else if detector.is_overloaded(detector.space(a)) {
+        EndCause::Overloaded
+    } else {
+        EndCause::Separated
+    };
     [cause_on(0), cause_on(1)].into_iter().flatten().fold(otherwise, EndCause::min)
 }

@@ -1,6 +1,7 @@
 //! Which entities take part, which have to be described again, and when an id is done with.
 
 use bevy::prelude::*;
+use hit_test_2d::archive::{Archive, Edits};
 use hit_test_2d::detector::Detector;
 
 use super::ids::Ids;
@@ -17,36 +18,65 @@ pub(crate) struct Roster {
     queued: Vec<u32>,
     /// Perhaps unused, but still needed to report this step's ends.
     leaving: Vec<u32>,
+    /// The ids whose [`Member`] has changed.
+    edits: Edits,
+}
+
+/// Whether an entity's shape takes part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Present,
+    /// The detector keeps its description, and its moves are passed over.
+    SwitchedOff,
+    Invalid,
+    /// Its id is given back, unless it is a body with parts.
+    Gone(EndCause),
+}
+
+impl Presence {
+    /// What its pairs end for, if they do.
+    pub fn cause(self) -> Option<EndCause> {
+        match self {
+            Self::Present => None,
+            Self::SwitchedOff => Some(EndCause::Disabled),
+            Self::Invalid => Some(EndCause::Invalid),
+            Self::Gone(cause) => Some(cause),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Status {
-    /// Why its shape takes no part, or `None` if it does.
-    absence: Option<EndCause>,
+    presence: Presence,
     is_queued: bool,
 }
 
 impl Status {
-    const NEW: Self = Self { absence: Some(EndCause::ShapeRemoved), is_queued: false };
+    const NEW: Self = Self { presence: Presence::Gone(EndCause::ShapeRemoved), is_queued: false };
 }
 
 impl Roster {
     pub fn id_or_new(&mut self, entity: Entity) -> u32 {
-        let id = self.ids.id_or_new(entity);
-        self.statuses.resize(self.ids.len(), Status::NEW);
-        id
+        self.ids.id(entity).unwrap_or_else(|| {
+            let id = self.ids.add(entity);
+            self.statuses.resize(self.ids.len(), Status::NEW);
+            self.edits.note(id);
+            id
+        })
     }
 
-    pub fn absence(&self, id: u32) -> Option<EndCause> {
-        self.statuses[id as usize].absence
+    pub fn presence(&self, id: u32) -> Presence {
+        self.statuses[id as usize].presence
     }
 
     /// Records how describing the entity went.
-    pub fn set_absence(&mut self, id: u32, absence: Option<EndCause>) {
+    pub fn set_presence(&mut self, id: u32, presence: Presence) {
         let status = &mut self.statuses[id as usize];
-        status.absence = absence;
-        self.ids.set_stale(id, absence.is_some() || status.is_queued);
-        if absence.is_some() {
+        if std::mem::replace(&mut status.presence, presence) != presence {
+            self.edits.note(id);
+        }
+        self.ids.set_stale(id, presence != Presence::Present || status.is_queued);
+        if let Presence::Gone(_) = presence {
             self.leaving.push(id);
         }
     }
@@ -55,6 +85,19 @@ impl Roster {
         if !std::mem::replace(&mut self.statuses[id as usize].is_queued, true) {
             self.queued.push(id);
             self.ids.set_stale(id, true);
+        }
+    }
+
+    pub fn queue_entity(&mut self, entity: Entity) {
+        let id = self.id_or_new(entity);
+        self.queue(id);
+    }
+
+    /// For a shape that has moved, and could not simply be placed.
+    pub fn queue_unless_switched_off(&mut self, entity: Entity) {
+        let id = self.id_or_new(entity);
+        if self.presence(id) != Presence::SwitchedOff {
+            self.queue(id);
         }
     }
 
@@ -74,15 +117,16 @@ impl Roster {
     }
 
     /// Frees the ids that fell out of use in this step, once its ends are known.
-    pub fn release(&mut self, detector: &Detector) {
+    pub fn release(&mut self, detector: &mut Detector) {
         // Spawning a level queues every shape, and few steps after it do.
         self.queued.shrink_to(QUEUE_KEPT);
         while let Some(id) = self.leaving.pop() {
-            let Status { absence, is_queued } = self.statuses[id as usize];
-            let has_shape = matches!(absence, None | Some(EndCause::Invalid));
-            if !(has_shape || is_queued || detector.has_parts(id)) {
+            let Status { presence, is_queued } = self.statuses[id as usize];
+            if matches!(presence, Presence::Gone(_)) && !is_queued && !detector.has_parts(id) {
                 self.ids.free(id);
                 self.statuses[id as usize] = Status::NEW;
+                self.edits.note(id);
+                _ = detector.set_order(id, None);
             }
         }
         if self.ids.shrink() {
@@ -91,5 +135,52 @@ impl Roster {
             self.queued.shrink_to_fit();
             self.leaving.shrink_to_fit();
         }
+    }
+}
+
+/// The holder of an id in a snapshot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Member {
+    entity: Entity,
+    presence: Presence,
+}
+
+impl Member {
+    /// `None` if it stays as it is.
+    pub fn mapped(&self, mapper: &mut impl EntityMapper) -> Option<Self> {
+        Some(Self { entity: mapper.get_mapped(self.entity), ..*self }).filter(|it| it != self)
+    }
+}
+
+impl Roster {
+    pub(super) fn save(&self, earlier: &Archive<Member>) -> Archive<Member> {
+        earlier.updated(&self.edits, self.ids.len(), |id| self.member(id))
+    }
+
+    /// Whoever gains or loses an id by it is queued.
+    pub(super) fn restore(&mut self, saved: &Archive<Member>, is_alive: impl Fn(Entity) -> bool) {
+        let changes: Vec<_> = (saved.outdated(&self.edits, self.ids.len()))
+            .filter(|&(id, member)| self.member(id).as_ref() != member)
+            .collect();
+        let ousted: Vec<_> = changes.iter().filter_map(|&(id, _)| self.ids.get(id)).collect();
+        let owners: Vec<_> = changes.iter().map(|&(id, it)| (id, it.map(|it| it.entity))).collect();
+        self.ids.reassign(&owners, &is_alive);
+        self.statuses.resize(self.ids.len(), Status::NEW);
+        for (id, member) in changes {
+            self.edits.note(id);
+            if let Some(member) = member {
+                self.statuses[id as usize].presence = member.presence;
+                self.queue(id);
+            } else {
+                self.statuses[id as usize] = Status::NEW;
+            }
+        }
+        self.queued.retain(|&id| self.statuses[id as usize].is_queued);
+        // In the order of their ids, so that they are likely to get the same ones again.
+        ousted.into_iter().filter(|&it| is_alive(it)).for_each(|it| self.queue_entity(it));
+    }
+
+    fn member(&self, id: u32) -> Option<Member> {
+        Some(Member { entity: self.ids.get(id)?, presence: self.presence(id) })
     }
 }

@@ -12,15 +12,28 @@ use bevy::prelude::*;
 use super::HitWorld;
 use crate::compat::{AnyInsert, AnyRemove};
 use crate::hierarchy::{Heredity, Poses};
-use crate::shapes;
+use crate::{HitDisabled, shapes};
 
 /// Despawned entities are taken out, so these stay bounded while no steps run.
 #[derive(Default)]
 pub(super) struct Notes {
     /// What they hand down may have changed.
     pub rearranged: EntityIndexSet,
-    /// They have lost a disabling component.
+    /// They have lost a disabling component or [`HitDisabled`].
     pub enabled: EntityIndexSet,
+    /// A restore has put them somewhere else. Any may come twice, or be despawned.
+    pub displaced: Vec<Entity>,
+}
+
+impl Notes {
+    pub fn displace(&mut self, entities: Vec<Entity>) {
+        // Restores with no step between must not pile up.
+        if self.displaced.len() > 2 * entities.len() {
+            self.displaced.sort_unstable();
+            self.displaced.dedup();
+        }
+        self.displaced.extend(entities);
+    }
 }
 
 #[derive(Resource, Default)]
@@ -64,7 +77,10 @@ impl Watchers {
             (on_insert(rearrange), [&inherited[..], &disabling].concat()),
             (on_remove(rearrange), [&inherited[..], &frame].concat()),
             (on_remove(lose_shape), shapes::component_ids(world)),
-            (on_remove(enable), disabling),
+            (
+                on_remove(enable),
+                [&disabling[..], &[world.register_component::<HitDisabled>()]].concat(),
+            ),
         ];
         // An observer of no component in particular would observe all.
         for (observer, components) in observers.into_iter().filter(|(_, of)| !of.is_empty()) {

@@ -1,5 +1,7 @@
 //! Headless tests through the public API, with a module for each behaviour.
 
+mod arena;
+mod backup;
 mod bad_input;
 mod bodies;
 mod carrying;
@@ -8,6 +10,7 @@ mod determinism;
 mod events;
 mod extremes;
 mod geometry;
+mod groups;
 mod hierarchy;
 mod lattices;
 mod log;
@@ -16,6 +19,7 @@ mod queries;
 #[path = "../../../hit_test_2d/tests/geometry/reference.rs"]
 mod reference;
 mod rig;
+mod rollback;
 mod schedules;
 mod shapes;
 mod soak;

@@ -256,3 +256,23 @@ fn serde_and_worlds_hold_the_stored_mover() {
         );
     }
 }
+
+type Grouping = (HitGroup, HitDisabled, HitSpace, HitOrder);
+
+const GROUPING: Grouping = (HitGroup, HitDisabled, HitSpace(300), HitOrder(u64::MAX - 1));
+
+#[test]
+fn serde_and_worlds_hold_the_stored_group_switch_space_and_order() {
+    let bytes = include_bytes!("fixtures/grouping_v1.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((GROUPING, &[][..])));
+    assert_eq!(postcard::to_allocvec(&GROUPING).unwrap(), bytes);
+
+    let mut saved = rig();
+    let entity = saved.spawn(GROUPING);
+    for text in [&save(&saved, [entity]), include_str!("fixtures/world_grouping_v1.ron")] {
+        let mut rig = load(text);
+        let mut all = rig.world_mut().query::<(&HitGroup, &HitDisabled, &HitSpace, &HitOrder)>();
+        let (&group, &switch, &space, &order) = all.single(rig.world()).unwrap();
+        assert_eq!((group, switch, space, order), GROUPING);
+    }
+}

@@ -145,3 +145,15 @@ fn an_overlay_blocks_even_if_its_camera_has_a_shape() {
     });
     assert_eq!(stage.click(30.0, 0.0), [camera]);
 }
+
+#[test]
+fn a_camera_picks_in_its_own_space() {
+    let mut stage = Stage::new();
+    let [first, second] = [0, 5].map(|space| stage.spawn((square(0.0), HitSpace(space))));
+    assert_eq!(stage.click(0.0, 0.0), [first]);
+    let room = stage.spawn((HitSpace(5), Transform::IDENTITY, Visibility::default()));
+    stage.insert(stage.camera, ChildOf(room));
+    assert_eq!(stage.click(0.0, 0.0), [second]);
+    stage.insert(second, HitDisabled);
+    assert_eq!(stage.click(0.0, 0.0), NOTHING);
+}

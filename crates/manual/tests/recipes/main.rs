@@ -13,6 +13,7 @@ mod game;
 mod movers;
 mod queries;
 mod questions;
+mod servers;
 mod shapes;
 mod sprites;
 mod terrain;

@@ -29,6 +29,24 @@ mod ship {
     }
 }
 
+mod fighter {
+    use super::*;
+    recipe!("shapes.spawn_fighter");
+
+    #[test]
+    fn a_punch_starts_a_pair_with_a_rival_who_already_touches() {
+        let mut game = Game::new();
+        game.run(spawn_fighter);
+        game.spawn((OrientedRect::new(40.0, 90.0), at(35.0, 0.0)));
+        game.add_observer(|_: On<CollisionStart>| info!("one side"));
+        game.update();
+        assert_eq!(game.times_logged("one side"), 2);
+        game.run(throw_punch);
+        game.update();
+        assert_eq!(game.times_logged("one side"), 4);
+    }
+}
+
 mod bounce {
     use super::*;
     recipe!("shapes.bounce");

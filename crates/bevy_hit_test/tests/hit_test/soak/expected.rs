@@ -61,6 +61,8 @@ pub fn expected(history: &History) -> BTreeMap<Key, Verdict> {
             }
             if (a.part.is_swept || a.bottom < b.top && b.bottom < a.top)
                 && a.part.body != b.part.body
+                && !a.part.groups.iter().any(|group| b.part.groups.contains(group))
+                && a.part.space == b.part.space
                 && a.part.layers.pairs_with(b.part.layers)
                 && let Some(verdict) = judge([a, b], history)
             {

@@ -10,13 +10,25 @@ use bevy::prelude::*;
 use bevy_hit_test::prelude::*;
 use fastrand::Rng;
 
+use crate::backup::{Backup, keep};
 use crate::rig::*;
 use expected::{Key, Verdict, expected, key};
-use operations::{Fragile, Plan, Subject, nudge, operate, populate, subjects};
+use operations::{Fragile, JustEnabled, Plan, Subject, nudge, operate, populate, subjects};
 use parts::{History, Nodes};
 
 #[derive(Resource, Default)]
 struct Expected(BTreeMap<Key, Verdict>);
+
+#[derive(Resource, Default, Clone)]
+struct LastStep(Nodes);
+
+/// A moment to go back to.
+struct Checkpoint {
+    backup: Backup,
+    last_step: LastStep,
+    just_enabled: Vec<Entity>,
+    live: BTreeSet<Key>,
+}
 
 struct Soak {
     rig: Rig,
@@ -36,10 +48,11 @@ impl Soak {
         let plugin =
             if is_global { HitTestPlugin::default() } else { HitTestPlugin::new(FixedPostUpdate) };
         let mut rig = Rig::with(plugin);
-        let expect = move |world: &mut World, mut before: Local<Nodes>| {
+        let expect = move |world: &mut World| {
+            let LastStep(before) = world.remove_resource().unwrap_or_default();
             let now = parts::read(world, is_global);
             world.insert_resource(Expected(expected(&History { before: &before, now: &now })));
-            *before = now;
+            world.insert_resource(LastStep(now));
         };
         // Before the observers, which change the world.
         let expect = expect.after(HitTestSystems::Detect).before(HitTestSystems::Report);
@@ -62,9 +75,43 @@ impl Soak {
         Self { rig, rng, plan, seed, live: default(), causes: default(), verdicts: default() }
     }
 
-    /// Nudges a share of all entities, does some operations, and checks the frame.
-    fn step(&mut self, share: f32, operations: usize) {
-        let Self { rig, rng, plan, seed, live, .. } = self;
+    fn checkpoint(&mut self) -> Checkpoint {
+        let world = self.rig.world_mut();
+        let all = subjects(world);
+        Checkpoint {
+            backup: Backup::take(world, &all, &[keep::<Subject>, keep::<Fragile>]),
+            last_step: world.get_resource().cloned().unwrap_or_default(),
+            just_enabled: all
+                .into_iter()
+                .filter(|&it| world.get::<JustEnabled>(it).is_some())
+                .collect(),
+            live: self.live.clone(),
+        }
+    }
+
+    /// If the entities are not put back, all that has happened to them falls into the next step.
+    fn restore(&mut self, checkpoint: Checkpoint, puts_back: bool) {
+        let Checkpoint { mut backup, last_step, just_enabled, live } = checkpoint;
+        let world = self.rig.world_mut();
+        let all = subjects(world);
+        let mut map = if puts_back { backup.put_back(world, &all) } else { default() };
+        backup.snapshot.restore(world);
+        world.insert_resource(LastStep(parts::mapped(&last_step.0, &mut map)));
+        self.live = live.iter().map(|&[a, b]| key(map.get_mapped(a), map.get_mapped(b))).collect();
+        for entity in subjects(world) {
+            let was_enabled = just_enabled.iter().any(|&it| map.get_mapped(it) == entity);
+            let mut entity = world.entity_mut(entity);
+            if was_enabled {
+                entity.insert(JustEnabled)
+            } else {
+                entity.remove::<JustEnabled>()
+            };
+        }
+    }
+
+    /// Nudges a share of all entities, and does some operations.
+    fn stir(&mut self, share: f32, operations: usize) {
+        let Self { rig, rng, plan, .. } = self;
         let world = rig.world_mut();
         for mut transform in world.query_filtered::<&mut Transform, With<Subject>>().iter_mut(world)
         {
@@ -74,7 +121,11 @@ impl Soak {
         }
         let all = subjects(world);
         (0..operations).for_each(|_| operate(world, &all, rng, *plan));
+    }
 
+    /// Runs a frame, and checks it.
+    fn step(&mut self) {
+        let Self { rig, plan, seed, live, .. } = self;
         let frame = rig.step();
         let is_ended = |end: &CollisionEnd| live.remove(&key(end.entity, end.other));
         assert!(frame.ends.iter().all(is_ended), "an end without a start");
@@ -119,11 +170,19 @@ impl Soak {
 
 fn small_world(seed: u64, sweeps: bool, operations: usize) {
     let mut soak = Soak::new(seed, Plan { population: 60, sweeps });
-    let mut done = 0;
+    let (mut done, mut checkpoints) = (0, Vec::new());
     while done < operations {
         let batch = [0, 1, 2, 5, 60][soak.rng.usize(..5)];
         let share = [0.0, 0.0, 0.5][soak.rng.usize(..3)];
-        soak.step(share, batch);
+        soak.stir(share, batch);
+        match soak.rng.u8(..16) {
+            0..3 => checkpoints.push(soak.checkpoint()),
+            roll @ 3..6 if !checkpoints.is_empty() => {
+                soak.restore(checkpoints.swap_remove(checkpoints.len() / 2), roll > 3);
+            }
+            _ => {}
+        }
+        soak.step();
         done += batch;
     }
     soak.finish();
@@ -131,7 +190,10 @@ fn small_world(seed: u64, sweeps: bool, operations: usize) {
 
 fn large_world(seed: u64, plan: Plan, shares: &[f32]) {
     let mut soak = Soak::new(seed, plan);
-    shares.iter().for_each(|&share| soak.step(share, (plan.population / 20).max(150)));
+    for &share in shares {
+        soak.stir(share, (plan.population / 20).max(150));
+        soak.step();
+    }
     soak.finish();
 }
 

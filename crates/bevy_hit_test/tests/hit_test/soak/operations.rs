@@ -15,7 +15,7 @@ pub struct Subject;
 #[derive(Component, Clone)]
 pub struct Fragile;
 
-/// It has lost `Disabled` since the last step.
+/// It has lost `Disabled` or `HitDisabled` since the last step.
 #[derive(Component, Clone)]
 pub struct JustEnabled;
 
@@ -113,7 +113,7 @@ pub fn operate(world: &mut World, all: &[Entity], rng: &mut Rng, plan: Plan) {
         lineage(world, parent).all(|ancestor| ancestor != id) && lineage(world, parent).count() < 4;
     let mut entity = world.entity_mut(id);
     let reach = if entity.contains::<ChildOf>() { 30.0 } else { plan.reach() };
-    match rng.u8(..40) {
+    match rng.u8(..52) {
         0 => entity.despawn(),
         1 => _ = entity.insert(Disabled),
         2..5 if entity.contains::<Disabled>() => {
@@ -135,6 +135,15 @@ pub fn operate(world: &mut World, all: &[Entity], rng: &mut Rng, plan: Plan) {
         24 | 25 => _ = entity.remove::<Swept>(),
         26..31 => _ = entity.insert(pose(rng, reach)),
         31 => entity.get_mut::<Transform>().unwrap().set_changed(),
+        32 | 33 => _ = entity.insert(HitGroup),
+        34 => _ = entity.remove::<HitGroup>(),
+        35 => _ = entity.insert(HitDisabled),
+        36..40 if entity.contains::<HitDisabled>() => {
+            _ = entity.remove::<HitDisabled>().insert(JustEnabled)
+        }
+        40 => _ = entity.insert(HitSpace(rng.u32(..3))),
+        41 | 42 => _ = entity.remove::<HitSpace>(),
+        43 => _ = entity.insert(HitOrder(rng.u64(..))),
         _ => nudge(&mut entity.get_mut().unwrap(), rng),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity::{EntityHashMap, MapEntities};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::math::{DAffine2, DMat2, DVec2};
 use bevy::prelude::*;
@@ -30,6 +30,8 @@ pub struct Node {
 #[derive(Clone)]
 pub struct Part {
     pub body: Entity,
+    pub groups: Vec<Entity>,
+    pub space: HitSpace,
     pub layers: HitLayers,
     pub is_swept: bool,
     rect: Option<OrientedRect>,
@@ -39,6 +41,15 @@ pub struct Part {
 }
 
 pub type Nodes = EntityHashMap<Node>;
+
+/// For a step that has become the past, of which bodies and groups no longer matter.
+pub fn mapped(nodes: &Nodes, map: &mut impl EntityMapper) -> Nodes {
+    let mapped = nodes.values().cloned().map(|mut node| {
+        node.lineage.map_entities(map);
+        (node.lineage[0], node)
+    });
+    mapped.collect()
+}
 
 fn flatten(transform: GlobalTransform) -> DAffine2 {
     let affine = transform.affine().as_daffine3();
@@ -85,6 +96,8 @@ fn part(world: &World, lineage: &[Entity]) -> Option<Part> {
         |has: fn(EntityRef) -> bool| [entity, body].into_iter().any(|it| has(world.entity(it)));
     let part = Part {
         body,
+        groups: lineage.iter().copied().filter(|&it| world.get::<HitGroup>(it).is_some()).collect(),
+        space: lineage.iter().find_map(|&it| world.get(it)).copied().unwrap_or_default(),
         layers: world.get::<HitLayers>(entity).or(world.get(body)).copied().unwrap_or_default(),
         is_swept: has(|entity| entity.contains::<Swept>()),
         rect: world.get(entity).copied(),
@@ -93,7 +106,8 @@ fn part(world: &World, lineage: &[Entity]) -> Option<Part> {
         capsule: world.get(entity).copied(),
     };
     let has_shape = part.rect.is_some() || !part.geometry().is_empty();
-    (has_shape && !has(|entity| entity.contains::<Disabled>())).then_some(part)
+    let is_on = lineage.iter().all(|&it| world.get::<HitDisabled>(it).is_none());
+    (has_shape && is_on && !has(|entity| entity.contains::<Disabled>())).then_some(part)
 }
 
 impl Part {

@@ -1,0 +1,58 @@
+//! The part of a [`HitSnapshot`](crate::HitSnapshot) that is about shapes and pairs.
+//!
+//! What waits to be described is left out. Whatever a restore alters is looked at again in the next
+//! step, and so finds its way back to what the world holds, however much of that the app put back.
+
+use bevy::ecs::entity::{Entities, MapEntities};
+use bevy::prelude::*;
+use hit_test_2d::archive::Archive;
+use hit_test_2d::detector::{Restored, Snapshot};
+
+use super::roster::Member;
+use super::{HitWorld, TaskPoolRunner, Timings};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SavedShapes {
+    detector: Snapshot,
+    roster: Archive<Member>,
+    /// These start afresh in the next step, which nothing in the world shows.
+    enabled: Vec<Entity>,
+}
+
+impl MapEntities for SavedShapes {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.roster.rewrite(|member| member.mapped(mapper));
+        self.enabled.map_entities(mapper);
+    }
+}
+
+impl HitWorld {
+    pub fn save(&self, earlier: &SavedShapes) -> SavedShapes {
+        SavedShapes {
+            detector: self.detector.snapshot(&earlier.detector),
+            roster: self.roster.save(&earlier.roster),
+            enabled: self.notes.enabled.iter().copied().collect(),
+        }
+    }
+
+    /// `reposed` are the entities whose kept poses have been put back.
+    pub fn restore(&mut self, saved: &SavedShapes, reposed: Vec<Entity>, entities: &Entities) {
+        let Self { detector, roster, notes, .. } = self;
+        let is_alive = |entity| entities.contains_spawned(entity);
+        roster.restore(&saved.roster, is_alive);
+        let (mut timings, mut moved) = (Timings::default(), reposed);
+        detector.restore(&saved.detector, &TaskPoolRunner(&mut timings), |id, what| {
+            match (roster.ids.get(id), what) {
+                (None, _) => {}
+                (Some(entity), Restored::Placement) => moved.push(entity),
+                (Some(_), Restored::Description) => roster.queue(id),
+            }
+        });
+        notes.displace(moved);
+        notes.rearranged.extend(notes.enabled.drain(..));
+        notes.enabled.extend(saved.enabled.iter().copied().filter(|&it| is_alive(it)));
+
+        self.neighbours.take();
+        (self.shapes_may_be_lost, self.only_moves, self.unreported) = (true, false, false);
+    }
+}
