@@ -8,7 +8,7 @@ use bevy::prelude::*;
 /// without a key come last.
 ///
 /// Give one to each shape and each [`HitBody`](crate::HitBody). Keys must differ within a
-/// [`HitSpace`](crate::HitSpace). Equal ones get a warning, and go by the order of spawning.
+/// [`HitSpace`](crate::HitSpace). Equal ones get a warning, and go by the history of spawning.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[type_path = "bevy_hit_test"]

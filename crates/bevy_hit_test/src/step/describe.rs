@@ -83,8 +83,8 @@ impl Describer<'_, '_> {
         if let Some((pair, order)) = hits.keys.first_clash(&hits.detector, ids.len(), is_alive) {
             let [first, second] = pair.map(|id| self.label(ids.entity(id)));
             warn!(
-                "{first} and {second} both have `HitOrder({})`, so their order depends on which was \
-                 spawned first. Give each a key of its own. Further equal keys are not reported.",
+                "{first} and {second} both have `HitOrder({})`, so their order depends on the \
+                 history of spawning. Give each a key of its own. Further equal keys are not reported.",
                 order.key
             );
         }

@@ -128,8 +128,9 @@ impl<P: PoseSource> Gather<'_, '_, P> {
     /// Finds what a restore has put somewhere else, and the app has left alone.
     fn queue_overlooked(&mut self, hits: &mut HitWorld, displaced: &[Entity]) {
         for &entity in displaced {
+            // A current pose is not enough, as that of a shape may have been needed only for a child.
             let poses = &self.poser.poses;
-            if poses.is_current(entity) || !poses.keeps(entity) && self.moved.contains(entity) {
+            if self.moved.contains(entity) && (poses.is_current(entity) || !poses.keeps(entity)) {
                 continue;
             }
             self.poser.pose::<P>(entity, &mut hits.detector);

@@ -113,9 +113,12 @@ fn a_mover_that_is_switched_off_passes_through_walls_and_so_does_any_through_suc
         assert_eq!(walk(&mut rig, both[0], 20.0), 20.0);
         rig.entity(both[switched]).remove::<HitDisabled>();
         rig.step();
-        assert_near(walk(&mut rig, both[0], 0.0), 12.0);
+        assert_near(walk(&mut rig, both[0], 0.0), 12.0 + GAP);
     }
 }
+
+/// What a mover of width 2 keeps from a wall.
+const GAP: f32 = 0.002;
 
 fn walk(rig: &mut Rig, mover: Entity, x: f32) -> f32 {
     rig.set(mover, at(x, 0.0));
@@ -187,7 +190,7 @@ fn a_mover_meets_the_walls_of_its_own_space_and_not_its_own_group() {
     rig.spawn((square(2.0), at(20.0, 0.0), ChildOf(group)));
     rig.spawn((square(2.0), at(30.0, 0.0), HitSpace(2)));
     rig.step();
-    assert_near(walk(&mut rig, mover, 50.0), 28.0);
+    assert_near(walk(&mut rig, mover, 50.0), 28.0 - GAP);
 }
 
 #[test]

@@ -71,10 +71,13 @@ fn what_was_asked_of_the_next_step_is_part_of_a_snapshot() {
         |it| it.get_mut::<HitMover>().unwrap().teleport(),
         |it| _ = it.insert(HitDisabled).remove::<HitDisabled>(),
     ];
-    for request in requests {
+    for (nth, request) in requests.into_iter().enumerate() {
         let mut rig = Rig::new();
         rig.spawn(square(2.0));
-        let jumper = rig.spawn((square(2.0), at(-50.0, 0.0), Swept::default(), HitMover::new(0)));
+        let jumper = rig.spawn((square(2.0), at(-50.0, 0.0), Swept::default()));
+        if nth == 1 {
+            rig.set(jumper, HitMover::new(0));
+        }
         rig.step();
         let plain = HitSnapshot::take(rig.world());
         request(&mut rig.entity(jumper));
@@ -82,7 +85,7 @@ fn what_was_asked_of_the_next_step_is_part_of_a_snapshot() {
         for (snapshot, starts) in [(&plain, 1), (&asked, 0), (&plain, 1)] {
             snapshot.restore(rig.world_mut());
             rig.set(jumper, at(50.0, 0.0));
-            assert_eq!(rig.step().starts.len(), starts);
+            assert_eq!(rig.step().starts.len(), starts, "request {nth}");
         }
     }
 }
@@ -138,7 +141,11 @@ fn equal_keys_get_one_warning_unless_in_different_spaces_or_taken_over() {
     assert_eq!(logged("HitOrder(4711)").len(), 0);
 
     let twin = rig.spawn(keyed(0));
-    assert!(rig.step().hits.iter().map(|hit| [hit.entity, hit.other]).eq([[heir, twin]]));
+    let before = HitSnapshot::take(rig.world());
+    let hits = rig.step().hits;
+    assert!(hits.len() == 1 && hits[0].between(heir, twin).is_some());
+    before.restore(rig.world_mut());
+    assert_eq!(rig.step().hits, hits);
     rig.spawn(keyed(0));
     assert_eq!(rig.step().hits.len(), 3);
     assert_eq!(logged("HitOrder(4711)").len(), 1);
