@@ -21,6 +21,8 @@ pub(crate) struct Poser<'w, 's> {
     starts: Local<'s, EntityHashMap<GlobalTransform>>,
     /// The entities that are on a carrier in this step.
     carried: Local<'s, Vec<(Entity, Carrier)>>,
+    /// The children that Bevy has not placed. Nothing about them changes when their parents move.
+    unpropagated: Local<'s, Vec<Entity>>,
     ancestors: Local<'s, Vec<Entity>>,
 }
 
@@ -49,6 +51,10 @@ impl Poser<'_, '_> {
 
     pub fn take_carried(&mut self) -> Vec<(Entity, Carrier)> {
         std::mem::take(&mut self.carried)
+    }
+
+    pub fn take_unpropagated(&mut self) -> Vec<Entity> {
+        std::mem::take(&mut self.unpropagated)
     }
 
     /// For an entity without a shape. Its moves would go unnoticed, as only parents' are looked for.
@@ -92,6 +98,9 @@ impl Poser<'_, '_> {
                 (P::IS_GLOBAL || pose.is_cut_off) && *global != GlobalTransform::IDENTITY;
             pose.global =
                 if is_propagated { *global } else { compose(above.map(|it| &it.global), *local) };
+            if P::IS_GLOBAL && parent.is_some() && pose.global != *global && !is_propagated {
+                self.unpropagated.push(entity);
+            }
             let origin = pose.global.translation().xy();
             pose.largest_coordinate = pose.largest_coordinate.max(origin.abs().max_element());
 

@@ -59,10 +59,14 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             hits.roster.queue_all();
             hits.notes.rearranged.extend(self.poser.poses.entities());
         }
-        let notes = std::mem::take(&mut hits.notes);
+        let (notes, unpropagated) =
+            (std::mem::take(&mut hits.notes), self.poser.take_unpropagated());
         self.queue_changes(hits, &notes, from_scratch);
         self.place_roots(hits);
         self.place_families(hits);
+        for (entity, rect) in unpropagated.into_iter().filter_map(|it| self.shapes.get(it).ok()) {
+            place_child::<P>(hits, &mut self.poser, entity, rect);
+        }
         self.queue_overlooked(hits, &notes.displaced);
         if from_scratch {
             self.shapes.iter().for_each(|(entity, _)| hits.roster.queue_entity(entity));

@@ -60,6 +60,19 @@ fn a_shape_stays_put_beneath_a_disabled_entity_that_is_no_body() {
 }
 
 #[test]
+fn a_shape_that_propagation_never_reached_follows_its_parent() {
+    for mut rig in with_parking() {
+        let root = rig.spawn((at(100.0, 0.0), Parked));
+        let parent = rig.spawn((at(10.0, 0.0), ChildOf(root)));
+        let child = rig.spawn((square(10.0), ChildOf(parent)));
+        rig.step();
+        rig.set(parent, at(50.0, 0.0));
+        rig.step();
+        assert_eq!(shapes_at(&mut rig, 150.0, 0.0), [child]);
+    }
+}
+
+#[test]
 fn a_disabling_component_may_be_registered_late() {
     let mut rig = Rig::new();
     let [_, parked] = [(); 2].map(|()| rig.spawn(square(10.0)));

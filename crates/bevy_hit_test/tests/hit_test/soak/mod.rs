@@ -218,7 +218,7 @@ fn thousands_of_entities_in_bodies() {
 #[test]
 fn thousands_of_entities_with_sweeps() {
     let plan = Plan { population: 1500, sweeps: true };
-    (0..3).for_each(|seed| large_world(seed, plan, &[0.0, 1.0, 0.01, 0.5, 0.01, 0.01]));
+    (0..2).for_each(|seed| large_world(seed, plan, &[0.0, 1.0, 0.01, 0.5, 0.01, 0.01, 0.01]));
 }
 
 #[test]

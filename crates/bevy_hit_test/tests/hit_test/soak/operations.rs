@@ -113,7 +113,7 @@ pub fn operate(world: &mut World, all: &[Entity], rng: &mut Rng, plan: Plan) {
         lineage(world, parent).all(|ancestor| ancestor != id) && lineage(world, parent).count() < 4;
     let mut entity = world.entity_mut(id);
     let reach = if entity.contains::<ChildOf>() { 30.0 } else { plan.reach() };
-    match rng.u8(..52) {
+    match rng.u8(..64) {
         0 => entity.despawn(),
         1 => _ = entity.insert(Disabled),
         2..5 if entity.contains::<Disabled>() => {
@@ -144,6 +144,7 @@ pub fn operate(world: &mut World, all: &[Entity], rng: &mut Rng, plan: Plan) {
         40 => _ = entity.insert(HitSpace(rng.u32(..3))),
         41 | 42 => _ = entity.remove::<HitSpace>(),
         43 => _ = entity.insert(HitOrder(rng.u64(..))),
+        44 if plan.sweeps => _ = entity.insert(Swept::default()),
         _ => nudge(&mut entity.get_mut().unwrap(), rng),
     }
 }
