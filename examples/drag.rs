@@ -12,7 +12,6 @@ fn main() {
         .add_plugins((DefaultPlugins, HitTestPlugin::default(), DragInertiaPlugin::default()))
         .add_systems(Startup, spawn)
         .add_systems(Update, draw_table)
-        .add_observer(raise)
         .add_observer(|released: On<Released>| info!("thrown at {:.0}", released.velocity))
         .add_observer(|rest: On<CameToRest>| info!("{} came to rest", rest.entity))
         .run();
@@ -34,19 +33,9 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
             // Without `Inertia`, it would stop where it is let go.
             Inertia::default(),
             DragBounds::new(TABLE).with_body_size(size).with_bounce(0.6),
+            DragToFront::default(),
         ));
     }
-}
-
-/// Dragging leaves z alone, so this puts the grabbed painting on top.
-fn raise(
-    grabbed: On<Grabbed>,
-    mut transforms: Query<&mut Transform>,
-    mut top: Local<f32>,
-) -> Result {
-    *top += 0.01;
-    transforms.get_mut(grabbed.entity)?.translation.z = *top;
-    Ok(())
 }
 
 fn draw_table(mut gizmos: Gizmos) {

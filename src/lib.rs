@@ -24,5 +24,6 @@ compile_snippets! {
     servers: "../docs/servers.md",
     shapes: "../docs/shapes.md",
     sprites: "../docs/sprites.md",
+    table: "../docs/table.md",
     terrain: "../docs/terrain.md",
 }

@@ -1,4 +1,4 @@
-//! A tour of `bevy_hit_test` and `bevy_drag_inertia` in six scenes.
+//! A tour of `bevy_hit_test` and `bevy_drag_inertia` in seven scenes.
 //!
 //! Run it with `cargo run --example showcase`, and add `-- --help` for the options. To learn from
 //! it, start at `gallery/bounce.rs`, which turns a collision into a bounce.
@@ -9,12 +9,14 @@ mod bullets;
 mod fitter;
 mod gallery;
 mod swarm;
+mod table;
 mod terrain;
 
 // What they share.
 mod art;
 mod canvas;
 mod event_log;
+mod lasso;
 mod palette;
 mod panel;
 mod playback;
@@ -92,6 +94,7 @@ fn showcase(options: &Options) -> App {
             swarm::plugin,
             fitter::plugin,
             terrain::plugin,
+            table::plugin,
         ));
     app
 }

@@ -13,13 +13,13 @@ A tour of bevy_hit_test and bevy_drag_inertia.
 Usage: cargo run --example showcase -- [OPTIONS] [PICTURE]
 
   PICTURE            A PNG file to open in the fitter
-  --scene NAME       Start in gallery (the default), blocks, bullets, swarm, fitter or terrain
+  --scene NAME       Start in gallery (the default), blocks, bullets, swarm, fitter, terrain or table
   --screenshot FILE  Play for a second, save the window as a PNG file, and exit
   --frames N         With --screenshot: save the first N frames, 25 to a second, in numbered files
   --log              Print the event log
   -h, --help         Print this help
 
-Keys: 1 to 6 switch scenes, Space pauses, S steps and R resets.
+Keys: 1 to 7 switch scenes, Space pauses, S steps and R resets.
 In the gallery, T tidies up and X sets up the crossed bars.
 ";
 

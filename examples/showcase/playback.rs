@@ -83,6 +83,7 @@ fn read_keys(keys: Res<ButtonInput<KeyCode>>, mut playback: Playback) {
             KeyCode::Digit4 => playback.open(Scene::Swarm),
             KeyCode::Digit5 => playback.open(Scene::Fitter),
             KeyCode::Digit6 => playback.open(Scene::Terrain),
+            KeyCode::Digit7 => playback.open(Scene::Table),
             KeyCode::Space => playback.toggle_pause(),
             KeyCode::KeyS => playback.step(),
             KeyCode::KeyR => playback.reset(),

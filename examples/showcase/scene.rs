@@ -24,11 +24,19 @@ pub enum Scene {
     Swarm,
     Fitter,
     Terrain,
+    Table,
 }
 
 impl Scene {
-    pub const ALL: [Self; 6] =
-        [Self::Gallery, Self::Blocks, Self::Bullets, Self::Swarm, Self::Fitter, Self::Terrain];
+    pub const ALL: [Self; 7] = [
+        Self::Gallery,
+        Self::Blocks,
+        Self::Bullets,
+        Self::Swarm,
+        Self::Fitter,
+        Self::Terrain,
+        Self::Table,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -38,6 +46,7 @@ impl Scene {
             Self::Swarm => "Swarm",
             Self::Fitter => "Fitter",
             Self::Terrain => "Terrain",
+            Self::Table => "Table",
         }
     }
 }

@@ -11,7 +11,7 @@ pub const STAGE: Rect = Rect { min: Vec2::new(-460.0, -380.0), max: Vec2::new(46
 pub const WINDOW_SIZE: Vec2 = Vec2::new(1280.0, 800.0);
 pub const PANEL_WIDTH: f32 = 320.0;
 const MARGIN: f32 = 20.0;
-const GRID_SPACING: usize = 40;
+pub const GRID_SPACING: usize = 40;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(tint(palette::BACKDROP)))

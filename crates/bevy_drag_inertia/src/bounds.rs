@@ -1,7 +1,7 @@
 //! The component that keeps a body inside a rectangle.
 
 use bevy::{
-    math::{DMat2, DVec2},
+    math::DMat2,
     prelude::*,
 };
 
@@ -76,12 +76,7 @@ impl DragBounds {
         let reach = axes.abs() * half_size + f64::from(bounds.margin);
         let min = bounds.rect.min.as_dvec2() + reach;
         let max = bounds.rect.max.as_dvec2() - reach;
-        let (fits, centre) = (min.cmple(max), min.midpoint(max));
-        Walls {
-            min: DVec2::select(fits, min, centre),
-            max: DVec2::select(fits, max, centre),
-            bounce: bounds.bounce.into(),
-        }
+        Walls::new(min, max, bounds.bounce.into())
     }
 }
 

@@ -1,161 +1,117 @@
-//! Moves held bodies, and tells the app when a grip begins and ends.
+//! Runs the grips, and tells the app when one begins and ends.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::prelude::*;
 
 use crate::{
-    DragBounds, Draggable, Grabbed, Held, Inertia, Released,
+    Dropped, Grabbed, Held, Inertia, Released,
+    bodies::Bodies,
     events::trigger_if_spawned,
-    fault::{Fault, Warnings},
-    follow::{Follower, Hand},
-    grip::{End, Grip, Grips},
-    hierarchy::Hierarchy,
-    repair::Repair,
-    slide::Unsettled,
+    fault::Fault,
+    front::bring_to_front,
+    grip::{Caught, End, Grip, Grips},
+    landing::Parting,
     view::View,
 };
 
-pub(crate) fn drag_bodies(
-    mut commands: Commands,
-    mut grips: ResMut<Grips>,
-    mut bodies: Bodies,
-    mut unsettled: ResMut<Unsettled>,
-    mut warnings: Local<Warnings>,
-) {
-    warnings.start_run();
+pub(crate) fn drag_bodies(mut grips: ResMut<Grips>, cameras: Query<&Camera>, mut bodies: Bodies) {
+    bodies.warnings.start_run();
     // Parents first, since moving one moves a child that another finger holds.
-    grips.0.sort_by_key(|grip| bodies.hierarchy.depth(grip.body));
+    grips.0.sort_by_key(|grip| bodies.hierarchy.ancestors(grip.body).count());
+    let moving = grips.0.iter().filter(|grip| matches!(grip.end, None | Some(End::Released)));
+    let held: Vec<_> = moving.map(|grip| grip.body).collect();
 
     for grip in &mut grips.0 {
-        if !bodies.can_be_held(grip) {
-            grip.end = Some(End::Cancelled);
-        }
-        if matches!(grip.end, None | Some(End::Released)) {
-            match bodies.follow(grip) {
-                Ok(()) => announce_grab(&mut commands, grip),
-                Err(fault) => {
-                    warnings.cannot_move(grip.body, fault);
-                    grip.end = Some(End::Cancelled);
+        // The app may have left the body as something that this grip cannot go on holding.
+        let has_lost_held = grip.announced.is_some() && !bodies.held.contains(grip.body);
+        let settings = bodies.settings(grip.body).filter(|settings| settings.draggable.is_some());
+        match settings.filter(|_| !has_lost_held) {
+            None => grip.end = Some(End::Cancelled),
+            Some(settings) if matches!(grip.end, None | Some(End::Released)) => {
+                let transform = bodies.hierarchy.global(grip.camera);
+                let view = cameras.get(grip.camera).map(|camera| View { camera, transform });
+                let view = view.or(Err(Fault::NoCamera));
+                match view.and_then(|view| bodies.hold(grip, &view, &settings, &held)) {
+                    Ok(has_grown) => announce(&mut bodies, grip, has_grown),
+                    Err(fault) => {
+                        bodies.warnings.cannot_move(grip.body, fault);
+                        grip.end = Some(End::Cancelled);
+                    }
                 }
             }
+            Some(_) => {}
         }
         if let Some(end) = grip.end {
-            if grip.is_dragging() {
-                unsettled.insert(grip.body);
-            }
-            let_go(&mut commands, grip, end);
+            let_go(&mut bodies, grip, end);
         }
     }
     grips.0.retain(|grip| grip.end.is_none());
 }
 
-#[derive(SystemParam)]
-pub(crate) struct Bodies<'w, 's> {
-    time: Res<'w, Time>,
-    settings: Query<
-        'w,
-        's,
-        (&'static Draggable, Option<&'static DragBounds>, Has<Held>),
-        With<Transform>,
-    >,
-    inertias: Query<'w, 's, &'static mut Inertia>,
-    cameras: Query<'w, 's, &'static Camera>,
-    hierarchy: Hierarchy<'w, 's>,
-}
-
-impl Bodies<'_, '_> {
-    /// Whether the app has left the body as something that this grip can go on holding.
-    fn can_be_held(&self, grip: &Grip) -> bool {
-        let settings = self.settings.get(grip.body);
-        settings.is_ok_and(|(_, _, held)| held || !grip.announced)
-    }
-
-    /// Moves the grip's body for this frame.
-    fn follow(&mut self, grip: &mut Grip) -> Result<(), Fault> {
-        let Ok((draggable, bounds, _)) = self.settings.get(grip.body) else {
-            return Ok(());
-        };
-        let draggable = draggable.repaired();
-        let mut pose = self.hierarchy.pose(grip.body)?;
-        let hand = Hand {
-            view: View {
-                camera: self.cameras.get(grip.camera).or(Err(Fault::NoCamera))?,
-                transform: self.hierarchy.global(grip.camera),
-            },
-            position: grip.position,
-            velocity: grip.tracker.velocity(),
-        };
-        let component = self.inertias.get_mut(grip.body).ok();
-        let mut inertia = component.as_deref().unwrap_or(&grip.throw).repaired();
-
-        let follower = match &mut grip.follower {
-            Some(follower) => follower,
-            none => {
-                let (pixel, hit) = (grip.pressed_at, grip.hit_position);
-                let caught = Follower::catch(&pose, &mut inertia, &hand.view, pixel, hit);
-                none.insert(caught.ok_or(Fault::NoCamera)?)
-            }
-        };
-        follower.spin_in_place(&mut pose, &mut inertia, self.time.delta_secs_f64());
-        follower.pull(&mut pose, &hand, &draggable);
-        if let Some(bounds) = bounds {
-            follower.confine(&mut pose, &inertia, bounds);
-        }
-        follower.aim(&pose, &mut inertia, &hand, &draggable);
-
-        self.hierarchy.store(grip.body, pose)?;
-        grip.throw = inertia.repaired();
-        if let Some(mut component) = component {
-            component.set_if_neq(grip.throw);
-        }
-        Ok(())
-    }
-}
-
 /// Adds `Held` and triggers `Grabbed`, as soon as no overlay can take the press back.
-fn announce_grab(commands: &mut Commands, grip: &mut Grip) {
+fn announce(bodies: &mut Bodies, grip: &mut Grip, group_has_grown: bool) {
     let certain = !grip.provisional || grip.is_dragging() || grip.end.is_some();
-    if let Some(follower) = &grip.follower
-        && certain
-        && !grip.announced
-    {
-        grip.announced = true;
-        let (entity, pointer) = (grip.body, grip.pointer);
-        commands.entity(entity).try_insert(Held { pointer });
-        commands.queue(trigger_if_spawned(Grabbed {
-            entity,
-            pointer,
-            point: follower.pressed_point.as_vec2(),
-        }));
+    let Some(caught) = grip.caught.as_ref().filter(|_| certain) else { return };
+    let (entity, pointer) = (grip.body, grip.finger.pointer);
+    let before = grip.announced.replace(pointer);
+    if before.is_none() || group_has_grown {
+        let lifted = bodies.convoys.members(entity).chain([entity]).collect();
+        bodies.commands.queue(bring_to_front(lifted));
+    }
+    if before != Some(pointer) {
+        bodies.commands.entity(entity).try_insert(Held { pointer });
+    }
+    if before.is_none() {
+        let point = caught.follower.pressed_point.as_vec2();
+        bodies.commands.queue(trigger_if_spawned(Grabbed { entity, pointer, point }));
     }
 }
 
-fn let_go(commands: &mut Commands, grip: &Grip, end: End) {
-    let Some(follower) = &grip.follower else {
+fn let_go(bodies: &mut Bodies, grip: &Grip, end: End) {
+    let Some(Caught { start, follower, .. }) = &grip.caught else {
         return;
     };
-    let entity = grip.body;
-    let Inertia { velocity, spin, .. } = match end {
+    let (entity, pointer, dragged) = (grip.body, grip.finger.pointer, follower.is_dragging());
+    let throw = match end {
         End::Released => grip.throw,
         End::Cancelled => Inertia::default(),
         End::Blocked => follower.caught,
     };
-    if end != End::Released {
+    let zone =
+        grip.zone.filter(|&zone| end == End::Released && dragged && bodies.zones.contains(zone));
+    let left_at = bodies.hierarchy.locate(entity, Vec3::ZERO).unwrap_or(start.origin);
+    if dragged {
+        bodies.unsettled.insert(entity);
+    }
+    let is_thrown = bodies.land(entity, &Parting { start: *start, dragged, zone, throw });
+    if end != End::Released || !is_thrown {
+        let Inertia { velocity, spin, .. } = if is_thrown { throw } else { default() };
         // A command reaches the body even while it is disabled.
-        commands.queue(move |world: &mut World| {
+        bodies.commands.queue(move |world: &mut World| {
             if let Some(mut inertia) = world.get_mut::<Inertia>(entity) {
                 (inertia.velocity, inertia.spin) = (velocity, spin);
             }
         });
     }
-    if grip.announced {
-        commands.entity(entity).try_remove::<Held>();
-        commands.queue(trigger_if_spawned(Released {
-            entity,
-            pointer: grip.pointer,
-            velocity,
-            spin,
-            dragged: follower.is_dragging(),
-            cancelled: end != End::Released,
-        }));
+    if grip.announced.is_none() {
+        return;
+    }
+
+    bodies.commands.entity(entity).try_remove::<Held>();
+    bodies.commands.queue(trigger_if_spawned(Released {
+        entity,
+        pointer,
+        velocity: throw.velocity,
+        spin: throw.spin,
+        dragged,
+        cancelled: end != End::Released,
+        start: start.origin.as_vec2(),
+        end: left_at.as_vec2(),
+        zone,
+    }));
+    if let Some(zone) = zone {
+        let point = follower.target.as_vec2();
+        for entity in [entity].into_iter().chain(bodies.convoys.members(entity)) {
+            bodies.commands.queue(trigger_if_spawned(Dropped { entity, zone, pointer, point }));
+        }
     }
 }

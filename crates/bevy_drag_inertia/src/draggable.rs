@@ -6,8 +6,9 @@ use crate::repair::{Repair, Repairs};
 
 /// Lets a mouse or a finger drag this entity, by pressing it or one of its descendants.
 ///
-/// The grabbed spot stays under the pointer, and `Transform`'s z is left alone. The body stops on
-/// release unless it has [`Inertia`](crate::Inertia).
+/// The grabbed spot stays under the pointer, and `Transform`'s z is left alone without
+/// [`DragToFront`](crate::DragToFront). The body stops on release unless it has
+/// [`Inertia`](crate::Inertia).
 ///
 /// A setting that is NaN or negative is replaced by its default, with a warning.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]

@@ -29,9 +29,10 @@ pub struct Grabbed {
 pub struct Released {
     /// The body.
     pub entity: Entity,
-    /// The pointer that held it.
+    /// The pointer that held it last.
     pub pointer: PointerId,
-    /// The throw, in world units a second. It is reported even for a body without `Inertia`.
+    /// The throw, in world units a second. It is reported even for a body that is not thrown,
+    /// because it has no `Inertia`, lands on a zone or goes back.
     pub velocity: Vec2,
     /// The throw's spin, in radians a second, anticlockwise.
     pub spin: f32,
@@ -40,14 +41,39 @@ pub struct Released {
     pub dragged: bool,
     /// Whether the drag was cut short, so that nothing is thrown: the touch was cancelled, the
     /// window lost focus, the pointer or camera went away, the body's transform became unusable, or
-    /// the body was disabled or lost `Draggable` or `Held`.
+    /// the app cancelled it, disabled the body, or removed its `Draggable` or `Held`.
     pub cancelled: bool,
+    /// Where the body's origin was when it was grabbed, in world space.
+    pub start: Vec2,
+    /// Where its origin was when it was let go, before any snap or glide.
+    pub end: Vec2,
+    /// The zone that it landed on, for which [`Dropped`] follows.
+    pub zone: Option<Entity>,
+}
+
+/// A dragged body has been let go over a [`DropZone`](crate::DropZone) that accepts it.
+///
+/// It fires after [`Released`], on the body and then on each that it
+/// [carries](crate::DragGroup). A click or a cancelled drag drops nothing.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// The body.
+    pub entity: Entity,
+    /// The zone.
+    pub zone: Entity,
+    /// The pointer that let go.
+    pub pointer: PointerId,
+    /// Where that was, in world space.
+    pub point: Vec2,
 }
 
 /// A body with [`Inertia`](crate::Inertia) that slid, spun or was dragged is now free and still.
 ///
 /// It fires once, whatever stopped the body. After a release with no throw, it fires in the next
-/// frame.
+/// frame, or at the end of a glide into place. A body without `Inertia` gets it only at the end of
+/// a [`DragReturn`](crate::DragReturn)'s glide.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]

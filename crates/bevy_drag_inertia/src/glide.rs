@@ -41,7 +41,7 @@ impl Decay {
             return (speed * seconds, speed);
         }
         // The distance is always the speed lost, over the damping.
-        let lost = -speed * (-self.damping * seconds).exp_m1();
+        let lost = -speed * libm::expm1(-self.damping * seconds);
         let spare = (speed.abs() - self.rest_speed).max(0.0);
         if lost.abs() < spare {
             (lost / self.damping, speed - lost)
@@ -50,13 +50,18 @@ impl Decay {
         }
     }
 
+    /// The distance that is left to cover, which is infinite without damping.
+    pub fn reach(self, speed: f64) -> f64 {
+        self.advance(speed, f64::INFINITY).0
+    }
+
     /// The time taken to cover a `distance` that is within reach, and the speed that is left.
     fn cover(self, speed: f64, distance: f64) -> (f64, f64) {
         if self.damping == 0.0 {
             return (distance / speed, speed);
         }
         let lost = (self.damping * distance).min(speed);
-        (-(-lost / speed).ln_1p() / self.damping, speed - lost)
+        (-libm::log1p(-lost / speed) / self.damping, speed - lost)
     }
 }
 
@@ -69,6 +74,18 @@ pub(crate) struct Walls {
 }
 
 impl Walls {
+    pub const OPEN: Self = Self { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY, bounce: 0.0 };
+
+    /// Where `min` is beyond `max`, only the point between them is left.
+    pub fn new(min: DVec2, max: DVec2, bounce: f64) -> Self {
+        let (fits, centre) = (min.cmple(max), min.midpoint(max));
+        Self {
+            min: DVec2::select(fits, min, centre),
+            max: DVec2::select(fits, max, centre),
+            bounce,
+        }
+    }
+
     pub fn confine(&self, position: DVec2) -> DVec2 {
         position.max(self.min).min(self.max)
     }

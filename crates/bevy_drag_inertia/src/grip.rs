@@ -1,16 +1,11 @@
-//! The record of one pointer holding one body.
+//! The record of one pointer, or two, holding one body.
 
-use bevy::{
-    camera::NormalizedRenderTarget,
-    picking::pointer::{Location, PointerId},
-    prelude::*,
-};
+use core::iter;
+
+use bevy::{picking::pointer::PointerId, prelude::*};
 
 use crate::{
-    Inertia,
-    follow::Follower,
-    press::BodyPress,
-    throw::{Frame, ThrowTracker},
+    Inertia, finger::Finger, follow::Follower, landing::Start, throw::Frame, twist::Twist,
 };
 
 /// Every grip. They are kept apart from the bodies, so that they are not saved or cloned with
@@ -41,72 +36,92 @@ pub(crate) enum End {
 
 pub(crate) struct Grip {
     pub body: Entity,
-    pub pointer: PointerId,
-    pub button: PointerButton,
+    pub finger: Finger,
+    /// The other finger of a pinch. The grip lasts until both have lifted.
+    pub second: Option<Finger>,
     pub camera: Entity,
-    pub target: NormalizedRenderTarget,
     /// Where the backend says the body was hit, in the world.
     pub hit_position: Option<Vec3>,
-    /// Where the press was, in logical pixels.
-    pub pressed_at: Vec2,
-    /// Where the pointer is, in logical pixels.
-    pub position: Vec2,
-    pub tracker: ThrowTracker,
+    /// The latest frame in which the pointers were read.
+    pub frame: Frame,
     /// Whether the window had focus in the last frame, if there was one.
     pub window_focused: Option<bool>,
     /// Whether the pointer is so new to this spot that an overlay may yet claim the press.
     pub provisional: bool,
-    /// Whether `Held` was added and `Grabbed` triggered.
-    pub announced: bool,
+    /// The pointer that `Held` names, once that was added and `Grabbed` triggered.
+    pub announced: Option<PointerId>,
     /// Present once the body has been caught.
-    pub follower: Option<Follower>,
+    pub caught: Option<Caught>,
+    /// The zone that a release would drop the body on.
+    pub zone: Option<Entity>,
     /// What a release would throw the body with, even one that has no `Inertia`.
     pub throw: Inertia,
     pub end: Option<End>,
 }
 
+pub(crate) struct Caught {
+    pub start: Start,
+    pub follower: Follower,
+    /// Present while two fingers are followed.
+    pub twist: Option<Twist>,
+    /// The real time at which a pinch last lost a finger.
+    pub parted_at: Option<f64>,
+}
+
 impl Grip {
-    pub fn new(
-        press: &BodyPress,
-        pointer: PointerId,
-        button: PointerButton,
-        location: &Location,
-        frame: Frame,
-    ) -> Self {
+    pub fn new(body: Entity, finger: Finger, camera: Entity, frame: Frame) -> Self {
         Self {
-            body: press.body,
-            pointer,
-            button,
-            camera: press.hit.camera,
-            target: location.target.clone(),
-            hit_position: press.hit.position,
-            pressed_at: location.position,
-            position: location.position,
-            tracker: ThrowTracker::new(location.position, frame),
+            body,
+            finger,
+            second: None,
+            camera,
+            hit_position: None,
+            frame,
             window_focused: None,
             provisional: false,
-            announced: false,
-            follower: None,
+            announced: None,
+            caught: None,
+            zone: None,
             throw: Inertia::default(),
             end: None,
         }
     }
 
-    /// Follows the pointer, except into another window, whose pixels mean nothing to the camera.
-    pub fn move_to(&mut self, location: &Location) {
-        if location.target == self.target && location.position.is_finite() {
-            self.position = location.position;
+    pub fn fingers(&self) -> impl Iterator<Item = &Finger> {
+        iter::once(&self.finger).chain(&self.second)
+    }
+
+    pub fn fingers_mut(&mut self) -> impl Iterator<Item = &mut Finger> {
+        iter::once(&mut self.finger).chain(&mut self.second)
+    }
+
+    /// The finger of `pointer`, if it is still down.
+    pub fn finger_of(&mut self, pointer: PointerId) -> Option<&mut Finger> {
+        self.fingers_mut().find(|finger| finger.pointer == pointer && !finger.lifted)
+    }
+
+    /// Lifts the finger of `pointer`. If it is the last, the grip ends.
+    pub fn lift(&mut self, pointer: PointerId, end: End) {
+        if let Some(finger) = self.finger_of(pointer) {
+            finger.lifted = true;
+            if self.fingers().all(|finger| finger.lifted) {
+                self.end = Some(end);
+            }
         }
     }
 
-    pub fn window(&self) -> Option<Entity> {
-        match self.target {
-            NormalizedRenderTarget::Window(window) => Some(window.entity()),
-            _ => None,
+    /// Takes `pointer` away, even if it has only just let go.
+    pub fn lose(&mut self, pointer: PointerId) {
+        match self.end {
+            None => self.lift(pointer, End::Cancelled),
+            Some(End::Released) if self.finger.pointer == pointer => {
+                self.end = Some(End::Cancelled)
+            }
+            Some(_) => {}
         }
     }
 
     pub fn is_dragging(&self) -> bool {
-        self.follower.as_ref().is_some_and(Follower::is_dragging)
+        self.caught.as_ref().is_some_and(|caught| caught.follower.is_dragging())
     }
 }

@@ -1,6 +1,10 @@
 //! Reads and writes current transforms. In `Update`, `GlobalTransform` is a frame old.
 
-use bevy::{ecs::system::SystemParam, math::Affine3A, prelude::*};
+use bevy::{
+    ecs::system::SystemParam,
+    math::{Affine3A, DVec2},
+    prelude::*,
+};
 
 use crate::{fault::Fault, pose::Pose, unfiltered::Unfiltered};
 
@@ -13,6 +17,11 @@ pub(crate) fn ancestors(parents: &Query<&ChildOf>, entity: Entity) -> impl Itera
     core::iter::successors(parent_of(&entity), parent_of).take(MAX_DEPTH)
 }
 
+/// `entity`, and then its ancestors.
+pub(crate) fn lineage(parents: &Query<&ChildOf>, entity: Entity) -> impl Iterator<Item = Entity> {
+    core::iter::once(entity).chain(ancestors(parents, entity))
+}
+
 /// A disabled ancestor still places what is beneath it.
 #[derive(SystemParam)]
 pub(crate) struct Hierarchy<'w, 's> {
@@ -21,8 +30,14 @@ pub(crate) struct Hierarchy<'w, 's> {
 }
 
 impl Hierarchy<'_, '_> {
-    pub fn depth(&self, entity: Entity) -> usize {
-        ancestors(&self.parents, entity).count()
+    pub fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        ancestors(&self.parents, entity)
+    }
+
+    /// Where a point in the space of `entity` is in the world, if that has a usable `Transform`.
+    pub fn locate(&self, entity: Entity, point: Vec3) -> Option<DVec2> {
+        let point = self.global(entity).transform_point(point).xy();
+        (self.transforms.contains(entity) && point.is_finite()).then(|| point.as_dvec2())
     }
 
     pub fn global(&self, entity: Entity) -> GlobalTransform {
@@ -40,7 +55,7 @@ impl Hierarchy<'_, '_> {
         Ok(transform.is_ok_and(|mut transform| transform.set_if_neq(moved)))
     }
 
-    fn local(&self, entity: Entity) -> Transform {
+    pub fn local(&self, entity: Entity) -> Transform {
         self.transforms.get(entity).copied().unwrap_or_default()
     }
 

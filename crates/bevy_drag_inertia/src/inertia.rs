@@ -91,7 +91,7 @@ impl Inertia {
     }
 
     /// Where in the world a body that is now at `transform` will stop if it is left alone, after
-    /// any bounces off `bounds`.
+    /// any bounces off `bounds` and before any [`DragSnap`](crate::DragSnap).
     ///
     /// Returns `None` if it never stops, or not at a finite place. For a spinning body with a
     /// [`body_size`](DragBounds::body_size), the bounces are estimated from its present angle.
@@ -117,8 +117,7 @@ impl Inertia {
     /// Returns `None` if it never stops, or not after a finite angle.
     pub fn remaining_turn(&self) -> Option<f32> {
         let inertia = self.repaired();
-        let decay = inertia.angular_decay();
-        let (angle, _) = decay.advance(inertia.spin.into(), f64::INFINITY);
+        let angle = inertia.angular_decay().reach(inertia.spin.into());
         Some(angle as f32).filter(|angle| angle.is_finite())
     }
 

@@ -13,6 +13,8 @@ use bevy::{
 };
 
 use crate::{
+    DragGroup, DragPinch,
+    finger::Finger,
     grip::{End, Grip, Grips},
     press::Presses,
     throw::Frame,
@@ -23,44 +25,59 @@ pub(crate) fn read_pointers(
     time: Res<Time<Real>>,
     hover: Res<HoverMap>,
     arrivals: Query<&PointerId, Changed<PointerLocation>>,
+    groups: Query<&DragGroup>,
+    pinchable: Query<(), With<DragPinch>>,
     mut presses: ResMut<Presses>,
     mut grips: ResMut<Grips>,
 ) {
-    let frame = Frame { end: time.elapsed_secs_f64(), length: time.delta_secs_f64() };
+    let frame = Frame::latest(&time);
     expire_unseen(&mut grips);
     for grip in grips.live().filter(|grip| grip.provisional) {
         grip.provisional = false;
-        if !grip.announced && is_over_overlay(&hover, grip.pointer) {
+        if grip.announced.is_none() && is_over_overlay(&hover, grip.finger.pointer) {
             grip.end = Some(End::Blocked);
         }
     }
 
     for input in inputs.read() {
         let (pointer, location) = (input.pointer_id, &input.location);
-        for grip in grips.live().filter(|grip| grip.pointer == pointer) {
-            apply(grip, input);
-        }
-        if let PointerAction::Press(button) = input.action
-            && let Some(press) = presses.frontmost(pointer, button, location.position)
-            && !grips.live().any(|grip| grip.body == press.body)
-        {
-            let mut grip = Grip::new(press, pointer, button, location, frame);
-            grip.provisional = arrivals.iter().any(|&arrival| arrival == pointer);
-            grips.0.push(grip);
+        grips.live().for_each(|grip| apply(grip, input));
+        let PointerAction::Press(button) = input.action else { continue };
+        let Some(press) = presses.frontmost(pointer, button, location.position) else { continue };
+
+        let finger = Finger::new(pointer, button, location, frame);
+        let group = groups.get(press.body).ok();
+        let holder = grips.live().find(|grip| {
+            grip.body == press.body || (group.is_some() && groups.get(grip.body).ok() == group)
+        });
+        match holder {
+            None => grips.0.push(Grip {
+                hit_position: press.hit.position,
+                provisional: arrivals.iter().any(|&arrival| arrival == pointer),
+                ..Grip::new(press.body, finger, press.hit.camera, frame)
+            }),
+            Some(grip) => {
+                let has_room = pinchable.contains(grip.body) && grip.second.is_none();
+                if has_room && grip.finger.pointer != pointer && grip.camera == press.hit.camera {
+                    grip.second = Some(finger);
+                }
+            }
         }
     }
     presses.clear();
 
     for grip in &mut grips.0 {
-        let released = grip.end == Some(End::Released);
-        grip.tracker.record(grip.position, frame, released);
+        grip.frame = frame;
+        for finger in grip.fingers_mut() {
+            finger.tracker.record(finger.position, frame, finger.lifted);
+        }
     }
 }
 
 /// Clears up after a frame in which the app kept the drag set from running, so that old presses
 /// and throws are not replayed when it runs again.
 fn expire_unseen(grips: &mut Grips) {
-    grips.0.retain(|grip| grip.follower.is_some());
+    grips.0.retain(|grip| grip.caught.is_some());
     for grip in &mut grips.0 {
         if grip.end == Some(End::Released) {
             grip.end = Some(End::Cancelled);
@@ -77,15 +94,19 @@ fn is_over_overlay(hover: &HoverMap, pointer: PointerId) -> bool {
 }
 
 fn apply(grip: &mut Grip, input: &PointerInput) {
+    let pointer = input.pointer_id;
+    let Some(finger) = grip.finger_of(pointer) else { return };
     match input.action {
-        PointerAction::Move { .. } => grip.move_to(&input.location),
-        PointerAction::Release(button) if button == grip.button => {
-            grip.move_to(&input.location);
-            grip.end = Some(End::Released);
+        PointerAction::Move { .. } => finger.move_to(&input.location),
+        PointerAction::Release(button) if button == finger.button => {
+            finger.move_to(&input.location);
+            grip.lift(pointer, End::Released);
         }
         // A second press means that the release was lost.
-        PointerAction::Press(button) if button == grip.button => grip.end = Some(End::Cancelled),
-        PointerAction::Cancel => grip.end = Some(End::Cancelled),
+        PointerAction::Press(button) if button == finger.button => {
+            grip.lift(pointer, End::Cancelled)
+        }
+        PointerAction::Cancel => grip.lift(pointer, End::Cancelled),
         _ => {}
     }
 }
@@ -99,7 +120,7 @@ pub(crate) fn cancel_lost_grips(
 ) {
     let focus_changes: Vec<_> = focus_changes.read().collect();
     for grip in &mut grips.0 {
-        let window = grip.window();
+        let window = grip.finger.window();
         let focused = window.and_then(|window| Some(windows.get(window).ok()?.focused));
         // Only a change counts: a window that never had focus can still be used.
         let window_lost = match (grip.window_focused, focused) {
@@ -111,17 +132,19 @@ pub(crate) fn cancel_lost_grips(
         };
         grip.window_focused = focused;
 
-        let pointer_present = pointers.iter().any(|(&pointer, location)| {
-            pointer == grip.pointer && (location.location.is_some() || !location.is_changed())
-        });
-        let lost = match grip.end {
-            None => window_lost || !pointer_present,
-            // Some platforms make up a release when the focus goes.
-            Some(End::Released) => window_lost,
-            Some(End::Cancelled | End::Blocked) => false,
-        };
-        if lost {
+        // Some platforms make up a release when the focus goes.
+        if window_lost && matches!(grip.end, None | Some(End::Released)) {
             grip.end = Some(End::Cancelled);
+        }
+
+        let second = grip.second.as_ref().map(|second| second.pointer);
+        for pointer in [grip.finger.pointer].into_iter().chain(second) {
+            let is_present = pointers.iter().any(|(&id, location)| {
+                id == pointer && (location.location.is_some() || !location.is_changed())
+            });
+            if !is_present && grip.end.is_none() {
+                grip.lift(pointer, End::Cancelled);
+            }
         }
     }
 }

@@ -35,30 +35,60 @@
 //! its `Transform` and [`Inertia`] at any time; order them with [`DragInertiaSystems`]. Nothing in
 //! a component causes a panic: an unusable value is replaced, with one warning that names it.
 //!
+//! For cards, puzzles and editors, add any of these:
+//!
+//! | To | Use |
+//! |---|---|
+//! | Drop a body on something | [`DropZone`] and [`Dropped`], with [`DropKinds`], [`DropHover`] and [`DragReturn`] |
+//! | Snap to a grid, or to angles | [`DragSnap`] |
+//! | Turn and scale with two fingers | [`DragPinch`] |
+//! | Drag a selection | [`DragGroup`] |
+//! | Bring what is grabbed to the front | [`DragToFront`] |
+//! | Start or cancel a drag from code | [`DragCommandsExt`] |
+//!
 //! The `serialize` feature implements serde's traits for the components that you spawn.
 
 // What an app sees.
 mod bounds;
+mod commands;
 mod draggable;
 mod events;
+mod front;
+mod group;
 mod inertia;
+mod pinch;
 mod plugin;
+mod snap;
+mod zone;
 
-// Systems and their state. Data flows press → input → grip → drag, and repair → slide.
-mod drag;
+// From pointers to grips, in `PreUpdate`: unblock → press → input → handover → target.
+mod finger;
 mod grip;
+mod handover;
 mod input;
 mod press;
+mod target;
+mod unblock;
+
+// Moving bodies, in `Update`: repair → homing → slide → carry, and then drag → hold → landing.
+mod bodies;
+mod carry;
+mod drag;
+mod hold;
+mod homing;
+mod landing;
 mod repair;
 mod slide;
 
 // Maths.
+mod bend;
+mod convoy;
 mod follow;
 mod glide;
 mod pose;
 mod swing;
 mod throw;
-mod unfiltered;
+mod twist;
 mod view;
 
 // Support.
@@ -66,17 +96,25 @@ mod view;
 mod compat;
 mod fault;
 mod hierarchy;
+mod unfiltered;
 
 pub use bounds::DragBounds;
+pub use commands::DragCommandsExt;
 pub use draggable::{DragAxis, Draggable, Held};
-pub use events::{CameToRest, Grabbed, Released};
+pub use events::{CameToRest, Dropped, Grabbed, Released};
+pub use front::DragToFront;
+pub use group::{Carried, DragGroup};
 pub use inertia::Inertia;
+pub use pinch::DragPinch;
 pub use plugin::{DragInertiaPlugin, DragInertiaSystems};
+pub use snap::DragSnap;
+pub use zone::{DragReturn, DropHover, DropKinds, DropZone};
 
 /// Everything that an app needs, safe to import beside Bevy's prelude.
 pub mod prelude {
     pub use crate::{
-        CameToRest, DragAxis, DragBounds, DragInertiaPlugin, DragInertiaSystems, Draggable,
-        Grabbed, Held, Inertia, Released,
+        CameToRest, Carried, DragAxis, DragBounds, DragCommandsExt, DragGroup, DragInertiaPlugin,
+        DragInertiaSystems, DragPinch, DragReturn, DragSnap, DragToFront, Draggable, DropHover,
+        DropKinds, DropZone, Dropped, Grabbed, Held, Inertia, Released,
     };
 }

@@ -7,7 +7,9 @@ use bevy::{
 };
 
 use crate::{
-    DragBounds, Draggable, Held, Inertia, drag, grip::Grips, input, press, repair::repair, slide,
+    Carried, DragBounds, DragGroup, DragPinch, DragReturn, DragSnap, DragToFront, Draggable,
+    DropHover, DropKinds, DropZone, Held, Inertia, carry, convoy::Convoys, drag, grip::Grips,
+    handover, homing, input, press, repair::repair, slide, target, unblock,
 };
 
 /// Moves entities that have [`Draggable`] or [`Inertia`].
@@ -25,11 +27,12 @@ pub struct DragInertiaPlugin;
 pub enum DragInertiaSystems {
     /// Both of the sets below. Move cameras and parents before it, and push bodies apart after it.
     All,
-    /// Moves free bodies by their [`Inertia`], and triggers [`CameToRest`](crate::CameToRest).
+    /// Moves free bodies by their [`Inertia`] or glides them into place, and triggers
+    /// [`CameToRest`](crate::CameToRest).
     Slide,
-    /// Moves held bodies, and triggers [`Grabbed`](crate::Grabbed) and
-    /// [`Released`](crate::Released). It runs after `Slide`, so that a body stays under the pointer
-    /// while its parent or its camera slides.
+    /// Moves held bodies, and triggers [`Grabbed`](crate::Grabbed), [`Released`](crate::Released)
+    /// and [`Dropped`](crate::Dropped). It runs after `Slide`, so that a body stays under the
+    /// pointer while its parent or its camera slides.
     Drag,
 }
 
@@ -39,6 +42,19 @@ impl Plugin for DragInertiaPlugin {
             .register_type::<Inertia>()
             .register_type::<DragBounds>()
             .register_type::<Held>()
+            .register_type::<DragSnap>()
+            .register_type::<DragPinch>()
+            .register_type::<DragGroup>()
+            .register_type::<Carried>()
+            .register_type::<DragToFront>()
+            .register_type::<DragReturn>()
+            .register_type::<DropZone>()
+            .register_type::<DropKinds>()
+            .register_type::<DropHover>()
+            .init_resource::<Convoys>()
+            .init_resource::<homing::Homings>()
+            .init_resource::<unblock::Unblocked>()
+            .init_resource::<handover::Handovers>()
             .init_resource::<press::Presses>()
             .init_resource::<Grips>()
             .init_resource::<slide::Unsettled>()
@@ -47,10 +63,29 @@ impl Plugin for DragInertiaPlugin {
             .add_observer(press::record_press)
             .add_systems(
                 PreUpdate,
-                (input::read_pointers, input::cancel_lost_grips)
+                (
+                    input::read_pointers,
+                    handover::hand_over,
+                    input::cancel_lost_grips,
+                    target::find_zones,
+                )
                     .chain()
                     .after(PickingSystems::Last)
                     .run_if(resource_exists::<HoverMap>),
+            )
+            .add_systems(
+                PreUpdate,
+                (
+                    unblock::suspend_blocking
+                        .after(PickingSystems::ProcessInput)
+                        .before(PickingSystems::Backend),
+                    unblock::restore_blocking
+                        .after(PickingSystems::Backend)
+                        .before(PickingSystems::Hover),
+                )
+                    .run_if(resource_exists::<HoverMap>)
+                    // A backend may do the same. Each puts back only what it changed.
+                    .ambiguous_with_all(),
             )
             .configure_sets(
                 Update,
@@ -61,11 +96,24 @@ impl Plugin for DragInertiaPlugin {
             .add_systems(
                 Update,
                 (
-                    (repair::<Draggable>, repair::<Inertia>, repair::<DragBounds>)
+                    (
+                        repair::<Draggable>,
+                        repair::<Inertia>,
+                        repair::<DragBounds>,
+                        repair::<DragSnap>,
+                        repair::<DragPinch>,
+                        repair::<DragReturn>,
+                        repair::<DragToFront>,
+                    )
                         .in_set(DragInertiaSystems::All)
                         .before(DragInertiaSystems::Slide),
-                    slide::slide_bodies.in_set(DragInertiaSystems::Slide),
-                    drag::drag_bodies.in_set(DragInertiaSystems::Drag),
+                    // Observers see every body in its place, as commands wait for the whole chain.
+                    (homing::glide_home, slide::slide_bodies, carry::carry_thrown_groups)
+                        .chain_ignore_deferred()
+                        .in_set(DragInertiaSystems::Slide),
+                    (drag::drag_bodies, target::mark_zones)
+                        .chain_ignore_deferred()
+                        .in_set(DragInertiaSystems::Drag),
                 ),
             );
     }

@@ -1,7 +1,9 @@
 //! Moves a local `Transform` by amounts given in the world.
 
+use core::f64::consts::{PI, TAU};
+
 use bevy::{
-    math::{Affine3A, DAffine2, DMat2, DVec2},
+    math::{Affine3A, DAffine2, DMat2, DVec2, DVec3},
     prelude::*,
 };
 
@@ -10,6 +12,23 @@ use crate::fault::Fault;
 /// A parent whose unit square covers less of the world's plane than this share of its own area is
 /// flat to within `f32` rounding, and inverting it would only magnify noise.
 const MIN_FACING: f64 = 1e-6;
+
+/// An `f32` rotation holds an angle no better than this, in radians.
+pub(crate) const ANGLE_TOLERANCE: f64 = 1e-6;
+
+/// The same direction as `angle`, from −π to π.
+pub(crate) fn wrap(angle: f64) -> f64 {
+    if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
+}
+
+/// The unit vector at `angle`. Unlike the platform's trigonometry, `libm` is the same everywhere.
+pub(crate) fn direction(angle: f64) -> DVec2 {
+    DVec2::new(libm::cos(angle), libm::sin(angle))
+}
+
+pub(crate) fn angle_between(from: DVec2, to: DVec2) -> f64 {
+    libm::atan2(from.perp_dot(to), from.dot(to))
+}
 
 /// The part of `affine` that acts within the xy plane.
 pub(crate) fn flatten(affine: Affine3A) -> DAffine2 {
@@ -55,6 +74,33 @@ impl Pose {
         self.local.translation.xy()
     }
 
+    /// The origin, in the world.
+    pub fn origin(&self) -> DVec2 {
+        self.world().translation
+    }
+
+    /// The angle within the parent, counted the way that [`turn`](Self::turn) turns.
+    pub fn angle(&self) -> f64 {
+        let x_axis = self.local.rotation.as_dquat() * DVec3::X;
+        angle_between(DVec2::X, x_axis.xy()) * self.parent_from_world.determinant().signum()
+    }
+
+    /// The size of the x scale.
+    pub fn size(&self) -> f64 {
+        self.local.scale.x.abs().into()
+    }
+
+    /// Scales the body's x and y about its origin.
+    pub fn scale(&mut self, factor: f64) {
+        let scale = self.local.scale;
+        self.local.scale = (scale.xy().as_dvec2() * factor).as_vec2().extend(scale.z);
+    }
+
+    /// Puts the origin at `point` in the world.
+    pub fn move_to(&mut self, point: DVec2) {
+        self.shift(point - self.origin());
+    }
+
     /// Moves the origin by `offset` in the world, and returns what rounding has left undone.
     pub fn shift(&mut self, offset: DVec2) -> DVec2 {
         let moved = self.local_origin().as_dvec2() + self.parent_from_world * offset;
@@ -66,7 +112,8 @@ impl Pose {
     pub fn turn(&mut self, angle: f64) {
         if angle != 0.0 {
             let local_angle = angle * self.parent_from_world.determinant().signum();
-            let turn = Quat::from_rotation_z((local_angle % core::f64::consts::TAU) as f32);
+            let half = direction((local_angle % TAU) / 2.0).as_vec2();
+            let turn = Quat::from_xyzw(0.0, 0.0, half.y, half.x);
             // Without normalising, rounding would slowly scale a body that spins for long.
             self.local.rotation = (turn * self.local.rotation).normalize();
         }

@@ -1,13 +1,11 @@
 //! Collects the presses that picking delivers to draggable bodies.
 
-use core::iter;
-
 use bevy::{
     picking::{backend::HitData, pointer::PointerId},
     prelude::*,
 };
 
-use crate::{Draggable, compat, hierarchy::ancestors, unfiltered::Unfiltered};
+use crate::{Draggable, compat, hierarchy::lineage, unfiltered::Unfiltered};
 
 /// A press that reached a draggable body.
 pub(crate) struct BodyPress {
@@ -57,7 +55,7 @@ pub(crate) fn record_press(
     mut presses: ResMut<Presses>,
 ) {
     let pressed = press.original_event_target();
-    let nearest = iter::once(pressed).chain(ancestors(&parents, pressed)).find(|&entity| {
+    let nearest = lineage(&parents, pressed).find(|&entity| {
         let draggable = draggables.get(entity);
         draggable.is_ok_and(|draggable| draggable.button == press.button)
     });

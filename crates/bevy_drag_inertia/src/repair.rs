@@ -42,6 +42,11 @@ impl Repairs {
     pub fn not_negative(&mut self, field: &'static str, value: &mut f32, fallback: f32) {
         self.require(*value >= 0.0, field, "zero or more", value, fallback);
     }
+
+    pub fn finite_and_not_negative(&mut self, field: &'static str, value: &mut f32, fallback: f32) {
+        let usable = (0.0..f32::INFINITY).contains(value);
+        self.require(usable, field, "finite, and zero or more", value, fallback);
+    }
 }
 
 pub(crate) fn repair<C: Repair + TypePath + Component<Mutability = Mutable>>(

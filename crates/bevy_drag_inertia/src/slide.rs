@@ -2,11 +2,24 @@
 
 use core::mem;
 
-use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemParam},
+    math::DVec2,
+    prelude::*,
+};
 
 use crate::{
-    CameToRest, DragBounds, Inertia, events::trigger_if_spawned, fault::Warnings, glide::Glide,
-    grip::Grips, hierarchy::Hierarchy, pose::Pose, repair::Repair,
+    CameToRest, Carried, DragBounds, DragSnap, Draggable, Inertia,
+    bend::Bend,
+    convoy::{Confines, Convoys},
+    events::trigger_if_spawned,
+    fault::Warnings,
+    glide::Glide,
+    grip::Grips,
+    hierarchy::Hierarchy,
+    homing::{Homing, Homings, Place},
+    pose::Pose,
+    repair::Repair,
 };
 
 /// The bodies that are owed a [`CameToRest`], each as its last step left it.
@@ -22,18 +35,46 @@ struct LastStep {
     /// consist of nothing else.
     position_rest: DVec2,
     velocity_rest: DVec2,
+    /// Whether the body has been thrown, and is yet to be put on its grid.
+    owes_snap: bool,
 }
 
 impl Unsettled {
     pub fn insert(&mut self, body: Entity) {
         self.0.entry(body).or_default();
     }
+
+    /// Makes sure that the body ends on its grid, even if the app stops it before its first step.
+    pub fn insert_thrown(&mut self, body: Entity) {
+        self.0.entry(body).or_default().owes_snap = true;
+    }
+
+    pub fn contains(&self, body: Entity) -> bool {
+        self.0.contains_key(&body)
+    }
+}
+
+/// What may have a say in where a free body goes.
+#[derive(SystemParam)]
+pub(crate) struct Guides<'w, 's> {
+    grips: Res<'w, Grips>,
+    convoys: Res<'w, Convoys>,
+    homings: ResMut<'w, Homings>,
+    carried: Query<'w, 's, (), With<Carried>>,
+    snaps: Query<'w, 's, (&'static DragSnap, Option<&'static Draggable>)>,
+}
+
+impl Guides<'_, '_> {
+    fn snap(&self, body: Entity) -> Option<DragSnap> {
+        let (snap, draggable) = self.snaps.get(body).ok()?;
+        Some(snap.along(draggable.and_then(|draggable| draggable.axis)))
+    }
 }
 
 pub(crate) fn slide_bodies(
     mut commands: Commands,
     time: Res<Time>,
-    grips: Res<Grips>,
+    mut guides: Guides,
     mut bodies: Query<(Entity, &mut Inertia, Option<&DragBounds>), With<Transform>>,
     mut hierarchy: Hierarchy,
     mut unsettled: ResMut<Unsettled>,
@@ -52,13 +93,15 @@ pub(crate) fn slide_bodies(
         if before.is_none() && inertia.is_at_rest() {
             continue;
         }
-        let held = grips.holds(entity);
+        let held = guides.grips.holds(entity) || guides.carried.contains(entity);
+        let (confines, snap) = (guides.convoys.confines(entity, bounds), guides.snap(entity));
         let mut moved = false;
         let mut last = before.copied().unwrap_or_default();
+        last.owes_snap = !held && (last.owes_snap || !inertia.is_at_rest());
         if !held && !inertia.is_at_rest() && seconds > 0.0 {
             let mut next = inertia.repaired();
             let stored = hierarchy.pose(entity).and_then(|mut pose| {
-                slide(&mut pose, &mut next, &mut last, bounds, seconds);
+                slide(&mut pose, &mut next, &mut last, confines, snap, seconds);
                 hierarchy.store(entity, pose)
             });
             moved = stored.unwrap_or_else(|fault| {
@@ -68,7 +111,16 @@ pub(crate) fn slide_bodies(
             });
             inertia.set_if_neq(next);
         }
-        if held || !inertia.is_at_rest() {
+        // Whatever bending has left undone, as when a wall or the app stopped the body.
+        if inertia.is_at_rest()
+            && mem::take(&mut last.owes_snap)
+            && let Some(snap) = snap
+            && let Ok(pose) = hierarchy.pose(entity)
+        {
+            let place = Place::snapped(&pose, &snap, confines);
+            guides.homings.start(entity, Homing::new(&pose, place, Homing::SHORT));
+        }
+        if held || !inertia.is_at_rest() || guides.homings.contains(entity) {
             unsettled.0.insert(entity, LastStep { inertia: *inertia, ..last });
         } else if moved || before.is_some() {
             commands.queue(trigger_if_spawned(CameToRest { entity }));
@@ -81,29 +133,34 @@ fn slide(
     pose: &mut Pose,
     inertia: &mut Inertia,
     last: &mut LastStep,
-    bounds: Option<&DragBounds>,
+    confines: Confines,
+    snap: Option<DragSnap>,
     seconds: f64,
 ) {
     let before = last.inertia;
+    let bend = snap.map(|snap| Bend::plan(pose, inertia, &snap, confines.walls(pose), seconds));
+    let bend = bend.unwrap_or_default();
     // Turn first, so that the walls fit the body as it will be drawn.
     let (angle, spin) = inertia
         .angular_decay()
         .sparing_a_push(before.spin.abs(), inertia.spin.abs())
         .advance(inertia.spin.into(), seconds);
-    pose.turn(angle);
+    pose.turn(angle + bend.turn);
     inertia.spin = spin as f32;
 
     let world = pose.world();
     // What the app has written since is exact as it stands.
     let rest = |is_untouched, rest| if is_untouched { rest } else { DVec2::ZERO };
     let start = Glide {
-        position: world.translation + rest(pose.local_origin() == last.origin, last.position_rest),
+        position: world.translation
+            + rest(pose.local_origin() == last.origin, last.position_rest)
+            + bend.shift,
         velocity: inertia.velocity.as_dvec2()
             + rest(inertia.velocity == before.velocity, last.velocity_rest),
     };
     let decay =
         inertia.linear_decay().sparing_a_push(before.velocity.length(), inertia.velocity.length());
-    let walls = bounds.map(|bounds| bounds.walls(world.matrix2));
+    let walls = confines.walls(pose);
     let end = start.advance(decay, walls, seconds);
     last.position_rest = pose.shift(end.position - world.translation);
     last.origin = pose.local_origin();

@@ -7,15 +7,17 @@
 
 use bevy::math::DVec2;
 
+use crate::pose::angle_between;
+
 /// The angle through which the body turns while the spot is pulled along the straight line `pull`.
 pub(crate) fn turn(arm: DVec2, pull: DVec2, radius: f32) -> f64 {
     let decay = pull.length() * arm.length() * mobility(arm, radius);
     if decay == 0.0 {
         return 0.0;
     }
-    let before = arm.perp_dot(pull).atan2(arm.dot(pull));
+    let before = angle_between(arm, pull);
     // The equation is linear in ln tan(θ/2).
-    let after = 2.0 * ((before / 2.0).tan() * (-decay).exp()).atan();
+    let after = 2.0 * libm::atan(libm::tan(before / 2.0) * libm::exp(-decay));
     before - after
 }
 

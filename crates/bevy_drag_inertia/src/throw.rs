@@ -32,6 +32,12 @@ pub(crate) struct Frame {
     pub length: f64,
 }
 
+impl Frame {
+    pub fn latest(time: &Time<Real>) -> Self {
+        Self { end: time.elapsed_secs_f64(), length: time.delta_secs_f64() }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Sample {
     time: f64,

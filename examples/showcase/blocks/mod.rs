@@ -1,7 +1,7 @@
 //! Falling blocks and a wave. It shows the second idea, to cover an irregular shape with a few
 //! points, beside the true outlines. A view cone and a lasso ask what lies in a polygon.
 
-mod lasso;
+mod catch;
 mod overlay;
 mod pieces;
 mod sight;
@@ -14,7 +14,7 @@ use bevy_egui::{
 
 use crate::{
     canvas::Draw,
-    palette,
+    lasso, palette,
     panel::widgets,
     scene::{Open, Scene},
 };
@@ -25,7 +25,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Settings>()
         .add_systems(
             Open(Scene::Blocks),
-            ((pieces::spawn, pieces::cover).chain(), sight::spawn, lasso::spawn),
+            ((pieces::spawn, pieces::cover).chain(), sight::spawn, catch::spawn),
         )
         .add_systems(Update, pieces::cover.run_if(resource_changed::<Settings>))
         .add_systems(
@@ -35,6 +35,7 @@ pub fn plugin(app: &mut App) {
                 overlay::draw_dots,
                 sight::draw,
                 lasso::draw,
+                catch::draw,
                 overlay::draw_nearest,
             )
                 .chain()

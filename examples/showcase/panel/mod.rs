@@ -18,10 +18,11 @@ use crate::{
     playback::Playback,
     scene::Scene,
     stage::PANEL_WIDTH,
-    swarm, terrain,
+    swarm, table, terrain,
 };
 
 const PADDING: f32 = 16.0;
+const SCENES_A_ROW: usize = 4;
 
 pub fn plugin(app: &mut App) {
     let mut debug = app.world_mut().resource_mut::<HitTestDebug>();
@@ -63,6 +64,7 @@ fn body(world: &mut World, ui: &mut Ui) -> Result {
         Scene::Swarm => world.run_system_cached_with(swarm::controls, ui)?,
         Scene::Fitter => world.run_system_cached_with(fitter::controls, ui)?,
         Scene::Terrain => world.run_system_cached_with(terrain::controls, ui)?,
+        Scene::Table => world.run_system_cached_with(table::controls, ui)?,
     }
     world.run_system_cached_with(debug_overlays, ui)?;
     world.run_system_cached_with(readouts::selected_shape, ui)?;
@@ -74,13 +76,14 @@ fn body(world: &mut World, ui: &mut Ui) -> Result {
 fn header(InMut(ui): InMut<Ui>, mut playback: Playback) {
     ui.label(RichText::new("bevy_hit_test").size(22.0).color(palette::CREAM));
     ui.add_space(2.0);
-    widgets::row(ui, Scene::ALL, |ui, scene| {
-        let name = RichText::new(scene.name()).size(11.5);
-        ui.spacing_mut().button_padding.x = 0.0;
-        if ui.add(Button::new(name).selected(scene == playback.scene())).clicked() {
-            playback.open(scene);
-        }
-    });
+    for scenes in Scene::ALL.chunks(SCENES_A_ROW) {
+        widgets::row(ui, scenes.iter().copied(), |ui, scene| {
+            if ui.add(Button::new(scene.name()).selected(scene == playback.scene())).clicked() {
+                playback.open(scene);
+            }
+        });
+    }
+    ui.add_space(4.0);
 
     let paused = playback.is_paused();
     let actions: [(_, _, fn(&mut _)); 3] = [

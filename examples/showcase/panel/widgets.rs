@@ -21,8 +21,13 @@ pub fn heading(ui: &mut Ui, text: &str) {
 }
 
 /// Items of equal width that fill a line.
-pub fn row<T, const N: usize>(ui: &mut Ui, items: [T; N], mut show: impl FnMut(&mut Ui, T)) {
-    ui.columns(N, |columns| {
+pub fn row<T>(
+    ui: &mut Ui,
+    items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+    mut show: impl FnMut(&mut Ui, T),
+) {
+    let items = items.into_iter();
+    ui.columns(items.len(), |columns| {
         for (column, item) in columns.iter_mut().zip(items) {
             column.vertical_centered_justified(|ui| show(ui, item));
         }

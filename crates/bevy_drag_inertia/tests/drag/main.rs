@@ -8,15 +8,21 @@ mod cameras;
 #[cfg_attr(bevy_next, path = "../../src/compat_next.rs")]
 #[expect(dead_code, reason = "the tests need only the name of the press event")]
 mod compat;
+mod dropping;
 mod extreme_floats;
 mod following;
 mod grabbing;
+mod groups;
+mod handovers;
 mod interruptions;
 mod logs;
 mod overlays;
+mod pinching;
 mod schedule;
 mod sliding;
+mod snapping;
 mod storage;
 mod swinging;
 mod table;
+mod table_soak;
 mod throwing;

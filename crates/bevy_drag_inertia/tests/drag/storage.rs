@@ -130,3 +130,45 @@ fn postcard_opens_its_fixture_and_writes_the_same() {
     assert_eq!(postcard::take_from_bytes(bytes), Ok((both, &[][..])));
     assert_eq!(postcard::to_allocvec(&both).unwrap(), bytes);
 }
+
+type TableComponents =
+    (DragSnap, DragPinch, DragReturn, DragToFront, DragGroup, DropZone, DropKinds);
+
+fn stored_for_a_table() -> TableComponents {
+    (
+        DragSnap::grid(vec2(8.0, 4.0)).with_origin(Vec2::ONE).with_angle_step(0.5).while_held(),
+        DragPinch::default()
+            .without_turning()
+            .with_angle_limits(-1.0, 2.0)
+            .with_scale_limits(0.5, 3.0),
+        DragReturn::new(1.5),
+        DragToFront::new(2.0, 7.0),
+        DragGroup(6),
+        DropZone::default().accepting(5).centering(),
+        DropKinds(9),
+    )
+}
+
+#[test]
+fn the_table_fixture_loads_and_saves_again() {
+    let (table, body) = load(include_str!("../fixtures/table-world.ron"));
+    let (it, body) = load(&save(&table, body));
+    let found: TableComponents = (
+        it.get(body),
+        it.get(body),
+        it.get(body),
+        it.get(body),
+        it.get(body),
+        it.get(body),
+        it.get(body),
+    );
+    assert_eq!(found, stored_for_a_table());
+}
+
+#[cfg(feature = "serialize")]
+#[test]
+fn postcard_opens_the_table_fixture_and_writes_the_same() {
+    let bytes = include_bytes!("../fixtures/table.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((stored_for_a_table(), &[][..])));
+    assert_eq!(postcard::to_allocvec(&stored_for_a_table()).unwrap(), bytes);
+}

@@ -25,6 +25,7 @@ pub const RELEASE: PointerAction = PointerAction::Release(PointerButton::Primary
 pub struct Seen {
     pub grabs: Vec<Grabbed>,
     pub releases: Vec<Released>,
+    pub drops: Vec<Dropped>,
     pub rests: Vec<Entity>,
 }
 
@@ -54,6 +55,7 @@ impl Table {
             .init_resource::<Seen>()
             .add_observer(|on: On<Grabbed>, mut seen: ResMut<Seen>| seen.grabs.push(*on))
             .add_observer(|on: On<Released>, mut seen: ResMut<Seen>| seen.releases.push(*on))
+            .add_observer(|on: On<Dropped>, mut seen: ResMut<Seen>| seen.drops.push(*on))
             .add_observer(|on: On<CameToRest>, mut seen: ResMut<Seen>| seen.rests.push(on.entity))
             // Warnings are captured on the test's own thread.
             .edit_schedule(Update, |schedule| {
@@ -128,6 +130,19 @@ impl Table {
 
     pub fn is_held(&self, body: Entity) -> bool {
         self.app.world().get::<Held>(body).is_some()
+    }
+
+    /// No marker is left, and nothing moves.
+    #[track_caller]
+    pub fn assert_nothing_is_stuck(&mut self) {
+        let world = self.app.world_mut();
+        let mut marked =
+            world.query_filtered::<(), Or<(With<Held>, With<Carried>, With<DropHover>)>>();
+        assert_eq!(marked.iter(world).count(), 0);
+        let mut all = world.query::<&Transform>();
+        let before: Vec<_> = all.iter(world).copied().collect();
+        self.step();
+        assert!(all.iter(self.app.world()).eq(&before));
     }
 
     /// Where a spot of the body is in the world, as of the last propagation.

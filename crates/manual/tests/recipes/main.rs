@@ -16,6 +16,7 @@ mod questions;
 mod servers;
 mod shapes;
 mod sprites;
+mod table;
 mod terrain;
 
 #[test]

@@ -4,6 +4,8 @@
 // lint for every name.
 #![deny(ambiguous_glob_reexports)]
 
+mod table;
+
 use std::f32::consts::FRAC_PI_4;
 use std::time::Duration;
 

@@ -1,0 +1,127 @@
+//! The shape of a group that one body leads, and the room that it has to move in.
+
+use bevy::{
+    ecs::entity::EntityHashMap,
+    math::{DMat2, DVec2},
+    prelude::*,
+};
+
+use crate::{
+    DragBounds,
+    glide::Walls,
+    pose::{Pose, direction, wrap},
+};
+
+/// Each convoy by its leader, from the grab until the leader comes to rest. None is empty.
+#[derive(Resource, Default)]
+pub(crate) struct Convoys(pub EntityHashMap<Convoy>);
+
+impl Convoys {
+    pub fn confines<'a>(&'a self, body: Entity, own: Option<&'a DragBounds>) -> Confines<'a> {
+        Confines { own, convoy: self.0.get(&body) }
+    }
+
+    /// The bodies that `leader` carries.
+    pub fn members(&self, leader: Entity) -> impl Iterator<Item = Entity> {
+        self.0.get(&leader).into_iter().flat_map(|convoy| &convoy.members).map(|it| it.body)
+    }
+}
+
+pub(crate) struct Convoy {
+    pub members: Vec<Member>,
+    /// The leader's angle when the members were last placed.
+    angle: f64,
+    /// How much a pinch has scaled the leader since then.
+    pub growth: f64,
+}
+
+/// A carried body, as it was last placed.
+pub(crate) struct Member {
+    pub body: Entity,
+    /// From the leader's origin to its own, in the world.
+    offset: DVec2,
+    axes: DMat2,
+    /// In its parent's space.
+    origin: Vec2,
+    pub bounds: Option<DragBounds>,
+}
+
+/// What the members have to do to catch up with their leader.
+#[derive(Clone, Copy)]
+pub(crate) struct Lead {
+    origin: DVec2,
+    turn: f64,
+    growth: f64,
+    /// The turn and the growth together.
+    matrix: DMat2,
+}
+
+impl Convoy {
+    pub fn new(leader: &Pose) -> Self {
+        Self { members: Vec::new(), angle: leader.angle(), growth: 1.0 }
+    }
+
+    fn lead(&self, leader: &Pose) -> Lead {
+        let (turn, growth) = (wrap(leader.angle() - self.angle), self.growth);
+        let x_axis = direction(turn) * growth;
+        Lead {
+            origin: leader.origin(),
+            turn,
+            growth,
+            matrix: DMat2::from_cols(x_axis, x_axis.perp()),
+        }
+    }
+
+    /// The lead since the last call, which every member must then follow.
+    pub fn take_lead(&mut self, leader: &Pose) -> Lead {
+        let lead = self.lead(leader);
+        (self.angle, self.growth) = (leader.angle(), 1.0);
+        lead
+    }
+}
+
+impl Member {
+    pub fn new(body: Entity, pose: &Pose, leader: &Pose, bounds: Option<DragBounds>) -> Self {
+        let (offset, axes) = (pose.origin() - leader.origin(), pose.world().matrix2);
+        Self { body, offset, axes, origin: pose.local_origin(), bounds }
+    }
+
+    pub fn is_where_it_was_left(&self, pose: &Pose) -> bool {
+        pose.local_origin() == self.origin
+    }
+
+    pub fn follow(&mut self, pose: &mut Pose, lead: Lead) {
+        self.offset = lead.matrix * self.offset;
+        pose.turn(lead.turn);
+        pose.scale(lead.growth);
+        pose.move_to(lead.origin + self.offset);
+        (self.axes, self.origin) = (pose.world().matrix2, pose.local_origin());
+    }
+}
+
+/// The bounds of a body, and of all that it carries.
+#[derive(Clone, Copy)]
+pub(crate) struct Confines<'a> {
+    own: Option<&'a DragBounds>,
+    convoy: Option<&'a Convoy>,
+}
+
+impl Confines<'_> {
+    /// Where the origin of a body that is turned and scaled like `pose` may go.
+    pub fn walls(self, pose: &Pose) -> Option<Walls> {
+        let own = self.own.map(|bounds| bounds.walls(pose.world().matrix2));
+        let Some(convoy) = self.convoy else { return own };
+        let matrix = convoy.lead(pose).matrix;
+        let of_members = convoy.members.iter().filter_map(|member| {
+            let walls = member.bounds?.walls(matrix * member.axes);
+            let offset = matrix * member.offset;
+            Some(Walls { min: walls.min - offset, max: walls.max - offset, ..walls })
+        });
+        let shared = own.into_iter().chain(of_members).reduce(|all, one| Walls {
+            min: all.min.max(one.min),
+            max: all.max.min(one.max),
+            ..all
+        })?;
+        Some(Walls::new(shared.min, shared.max, shared.bounce))
+    }
+}

@@ -1,0 +1,144 @@
+//! Glides bodies to a place: a point of their grid, the centre of a zone, or where they came from.
+
+use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
+
+use crate::{
+    CameToRest, DragSnap,
+    bodies::Bodies,
+    convoy::Confines,
+    events::trigger_if_spawned,
+    fault::Fault,
+    grip::Grips,
+    pose::{ANGLE_TOLERANCE, Pose, wrap},
+};
+
+/// Reparenting in place moves a body by no more than this share of its coordinates.
+const ROUNDING: f64 = 1e-5;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    /// In the world.
+    pub point: DVec2,
+    pub angle: f64,
+    /// The entity that the point moves with while that lasts, and the point in its space.
+    pub anchor: Option<(Entity, Vec3)>,
+}
+
+impl Place {
+    /// The nearest place that `snap` allows.
+    pub fn snapped(pose: &Pose, snap: &DragSnap, confines: Confines) -> Self {
+        let mut turned = *pose;
+        turned.turn(snap.turn_from(pose.angle()));
+        let walls = confines.walls(&turned);
+        let inside = walls.map_or(pose.origin(), |walls| walls.confine(pose.origin()));
+        Self { point: snap.nearest_point(inside, walls), angle: turned.angle(), anchor: None }
+    }
+
+    /// Takes the body `share` of the way here.
+    pub fn approach(&self, pose: &mut Pose, share: f64) {
+        let turn = wrap(self.angle - pose.angle());
+        if turn.abs() > ANGLE_TOLERANCE {
+            pose.turn(turn * share);
+        }
+        pose.shift((self.point - pose.origin()) * share);
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Homings(EntityHashMap<Homing>);
+
+impl Homings {
+    /// Does nothing for a body that is there already.
+    pub fn start(&mut self, body: Entity, homing: Homing) {
+        let mut end = homing.left_at;
+        homing.place.approach(&mut end, 1.0);
+        if end.finish() != homing.left_at.finish() {
+            self.0.insert(body, homing);
+        }
+    }
+
+    pub fn stop(&mut self, body: Entity) {
+        self.0.remove(&body);
+    }
+
+    pub fn get(&self, body: Entity) -> Option<&Homing> {
+        self.0.get(&body)
+    }
+
+    pub fn contains(&self, body: Entity) -> bool {
+        self.0.contains_key(&body)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Homing {
+    pub place: Place,
+    pub seconds_left: f64,
+    /// The body as the last step left it.
+    pub left_at: Pose,
+}
+
+impl Homing {
+    /// The seconds that a snap or a centring takes: enough to be seen, and too few to wait for.
+    pub const SHORT: f64 = 0.2;
+
+    pub fn new(pose: &Pose, place: Place, seconds: f64) -> Self {
+        Self { place, seconds_left: seconds, left_at: *pose }
+    }
+
+    /// Eases the body on, and says whether it has further to go. It gives way to an app that has
+    /// put the body somewhere else, or turned it.
+    fn advance(&mut self, pose: &mut Pose, seconds: f64) -> bool {
+        let (now, before) = (pose.origin(), self.left_at.origin());
+        let same_in_world = now.distance(before) <= ROUNDING * before.length();
+        if pose.local_origin() != self.left_at.local_origin() && !same_in_world {
+            return false;
+        }
+        if pose.angle() != self.left_at.angle() {
+            self.place.angle = pose.angle();
+        }
+        let left = (self.seconds_left - seconds).max(0.0);
+        self.place.approach(pose, 1.0 - (left / self.seconds_left).powi(2));
+        (self.seconds_left, self.left_at) = (left, *pose);
+        left > 0.0
+    }
+}
+
+pub(crate) fn glide_home(grips: Res<Grips>, mut bodies: Bodies) {
+    bodies.warnings.start_run();
+    for (entity, mut homing) in core::mem::take(&mut bodies.homings.0) {
+        // One that is being grabbed waits, for the grip to learn where it was going.
+        let goes_on = grips.holds(entity)
+            || bodies.advance(entity, &mut homing).unwrap_or_else(|fault| {
+                bodies.warnings.cannot_move(entity, fault);
+                false
+            });
+        if goes_on {
+            bodies.homings.0.insert(entity, homing);
+        } else if bodies.inertias.contains(entity) {
+            bodies.unsettled.insert(entity);
+        } else {
+            bodies.commands.queue(trigger_if_spawned(CameToRest { entity }));
+        }
+    }
+}
+
+impl Bodies<'_, '_> {
+    fn advance(&mut self, body: Entity, homing: &mut Homing) -> Result<bool, Fault> {
+        let is_pushed = self.inertias.get(body).is_ok_and(|it| it.velocity != Vec2::ZERO);
+        if is_pushed || self.settings(body).is_none() {
+            return Ok(false);
+        }
+        self.track(&mut homing.place);
+        let mut pose = self.hierarchy.pose(body)?;
+        let goes_on = homing.advance(&mut pose, self.time.delta_secs_f64());
+        self.hierarchy.store(body, pose)?;
+        Ok(goes_on)
+    }
+
+    /// Moves `place` to where its anchor is now.
+    pub fn track(&self, place: &mut Place) {
+        let point = place.anchor.and_then(|(anchor, point)| self.hierarchy.locate(anchor, point));
+        place.point = point.unwrap_or(place.point);
+    }
+}

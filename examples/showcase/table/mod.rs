@@ -1,0 +1,123 @@
+//! A jigsaw. It shows drop zones, snapping, pinching and dragging a selection.
+
+mod cut;
+mod pieces;
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::prelude::*;
+use bevy_drag_inertia::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Stroke, Ui},
+};
+use bevy_hit_test::prelude::*;
+
+use crate::{
+    canvas::{Canvas, Draw},
+    lasso::{self, Lasso},
+    palette,
+    panel::widgets,
+    scene::{Open, Scene},
+    stage::{GRID_SPACING, STAGE},
+};
+use cut::Jigsaw;
+use pieces::Loose;
+
+pub fn plugin(app: &mut App) {
+    let showing = || resource_equals(Scene::Table);
+    let spawn = (cut::cut.run_if(not(resource_exists::<Jigsaw>)), pieces::spawn, spawn_lasso);
+    let prepare = (apply_settings, pieces::fit_when_upright);
+    app.init_resource::<Settings>()
+        .add_systems(Open(Scene::Table), spawn.chain())
+        .add_systems(Update, prepare.before(DragInertiaSystems::All).run_if(showing()))
+        .add_systems(
+            EguiPrimaryContextPass,
+            (lasso::draw, draw_highlights).chain().in_set(Draw::Scene).run_if(showing()),
+        );
+}
+
+#[derive(Resource, Default)]
+pub struct Settings {
+    snaps_to_grid: bool,
+    glides_back: bool,
+}
+
+fn apply_settings(
+    settings: Res<Settings>,
+    pieces: Query<Entity, With<Loose>>,
+    mut commands: Commands,
+) {
+    let cell = Vec2::splat(if settings.snaps_to_grid { GRID_SPACING as f32 } else { 0.0 });
+    for piece in &pieces {
+        commands
+            .entity(piece)
+            .insert(DragSnap::grid(cell).with_origin(STAGE.min).with_angle_step(FRAC_PI_2))
+            .remove::<DragReturn>()
+            .insert_if(DragReturn::default(), || settings.glides_back);
+    }
+}
+
+fn spawn_lasso(mut commands: Commands) {
+    Lasso::default().spawn(&mut commands).observe(deselect).observe(select);
+}
+
+fn deselect(
+    _: On<Pointer<Press>>,
+    selected: Query<Entity, With<DragGroup>>,
+    mut commands: Commands,
+) {
+    selected.iter().for_each(|piece| _ = commands.entity(piece).remove::<DragGroup>());
+}
+
+fn select(
+    _: On<Pointer<DragEnd>>,
+    mut lasso: Single<&mut Lasso>,
+    pieces: Query<(), With<Loose>>,
+    hits: HitQuery,
+    mut commands: Commands,
+) {
+    for piece in lasso.catch(&hits).filter(|&it| pieces.contains(it)) {
+        commands.entity(piece).insert(DragGroup::default());
+    }
+    lasso.0.clear();
+}
+
+/// Outlines the selection, and the slot that would take the held piece.
+fn draw_highlights(
+    lit: Query<
+        (&HitPolygon, &GlobalTransform, Has<DropHover>),
+        Or<(With<DragGroup>, With<DropHover>)>,
+    >,
+    canvas: Res<Canvas>,
+) -> Result {
+    for (outline, transform, is_slot) in &lit {
+        let color = if is_slot { palette::TEAL } else { palette::SKY };
+        canvas.geometry(&outline.geometry()?, transform, Stroke::new(2.5, color));
+    }
+    Ok(())
+}
+
+pub fn controls(
+    InMut(ui): InMut<Ui>,
+    mut settings: ResMut<Settings>,
+    loose: Query<Has<DragGroup>, With<Loose>>,
+) {
+    widgets::introduction(
+        ui,
+        "A table for puzzles",
+        "Pieces are picked by their true outline. Each has a DropZone, which lights up when it is \
+         held there the right way up.",
+        "Drag a piece home. Turn it with a right click, the wheel or two fingers. Drag on the \
+         floor to lasso several, and move them together.",
+    );
+    let selected = loose.iter().filter(|&is_selected| is_selected).count();
+    let to_go = if loose.is_empty() { "Solved".into() } else { loose.count().to_string() };
+    widgets::counters(
+        ui,
+        [("pieces to go", to_go, palette::TEAL), ("selected", selected.to_string(), palette::SKY)],
+    );
+    widgets::heading(ui, "A piece that lands elsewhere");
+    ui.checkbox(&mut settings.snaps_to_grid, "Snaps to the floor's grid");
+    ui.checkbox(&mut settings.glides_back, "Glides back");
+}
