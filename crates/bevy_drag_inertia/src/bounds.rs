@@ -1,9 +1,6 @@
 //! The component that keeps a body inside a rectangle.
 
-use bevy::{
-    math::DMat2,
-    prelude::*,
-};
+use bevy::{math::DMat2, prelude::*};
 
 use crate::{
     glide::Walls,

@@ -34,7 +34,9 @@ pub(super) fn run(options: &Options) {
         for recipe in options.recipes(Suite::Snapshots) {
             let [step, rest @ ..] = measure(&recipe.build(size), frames);
             let ratios = rest.map(|cost| times(ratio(cost, step)));
-            table.row([recipe.name.into(), count(size), milliseconds(step)].into_iter().chain(ratios));
+            table.row(
+                [recipe.name.into(), count(size), milliseconds(step)].into_iter().chain(ratios),
+            );
         }
     }
 }

@@ -58,6 +58,9 @@ impl Table {
             .add_observer(|on: On<Dropped>, mut seen: ResMut<Seen>| seen.drops.push(*on))
             .add_observer(|on: On<CameToRest>, mut seen: ResMut<Seen>| seen.rests.push(on.entity))
             // Warnings are captured on the test's own thread.
+            .edit_schedule(PreUpdate, |schedule| {
+                schedule.set_executor(SingleThreadedExecutor::new());
+            })
             .edit_schedule(Update, |schedule| {
                 schedule.set_executor(SingleThreadedExecutor::new());
             });
