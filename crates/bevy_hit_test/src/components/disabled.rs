@@ -5,7 +5,8 @@ use bevy::prelude::*;
 /// Their pairs end as [`EndCause::Disabled`](crate::EndCause::Disabled), and queries, movers and
 /// picking pass them by. Unlike with Bevy's `Disabled`, the entity is still drawn, seen by systems and
 /// carried by its parent. Switching builds nothing anew, so it suits each frame of an animation. A
-/// shape that is switched on starts where it is, even if it is [`Swept`](crate::Swept).
+/// shape that is switched on starts where it is, even if it is [`Swept`](crate::Swept). So switch only
+/// what changes: off and on again between two steps loses that step's sweep.
 ///
 /// ```
 /// # use bevy::prelude::*;

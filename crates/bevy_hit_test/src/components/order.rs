@@ -7,8 +7,9 @@ use bevy::prelude::*;
 /// `entity`. The lower key also wins every tie, in contacts, queries and movers' turns. Entities
 /// without a key come last.
 ///
-/// Give one to each shape and each [`HitBody`](crate::HitBody). Keys must differ within a
-/// [`HitSpace`](crate::HitSpace). Equal ones get a warning, and go by the history of spawning.
+/// Give one to each shape and each [`HitBody`](crate::HitBody), as a group's key does not reach its
+/// members. Keys must differ within a [`HitSpace`](crate::HitSpace). Equal ones get a warning, and go
+/// by the history of spawning.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[type_path = "bevy_hit_test"]

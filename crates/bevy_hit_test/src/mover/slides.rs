@@ -10,9 +10,10 @@ use super::family::Family;
 use super::touching::Last;
 use super::wishes::Wish;
 use super::{Touching, WallRules};
-use crate::hierarchy::{PoseSource, Poses, Tree, Visited};
+use crate::hierarchy::{PoseSource, Poses, Visited};
+use crate::shapes::HasShape;
 use crate::step::{HitWorld, TaskPoolRunner, Timings};
-use crate::{HitOrder, OrientedRect, affine_2d};
+use crate::{HitBody, HitOrder, OrientedRect, affine_2d};
 
 /// How many movers one thread can slide in the time that it takes to wake another.
 const MOVERS_PER_JOB: usize = 64;
@@ -24,6 +25,7 @@ pub(super) struct Slides<'w, 's> {
     touching: Query<'w, 's, &'static mut Touching>,
     rects: Query<'w, 's, &'static OrientedRect>,
     orders: Query<'w, 's, &'static HitOrder>,
+    with_solid_part: Query<'w, 's, (), Or<(HasShape, With<HitBody>)>>,
     rules: WallRules<'w, 's>,
     family: Family<'w, 's>,
 }
@@ -40,7 +42,7 @@ impl Slides<'_, '_> {
         // Those that no mover is a wall to cannot affect each other. The others take turns after them.
         let mut layers = 0;
         for wish in &*wishes {
-            with_members(&self.hits, &self.family.tree, wish.entity, |all, _| {
+            self.with_members(wish.entity, |all, _| {
                 layers |= all
                     .iter()
                     .fold(0, |layers, &id| layers | self.hits.detector.layers(id).memberships);
@@ -82,7 +84,7 @@ impl Slides<'_, '_> {
         // Movers in different spaces do not affect each other, so any space will do.
         let own = self.orders.get(mover).ok().map(|&HitOrder(key)| Order { key, space: 0 });
         let order = own.or_else(|| {
-            with_members(&self.hits, &self.family.tree, mover, |all, _| {
+            self.with_members(mover, |all, _| {
                 all.iter().filter_map(|&id| self.hits.detector.order(id)).min()
             })
         });
@@ -92,7 +94,7 @@ impl Slides<'_, '_> {
     fn slide(&self, wish: &Wish) -> Outcome {
         let Some(step) = self.step(wish) else { return Outcome::default() };
         let hits = &*self.hits;
-        let slide = with_members(hits, &self.family.tree, wish.entity, |all, solid| {
+        let slide = self.with_members(wish.entity, |all, solid| {
             let filter = Filter { layers: wish.mover.walls, accept: |id| !all.contains(&id) };
             hits.detector.slide(solid, &step, filter, |id| self.rules.of(hits.body_and_shape(id)))
         });
@@ -129,7 +131,8 @@ impl Slides<'_, '_> {
             transform.set_changed();
         }
         let (parent, step) = (self.family.tree.parent(entity), self.poses.step());
-        let last = Last { step, parent, transform: *transform, in_world: in_world(above, end) };
+        let (in_world, space) = (in_world(above, end), wish.space);
+        let last = Last { step, parent, transform: *transform, in_world, space };
 
         if end != start {
             let Self { hits, poses, rects, family, .. } = self;
@@ -150,6 +153,28 @@ impl Slides<'_, '_> {
         }
     }
 
+    /// Gives the ids of all shapes on and beneath a mover, and of those that are its solid part.
+    fn with_members<T>(&self, mover: Entity, work: impl FnOnce(&[u32], &[u32]) -> T) -> T {
+        let (hits, tree) = (&*self.hits, &self.family.tree);
+        let own = hits.roster.ids.id(mover);
+        if tree.children(mover).is_none() {
+            return work(own.as_slice(), own.as_slice());
+        }
+        let mut all = Vec::new();
+        tree.descend(mover, &mut Visited::default(), |member| {
+            all.extend(hits.roster.ids.id(member).filter(|&id| hits.detector.contains(id)));
+        });
+        if hits.detector.may_have_orders() {
+            all.sort_by_key(|&id| hits.detector.rank(id));
+        }
+        if !self.with_solid_part.contains(mover) {
+            return work(&all, &all);
+        }
+        let is_solid =
+            |&id: &u32| own.is_some_and(|own| own == id || own == hits.detector.body(id));
+        work(&all, &all.iter().copied().filter(is_solid).collect::<Vec<_>>())
+    }
+
     /// Where an entity's parent is.
     fn above(&self, entity: Entity) -> Option<GlobalTransform> {
         let parent = self.family.tree.parent(entity)?;
@@ -159,27 +184,4 @@ impl Slides<'_, '_> {
 
 fn in_world(above: Option<GlobalTransform>, translation: Vec3) -> Vec2 {
     above.map_or(translation, |above| above.transform_point(translation)).xy()
-}
-
-/// Gives the ids of all shapes on and beneath a mover, and of those that are its solid part.
-fn with_members<T>(
-    hits: &HitWorld,
-    tree: &Tree,
-    mover: Entity,
-    work: impl FnOnce(&[u32], &[u32]) -> T,
-) -> T {
-    let own = hits.roster.ids.id(mover);
-    if tree.children(mover).is_none() {
-        return work(own.as_slice(), own.as_slice());
-    }
-    let mut all = Vec::new();
-    tree.descend(mover, &mut Visited::default(), |member| {
-        all.extend(hits.roster.ids.id(member).filter(|&id| hits.detector.contains(id)));
-    });
-    if hits.detector.may_have_orders() {
-        all.sort_by_key(|&id| hits.detector.rank(id));
-    }
-    let is_solid = |&id: &u32| own.is_some_and(|own| own == id || own == hits.detector.body(id));
-    let solid: Vec<_> = all.iter().copied().filter(is_solid).collect();
-    work(&all, if solid.is_empty() { &all } else { &solid })
 }

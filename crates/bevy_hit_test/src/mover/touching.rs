@@ -3,6 +3,7 @@ use bevy::prelude::*;
 use hit_test_2d::Part;
 use hit_test_2d::slide::{self, Slide, Step, Surface};
 
+use crate::HitSpace;
 use crate::step::HitWorld;
 
 /// What a [`HitMover`](crate::HitMover) met in the last step. It comes and goes with that component,
@@ -39,6 +40,8 @@ pub(super) struct Last {
     pub parent: Option<Entity>,
     pub transform: Transform,
     pub in_world: Vec2,
+    /// `None` if it was switched off.
+    pub space: Option<HitSpace>,
 }
 
 /// A wall that a mover met.

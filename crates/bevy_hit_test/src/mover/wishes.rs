@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use super::family::Family;
 use super::touching::Last;
 use super::{HitMover, Touching};
-use crate::Swept;
 use crate::components::Restart;
-use crate::hierarchy::{PoseSource, Poses};
+use crate::hierarchy::{Heredity, Memo, PoseSource, Poses};
 use crate::step::{HitWorld, label};
+use crate::{HitSpace, Swept};
 
 pub(super) struct Wish {
     pub entity: Entity,
@@ -19,6 +19,8 @@ pub(super) struct Wish {
     pub target: Vec3,
     /// `None` if it was put where it is.
     pub last: Option<Last>,
+    /// `None` if it is switched off.
+    pub space: Option<HitSpace>,
 }
 
 #[derive(SystemParam)]
@@ -31,12 +33,14 @@ pub(super) struct Wishes<'w, 's> {
         (NameOrEntity, &'static mut HitMover, &'static mut Touching, Option<&'static mut Swept>),
     >,
     family: Family<'w, 's>,
+    heredity: Heredity<'w, 's>,
 }
 
 impl Wishes<'_, '_> {
     pub fn take<P: PoseSource>(&mut self, wishes: &mut Vec<Wish>) {
         // Walls that move push and carry, so their ways are needed.
         self.hits.detector.expect_sweeps();
+        let mut memo = Memo::default();
         for (name, mut settings, mut touching, swept) in &mut self.movers {
             let (entity, mover) = (name.entity, *settings);
             settings.bypass_change_detection().requests = default();
@@ -51,6 +55,10 @@ impl Wishes<'_, '_> {
             let Ok((mut transform, _)) = self.family.nodes.get_mut(entity) else { continue };
             let (wished, last) =
                 (*transform, touching.last.filter(|it| it.step == self.poses.step()));
+
+            let inherited = self.heredity.of(entity, &mut memo);
+            let space = (!inherited.is_switched_off).then_some(inherited.space);
+            is_teleport |= last.is_some_and(|last| last.space != space);
 
             let is_bad = !wished.is_finite();
             if let Some(last) = last.filter(|_| is_bad) {
@@ -72,7 +80,7 @@ impl Wishes<'_, '_> {
                 let above = parent.and_then(|parent| Some(*self.family.nodes.get(parent).ok()?.1));
                 self.family.propagate(entity, above, true, |_, _, _| {});
             }
-            wishes.push(Wish { entity, mover, target, last });
+            wishes.push(Wish { entity, mover, target, last, space });
         }
     }
 }

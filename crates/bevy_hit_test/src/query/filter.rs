@@ -7,7 +7,7 @@ use crate::{HitLayer, HitLayers, HitSpace, Side};
 
 /// Which entities a [`HitQuery`](crate::HitQuery) considers. By default, all in space 0.
 ///
-/// Each call narrows it further.
+/// Each call narrows it further, except that [`space`](Self::space) chooses another space.
 ///
 /// ```
 /// # use bevy::prelude::*;

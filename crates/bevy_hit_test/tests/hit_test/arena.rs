@@ -143,7 +143,7 @@ impl Arena {
 
 fn act(mut entity: EntityWorldMut, tick: u64) {
     let key = entity.get::<Key>().unwrap().0;
-    let swing = |period: u64| if tick / period % 2 == 0 { 1.0 } else { -1.0 };
+    let swing = |period: u64| if (tick / period).is_multiple_of(2) { 1.0 } else { -1.0 };
     let is_fist = entity.contains::<Swept>() && key < BULLETS;
     let (shift, turn) = match key {
         0 => (vec2(0.5, 0.25) * swing(17), 0.0),

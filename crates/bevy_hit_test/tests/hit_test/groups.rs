@@ -194,6 +194,55 @@ fn a_mover_meets_the_walls_of_its_own_space_and_not_its_own_group() {
 }
 
 #[test]
+fn a_move_to_another_space_is_neither_swept_nor_slid() {
+    for (mut rig, is_reparented) in Rig::in_each_schedule().into_iter().zip([false, true, true]) {
+        let [lobby, arena] = [1, 2].map(|space| rig.spawn((HitSpace(space), at(0.0, 0.0))));
+        rig.spawn((OrientedRect::new(2.0, 200.0), at(50.0, 0.0), ChildOf(arena)));
+        let bullet = rig.spawn((square(2.0), Swept::default(), at(0.0, 9.0), ChildOf(lobby)));
+        let mover = rig.spawn((square(2.0), HitMover::default(), ChildOf(lobby)));
+        rig.step();
+        if is_reparented {
+            [bullet, mover].into_iter().for_each(|it| rig.set(it, ChildOf(arena)));
+        } else {
+            rig.set(lobby, HitSpace(2));
+        }
+        rig.set(bullet, at(100.0, 9.0));
+        assert_eq!(walk(&mut rig, mover, 100.0), 100.0);
+        assert!(rig.world().resource::<Messages<CollisionStart>>().is_empty());
+
+        rig.set(bullet, at(0.0, 9.0));
+        assert_eq!(rig.step().counts(), [1, 1, 0]);
+        assert!(walk(&mut rig, mover, 0.0) > 50.0);
+    }
+}
+
+#[test]
+fn a_mover_that_is_switched_on_starts_where_it_is() {
+    for mut rig in Rig::in_each_schedule() {
+        rig.spawn((OrientedRect::new(2.0, 200.0), at(50.0, 0.0)));
+        let mover = rig.spawn((square(2.0), HitMover::default(), HitDisabled));
+        rig.step();
+        rig.entity(mover).remove::<HitDisabled>();
+        assert_eq!(walk(&mut rig, mover, 100.0), 100.0);
+        assert!(walk(&mut rig, mover, 0.0) > 50.0);
+    }
+}
+
+#[test]
+fn switching_off_a_movers_solid_part_makes_nothing_else_solid() {
+    let mut rig = Rig::new();
+    rig.spawn((OrientedRect::new(2.0, 200.0), at(50.0, 0.0)));
+    let mover = rig.spawn((HitBody, HitMover::default()));
+    let push_box = rig.spawn((square(2.0), ChildOf(mover)));
+    rig.spawn((HitBody, square(2.0), at(10.0, 0.0), ChildOf(mover)));
+    rig.step();
+    assert!((47.0..=48.0).contains(&walk(&mut rig, mover, 100.0)));
+    walk(&mut rig, mover, 0.0);
+    rig.set(push_box, HitDisabled);
+    assert_eq!(walk(&mut rig, mover, 100.0), 100.0);
+}
+
+#[test]
 fn a_crowd_in_one_room_does_not_silence_the_others() {
     let mut rig = Rig::new();
     rig.world_mut().resource_mut::<HitTestSettings>().pair_limit = 1000;

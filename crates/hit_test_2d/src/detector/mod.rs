@@ -137,7 +137,7 @@ impl Detector {
         self.pair_limit = limit.min(findings::MOST_PAIRS);
     }
 
-    /// Adds a shape, or replaces all that is known about it.
+    /// Adds a shape, or replaces all that is known about it. A move to another space is not swept.
     ///
     /// # Errors
     ///
@@ -148,8 +148,13 @@ impl Detector {
         description: Description,
         placement: &Placement,
     ) -> Result<(), Invalid> {
+        let changes_space = description.space != self.space(id);
         self.store.describe(id, description)?;
-        self.store.place(id, placement)
+        self.store.place(id, placement)?;
+        if changes_space {
+            self.teleport(id);
+        }
+        Ok(())
     }
 
     /// Moves or resizes a shape, and keeps its description. A new id gets the default one.

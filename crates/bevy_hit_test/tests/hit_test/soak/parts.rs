@@ -210,6 +210,7 @@ impl History<'_> {
         let part = now.part.as_ref()?;
         let last = self.before.get(&entity).filter(|_| !now.is_just_enabled);
         let last = last.and_then(|last| Some((last.global, last.part.as_ref()?)));
+        let last = last.filter(|(_, last_part)| last_part.space == part.space);
         let Some(&mover) = movers.first().filter(|&&mover| Some(mover) != carrier) else {
             return Some(Way::default());
         };
