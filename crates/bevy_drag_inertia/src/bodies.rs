@@ -3,9 +3,9 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::{
-    Carried, DragBounds, DragGroup, DragPinch, DragReturn, DragSnap, Draggable, DropZone, Held,
-    Inertia, convoy::Convoys, fault::Warnings, hierarchy::Hierarchy, homing::Homings,
-    repair::Repair, slide::Unsettled,
+    Carried, DragBounds, DragGroup, DragPinch, DragReturn, DragSnap, DragToFront, Draggable,
+    DropZone, Held, Inertia, convoy::Convoys, fault::Warnings, hierarchy::Hierarchy,
+    homing::Homings, repair::Repair, slide::Unsettled,
 };
 
 #[derive(SystemParam)]
@@ -17,6 +17,7 @@ pub(crate) struct Bodies<'w, 's> {
     pub held: Query<'w, 's, (), With<Held>>,
     pub carried: Query<'w, 's, &'static Carried>,
     pub groups: Query<'w, 's, (Entity, &'static DragGroup), With<Draggable>>,
+    pub stacked: Query<'w, 's, (Entity, &'static DragToFront), With<Transform>>,
     pub zones: Query<'w, 's, &'static DropZone>,
     pub convoys: ResMut<'w, Convoys>,
     pub homings: ResMut<'w, Homings>,
@@ -57,6 +58,11 @@ impl Bodies<'_, '_> {
             pinch: pinch.map(Repair::repaired),
             returns: returns.map(Repair::repaired),
         })
+    }
+
+    /// Whether both are draggable and in one group.
+    pub fn are_grouped(&self, a: Entity, b: Entity) -> bool {
+        self.groups.get_many([a, b]).is_ok_and(|[(_, a), (_, b)]| a == b)
     }
 
     /// Whether the body has an `Inertia` that slides or spins it.

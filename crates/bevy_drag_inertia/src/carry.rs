@@ -1,6 +1,9 @@
-//! Gathers the group of a held body, and keeps it in formation until that body comes to rest.
+//! Gathers the group of a held body, and keeps it in formation while that is held or thrown.
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::{
+    ecs::entity::{EntityHashMap, EntityHashSet},
+    prelude::*,
+};
 
 use crate::{
     Carried,
@@ -21,7 +24,7 @@ pub(crate) fn carry_thrown_groups(grips: Res<Grips>, mut bodies: Bodies) {
         });
         bodies.carry(leader);
         if !bodies.unsettled.contains(leader) && !bodies.homings.contains(leader) {
-            bodies.keep_members(leader, |_, _| false);
+            bodies.disband(leader);
         }
     }
 }
@@ -37,19 +40,19 @@ impl Bodies<'_, '_> {
                 self.convoys.members(other).for_each(|taken| _ = wanted.remove(&taken));
             }
             self.keep_members(other, |_, Member { body, .. }| {
-                *body != leader && !wanted.contains(body) && !wanted.contains(&other)
+                *body != leader && !wanted.contains_key(body) && !wanted.contains_key(&other)
             });
         }
-        self.keep_members(leader, |_, member| wanted.contains(&member.body));
+        self.keep_members(leader, |_, member| wanted.get(&member.body) == Some(&member.rides));
         self.convoys.members(leader).for_each(|known| _ = wanted.remove(&known));
 
         let mut newcomers = Vec::from_iter(wanted);
         newcomers.sort();
-        newcomers.into_iter().filter(|&body| self.enlist(body, leader, pose)).count() > 0
+        newcomers.into_iter().filter(|&newcomer| self.enlist(newcomer, leader, pose)).count() > 0
     }
 
-    /// The bodies that `leader` should carry. What a parent moves already is left out.
-    fn group_of(&self, leader: Entity, held: &[Entity]) -> EntityHashSet {
+    /// The bodies that `leader` should carry, and whether each [rides](Member::rides).
+    fn group_of(&self, leader: Entity, held: &[Entity]) -> EntityHashMap<bool> {
         let Ok((_, group)) = self.groups.get(leader) else { return default() };
         let in_group = |body| self.groups.get(body).is_ok_and(|(_, other)| other == group);
         let above: EntityHashSet = self.hierarchy.ancestors(leader).collect();
@@ -57,22 +60,29 @@ impl Bodies<'_, '_> {
         let bodies = self.groups.iter().map(|(body, _)| body);
         bodies
             .filter(|&body| is_moved(body) && !held.contains(&body))
-            .filter(|&body| !self.hierarchy.ancestors(body).any(is_moved))
+            .map(|body| (body, self.hierarchy.ancestors(body).any(is_moved)))
             .collect()
     }
 
-    fn enlist(&mut self, body: Entity, leader: Entity, leader_pose: &Pose) -> bool {
+    fn enlist(
+        &mut self,
+        (body, rides): (Entity, bool),
+        leader: Entity,
+        leader_pose: &Pose,
+    ) -> bool {
         let pose = self.hierarchy.pose(body);
         let pose = pose.inspect_err(|&fault| self.warnings.cannot_move(body, fault));
         let (Ok(pose), Some(settings)) = (pose, self.settings(body)) else { return false };
+        let start = self.interrupt(body, &pose);
         if self.is_moving(body)
             && let Ok(mut inertia) = self.inertias.get_mut(body)
         {
             inertia.stop();
         }
-        self.homings.stop(body);
         let convoy = self.convoys.0.entry(leader).or_insert_with(|| Convoy::new(leader_pose));
-        convoy.members.push(Member::new(body, &pose, leader_pose, settings.bounds));
+        let mut member = Member::new(body, &pose, leader_pose, start);
+        (member.bounds, member.rides) = (settings.bounds, rides);
+        convoy.members.push(member);
         self.commands.entity(body).try_insert(Carried { by: leader });
         true
     }
@@ -97,6 +107,15 @@ impl Bodies<'_, '_> {
             }
             moved.is_ok()
         });
+    }
+
+    /// Lets all members go, and returns them.
+    pub fn disband(&mut self, leader: Entity) -> Vec<Member> {
+        let members = self.convoys.0.remove(&leader).map_or_else(Vec::new, |it| it.members);
+        for member in &members {
+            self.commands.entity(member.body).try_remove::<Carried>();
+        }
+        members
     }
 
     fn keep_members(

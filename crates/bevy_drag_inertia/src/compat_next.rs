@@ -5,6 +5,9 @@ use bevy::{picking::pointer::PointerId, prelude::*};
 /// Picking's event for a button going down on an entity.
 pub(crate) type PressEvent = bevy::picking::events::PointerPress;
 
+/// The component that tells which of a pointer's buttons are down.
+pub(crate) type ButtonsDown = bevy::picking::pointer::PointerPressState;
+
 /// The pointer that pressed, and where it was in logical pixels.
 pub(crate) fn pointer_of(press: &PressEvent) -> (PointerId, Vec2) {
     (press.pointer.id, press.pointer.position)

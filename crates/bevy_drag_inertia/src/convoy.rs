@@ -9,10 +9,11 @@ use bevy::{
 use crate::{
     DragBounds,
     glide::Walls,
-    pose::{Pose, direction, wrap},
+    pose::{Pose, direction, turn_between},
+    start::Start,
 };
 
-/// Each convoy by its leader, from the grab until the leader comes to rest. None is empty.
+/// Each convoy by its leader, from the grab until it is put down or its throw has ended. None is empty.
 #[derive(Resource, Default)]
 pub(crate) struct Convoys(pub EntityHashMap<Convoy>);
 
@@ -29,10 +30,10 @@ impl Convoys {
 
 pub(crate) struct Convoy {
     pub members: Vec<Member>,
-    /// The leader's angle when the members were last placed.
-    angle: f64,
+    /// The leader's axes when the members were last placed.
+    axes: DMat2,
     /// How much a pinch has scaled the leader since then.
-    pub growth: f64,
+    growth: f64,
 }
 
 /// A carried body, as it was last placed.
@@ -44,6 +45,9 @@ pub(crate) struct Member {
     /// In its parent's space.
     origin: Vec2,
     pub bounds: Option<DragBounds>,
+    pub start: Start,
+    /// Whether it is beneath another of the group, which moves it already.
+    pub rides: bool,
 }
 
 /// What the members have to do to catch up with their leader.
@@ -58,11 +62,12 @@ pub(crate) struct Lead {
 
 impl Convoy {
     pub fn new(leader: &Pose) -> Self {
-        Self { members: Vec::new(), angle: leader.angle(), growth: 1.0 }
+        Self { members: Vec::new(), axes: leader.axes(), growth: 1.0 }
     }
 
     fn lead(&self, leader: &Pose) -> Lead {
-        let (turn, growth) = (wrap(leader.angle() - self.angle), self.growth);
+        // Flipping a card over is no turn.
+        let (turn, growth) = (turn_between(self.axes, leader.axes()).unwrap_or(0.0), self.growth);
         let x_axis = direction(turn) * growth;
         Lead {
             origin: leader.origin(),
@@ -75,15 +80,35 @@ impl Convoy {
     /// The lead since the last call, which every member must then follow.
     pub fn take_lead(&mut self, leader: &Pose) -> Lead {
         let lead = self.lead(leader);
-        (self.angle, self.growth) = (leader.angle(), 1.0);
+        (self.axes, self.growth) = (leader.axes(), 1.0);
         lead
+    }
+
+    /// Takes on a pinch of the leader, unless that would make the group too large for its bounds.
+    pub fn try_pinch(
+        &mut self,
+        [before, after]: [&Pose; 2],
+        growth: f64,
+        own: Option<&DragBounds>,
+    ) -> bool {
+        let excess = |convoy: &Self, pose| {
+            let room = Confines { own, convoy: Some(convoy) }.shared_room(pose);
+            room.map_or(0.0, |room| (room.min - room.max).max_element().max(0.0))
+        };
+        let (allowed, former) = (excess(self, before), self.growth);
+        self.growth *= growth;
+        let fits = excess(self, after) <= allowed;
+        if !fits {
+            self.growth = former;
+        }
+        fits
     }
 }
 
 impl Member {
-    pub fn new(body: Entity, pose: &Pose, leader: &Pose, bounds: Option<DragBounds>) -> Self {
-        let (offset, axes) = (pose.origin() - leader.origin(), pose.world().matrix2);
-        Self { body, offset, axes, origin: pose.local_origin(), bounds }
+    pub fn new(body: Entity, pose: &Pose, leader: &Pose, start: Start) -> Self {
+        let (offset, axes) = (pose.origin() - leader.origin(), pose.axes());
+        Self { body, offset, axes, origin: pose.local_origin(), bounds: None, start, rides: false }
     }
 
     pub fn is_where_it_was_left(&self, pose: &Pose) -> bool {
@@ -92,10 +117,15 @@ impl Member {
 
     pub fn follow(&mut self, pose: &mut Pose, lead: Lead) {
         self.offset = lead.matrix * self.offset;
+        if self.rides {
+            self.axes = lead.matrix * self.axes;
+            return;
+        }
+        self.start.note_growth(lead.growth);
         pose.turn(lead.turn);
         pose.scale(lead.growth);
         pose.move_to(lead.origin + self.offset);
-        (self.axes, self.origin) = (pose.world().matrix2, pose.local_origin());
+        (self.axes, self.origin) = (pose.axes(), pose.local_origin());
     }
 }
 
@@ -109,7 +139,13 @@ pub(crate) struct Confines<'a> {
 impl Confines<'_> {
     /// Where the origin of a body that is turned and scaled like `pose` may go.
     pub fn walls(self, pose: &Pose) -> Option<Walls> {
-        let own = self.own.map(|bounds| bounds.walls(pose.world().matrix2));
+        let room = self.shared_room(pose)?;
+        Some(if self.convoy.is_some() { Walls::new(room.min, room.max, room.bounce) } else { room })
+    }
+
+    /// Its `min` is beyond its `max` if there is none.
+    fn shared_room(self, pose: &Pose) -> Option<Walls> {
+        let own = self.own.map(|bounds| bounds.walls(pose.axes()));
         let Some(convoy) = self.convoy else { return own };
         let matrix = convoy.lead(pose).matrix;
         let of_members = convoy.members.iter().filter_map(|member| {
@@ -117,11 +153,10 @@ impl Confines<'_> {
             let offset = matrix * member.offset;
             Some(Walls { min: walls.min - offset, max: walls.max - offset, ..walls })
         });
-        let shared = own.into_iter().chain(of_members).reduce(|all, one| Walls {
+        own.into_iter().chain(of_members).reduce(|all, one| Walls {
             min: all.min.max(one.min),
             max: all.max.min(one.max),
             ..all
-        })?;
-        Some(Walls::new(shared.min, shared.max, shared.bounce))
+        })
     }
 }

@@ -7,7 +7,6 @@ use crate::{
     bodies::Bodies,
     events::trigger_if_spawned,
     fault::Fault,
-    front::bring_to_front,
     grip::{Caught, End, Grip, Grips},
     landing::Parting,
     view::View,
@@ -55,7 +54,7 @@ fn announce(bodies: &mut Bodies, grip: &mut Grip, group_has_grown: bool) {
     let before = grip.announced.replace(pointer);
     if before.is_none() || group_has_grown {
         let lifted = bodies.convoys.members(entity).chain([entity]).collect();
-        bodies.commands.queue(bring_to_front(lifted));
+        bodies.bring_to_front(&lifted);
     }
     if before != Some(pointer) {
         bodies.commands.entity(entity).try_insert(Held { pointer });
@@ -82,6 +81,7 @@ fn let_go(bodies: &mut Bodies, grip: &Grip, end: End) {
     if dragged {
         bodies.unsettled.insert(entity);
     }
+    let group: Vec<_> = [entity].into_iter().chain(bodies.convoys.members(entity)).collect();
     let is_thrown = bodies.land(entity, &Parting { start: *start, dragged, zone, throw });
     if end != End::Released || !is_thrown {
         let Inertia { velocity, spin, .. } = if is_thrown { throw } else { default() };
@@ -96,6 +96,17 @@ fn let_go(bodies: &mut Bodies, grip: &Grip, end: End) {
         return;
     }
 
+    if let Some(zone) = zone {
+        // Observers often reparent in place, which would go by the last frame's poses.
+        for &entity in group.iter().chain([&zone]) {
+            let global = bodies.hierarchy.global(entity);
+            bodies.commands.queue(move |world: &mut World| {
+                if let Some(mut stored) = world.get_mut::<GlobalTransform>(entity) {
+                    *stored = global;
+                }
+            });
+        }
+    }
     bodies.commands.entity(entity).try_remove::<Held>();
     bodies.commands.queue(trigger_if_spawned(Released {
         entity,
@@ -110,7 +121,7 @@ fn let_go(bodies: &mut Bodies, grip: &Grip, end: End) {
     }));
     if let Some(zone) = zone {
         let point = follower.target.as_vec2();
-        for entity in [entity].into_iter().chain(bodies.convoys.members(entity)) {
+        for entity in group {
             bodies.commands.queue(trigger_if_spawned(Dropped { entity, zone, pointer, point }));
         }
     }

@@ -54,7 +54,8 @@ pub struct Released {
 /// A dragged body has been let go over a [`DropZone`](crate::DropZone) that accepts it.
 ///
 /// It fires after [`Released`], on the body and then on each that it
-/// [carries](crate::DragGroup). A click or a cancelled drag drops nothing.
+/// [carries](crate::DragGroup). A click or a cancelled drag drops nothing. Their `GlobalTransform`s
+/// and the zone's are up to date, so an observer can reparent in place.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -73,7 +74,7 @@ pub struct Dropped {
 ///
 /// It fires once, whatever stopped the body. After a release with no throw, it fires in the next
 /// frame, or at the end of a glide into place. A body without `Inertia` gets it only at the end of
-/// a [`DragReturn`](crate::DragReturn)'s glide.
+/// a glide, as after a [`DragReturn`](crate::DragReturn).
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -2,11 +2,14 @@
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 
-use crate::repair::{Repair, Repairs};
+use crate::{
+    bodies::Bodies,
+    repair::{Repair, Repairs},
+};
 
 /// Brings a body to the front when it is grabbed or carried.
 ///
-/// Bodies with the same range form a stack. A grab spreads their `Transform`s' z evenly over the
+/// Bodies with the same range form a stack. A grab spreads their z in the world evenly over the
 /// range, in the order that they had, with the grabbed one on top. So z never grows out of it.
 ///
 /// A range that is empty or not finite is replaced by the default, with a warning.
@@ -42,34 +45,37 @@ impl Repair for DragToFront {
     }
 }
 
-/// A command that puts each of `lifted` on top of its stack, if it has one.
-pub(crate) fn bring_to_front(lifted: EntityHashSet) -> impl FnOnce(&mut World) + Send + 'static {
-    move |world| {
+impl Bodies<'_, '_> {
+    /// Puts each of `lifted` on top of its stack, with what is beneath it in the hierarchy.
+    pub fn bring_to_front(&mut self, lifted: &EntityHashSet) {
         let mut stacks = Vec::new();
-        for stack in lifted.iter().filter_map(|&body| world.get::<DragToFront>(body)) {
+        for (_, stack) in lifted.iter().filter_map(|&body| self.stacked.get(body).ok()) {
             if !stacks.contains(&stack.repaired()) {
                 stacks.push(stack.repaired());
             }
         }
         for stack in stacks {
-            restack(world, stack, &lifted);
+            self.restack(stack, lifted);
         }
     }
-}
 
-fn restack(world: &mut World, stack: DragToFront, lifted: &EntityHashSet) {
-    let mut bodies = world.query::<(Entity, &DragToFront, &mut Transform)>();
-    let mut layers: Vec<_> = bodies
-        .iter_mut(world)
-        .filter(|(_, other, _)| other.repaired() == stack)
-        .map(|(body, _, transform)| (lifted.contains(&body), transform))
-        .collect();
-    layers.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.translation.z.total_cmp(&b.1.translation.z)));
+    fn restack(&mut self, stack: DragToFront, lifted: &EntityHashSet) {
+        let hierarchy = &mut self.hierarchy;
+        let is_lifted =
+            |body| hierarchy.ancestors(body).chain([body]).any(|it| lifted.contains(&it));
+        let mut layers: Vec<_> = (self.stacked.iter())
+            .filter(|(_, other)| other.repaired() == stack)
+            .map(|(body, _)| (is_lifted(body), hierarchy.global(body).translation().z, body))
+            .collect();
+        layers.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
 
-    let (floor, top) = (f64::from(stack.range.0), f64::from(stack.range.1));
-    let step = (top - floor) / layers.len() as f64;
-    for (depth, (_, transform)) in layers.into_iter().rev().enumerate() {
-        let z = (top - step * depth as f64) as f32;
-        transform.map_unchanged(|transform| &mut transform.translation.z).set_if_neq(z);
+        let (floor, top) = (f64::from(stack.range.0), f64::from(stack.range.1));
+        let step = (top - floor) / layers.len() as f64;
+        for (depth, (_, z, _)) in layers.iter_mut().rev().enumerate() {
+            *z = (top - step * depth as f64) as f32;
+        }
+        // Parents first, as they take their children along.
+        layers.sort_by_cached_key(|&(.., body)| hierarchy.ancestors(body).count());
+        layers.into_iter().for_each(|(_, z, body)| hierarchy.raise_to(body, z));
     }
 }

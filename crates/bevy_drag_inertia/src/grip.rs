@@ -4,9 +4,7 @@ use core::iter;
 
 use bevy::{picking::pointer::PointerId, prelude::*};
 
-use crate::{
-    Inertia, finger::Finger, follow::Follower, landing::Start, throw::Frame, twist::Twist,
-};
+use crate::{Inertia, finger::Finger, follow::Follower, start::Start, throw::Frame, twist::Twist};
 
 /// Every grip. They are kept apart from the bodies, so that they are not saved or cloned with
 /// them, and can be ended properly once a body is disabled or despawned.

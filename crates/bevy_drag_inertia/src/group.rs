@@ -7,14 +7,15 @@ use bevy::prelude::*;
 ///
 /// The group moves as one rigid piece, by the settings of the body that was grabbed, and keeps
 /// every member in its own [`DragBounds`](crate::DragBounds). Members can join and leave until the
-/// release.
+/// release. One that is an ancestor of the grabbed body stays where it is.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[type_path = "bevy_drag_inertia"]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 pub struct DragGroup(pub u32);
 
-/// Marks a member of a [`DragGroup`] from when another is grabbed until that one comes to rest.
+/// Marks a member of a [`DragGroup`] from when another is grabbed until that one is put down, or
+/// its throw has ended.
 ///
 /// The plugin adds and removes it. It is neither saved nor cloned.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]

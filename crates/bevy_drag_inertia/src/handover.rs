@@ -6,15 +6,14 @@ use bevy::{
     picking::{
         backend::ray::RayMap,
         hover::HoverMap,
-        pointer::{
-            Location, PointerAction, PointerId, PointerInput, PointerLocation, PointerPress,
-        },
+        pointer::{Location, PointerAction, PointerId, PointerInput, PointerLocation},
     },
     prelude::*,
 };
 
 use crate::{
-    Draggable,
+    Carried, Draggable,
+    compat::ButtonsDown,
     fault::Warnings,
     finger::Finger,
     grip::{End, Grip, Grips},
@@ -46,12 +45,13 @@ pub(crate) fn hand_over(
     let inputs: Vec<_> = inputs.read().collect();
     for handover in handovers.0.drain(..) {
         let Handover { body, pointer, .. } = handover;
+        let leader = scene.carried.get(body).map_or(body, |carried| carried.by);
         let held =
-            grips.0.iter().find(|grip| grip.body == body && grip.end != Some(End::Cancelled));
-        let grip = match held {
-            Some(grip) if grip.fingers().any(|finger| finger.pointer == pointer) => continue,
-            Some(_) => Err("another pointer holds it"),
-            None => scene.grip(&handover, &inputs),
+            grips.0.iter().find(|grip| grip.body == leader && grip.end != Some(End::Cancelled));
+        let grip = match held.map(|grip| grip.fingers().any(|finger| finger.pointer == pointer)) {
+            Some(true) if leader == body => continue,
+            Some(false) => Err("another pointer holds it"),
+            _ => scene.grip(&handover, &inputs),
         };
         match grip {
             Ok(grip) => {
@@ -71,8 +71,9 @@ pub(crate) struct Surroundings<'w, 's> {
     time: Res<'w, Time<Real>>,
     rays: Res<'w, RayMap>,
     hover: Res<'w, HoverMap>,
-    pointers: Query<'w, 's, (&'static PointerId, &'static PointerLocation, &'static PointerPress)>,
+    pointers: Query<'w, 's, (&'static PointerId, &'static PointerLocation, &'static ButtonsDown)>,
     bodies: Query<'w, 's, (&'static Draggable, Option<&'static RenderLayers>)>,
+    carried: Query<'w, 's, &'static Carried>,
     cameras: Query<'w, 's, (&'static Camera, Option<&'static RenderLayers>)>,
 }
 

@@ -34,6 +34,10 @@ impl Hierarchy<'_, '_> {
         ancestors(&self.parents, entity)
     }
 
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        self.ancestors(entity).next()
+    }
+
     /// Where a point in the space of `entity` is in the world, if that has a usable `Transform`.
     pub fn locate(&self, entity: Entity, point: Vec3) -> Option<DVec2> {
         let point = self.global(entity).transform_point(point).xy();
@@ -53,6 +57,18 @@ impl Hierarchy<'_, '_> {
         let moved = pose.finish()?;
         let transform = self.transforms.get_mut(entity);
         Ok(transform.is_ok_and(|mut transform| transform.set_if_neq(moved)))
+    }
+
+    /// Changes only the local z, so that the origin gets to `z` in the world if it can.
+    pub fn raise_to(&mut self, entity: Entity, z: f32) {
+        let (parent, local) = (self.parent_affine(entity), self.local(entity));
+        let level = parent.transform_point3(local.translation.with_z(0.0)).z;
+        let z = (z - level) / parent.z_axis.z;
+        if z.is_finite()
+            && let Ok(transform) = self.transforms.get_mut(entity)
+        {
+            transform.map_unchanged(|transform| &mut transform.translation.z).set_if_neq(z);
+        }
     }
 
     pub fn local(&self, entity: Entity) -> Transform {

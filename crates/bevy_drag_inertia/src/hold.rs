@@ -45,11 +45,12 @@ impl Bodies<'_, '_> {
                 let follower = Follower::catch(&pose, &mut inertia, view, pixel, hit);
                 let follower = follower.ok_or(Fault::NoCamera)?;
                 let start = self.interrupt(body, &pose);
+                self.disband(body);
                 none.insert(Caught { start, follower, twist: None, parted_at: None })
             }
         };
         let has_grown = self.gather(body, &pose, held);
-        let convoy = self.convoys.0.get_mut(&body);
+        let (convoy, bounds) = (self.convoys.0.get_mut(&body), settings.bounds.as_ref());
 
         let mut draggable = settings.draggable.unwrap_or_default();
         if convoy.is_some() || grip.second.is_some() {
@@ -61,12 +62,17 @@ impl Bodies<'_, '_> {
         if let Some(second) = &grip.second {
             let inert = DragPinch::default().without_turning().without_scaling();
             let rules = (&draggable, &settings.pinch.unwrap_or(inert), &inertia);
+            let before = pose;
             let growth = pinch(caught, &mut pose, &mut hand, [&grip.finger, second], rules);
-            convoy.into_iter().for_each(|convoy| convoy.growth *= growth);
+            if convoy.is_none_or(|convoy| convoy.try_pinch([&before, &pose], growth, bounds)) {
+                caught.start.note_growth(growth);
+            } else {
+                pose = before;
+            }
         }
 
         let Caught { follower, parted_at, .. } = caught;
-        let confines = self.convoys.confines(body, settings.bounds.as_ref());
+        let confines = self.convoys.confines(body, bounds);
         follower.pull(&mut pose, &hand, &draggable);
         follower.confine(&mut pose, &inertia, confines);
         if let Some(snap) = settings.snap.filter(|snap| snap.while_held) {

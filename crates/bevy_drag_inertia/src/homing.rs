@@ -8,7 +8,7 @@ use crate::{
     convoy::Confines,
     events::trigger_if_spawned,
     fault::Fault,
-    grip::Grips,
+    grip::{Grip, Grips},
     pose::{ANGLE_TOLERANCE, Pose, wrap},
 };
 
@@ -20,27 +20,44 @@ pub(crate) struct Place {
     /// In the world.
     pub point: DVec2,
     pub angle: f64,
+    /// The factor that the body is yet to be scaled by, to undo a pinch.
+    pub scale: f64,
     /// The entity that the point moves with while that lasts, and the point in its space.
     pub anchor: Option<(Entity, Vec3)>,
 }
 
 impl Place {
+    pub fn new(point: DVec2, angle: f64) -> Self {
+        Self { point, angle, scale: 1.0, anchor: None }
+    }
+
     /// The nearest place that `snap` allows.
     pub fn snapped(pose: &Pose, snap: &DragSnap, confines: Confines) -> Self {
         let mut turned = *pose;
         turned.turn(snap.turn_from(pose.angle()));
         let walls = confines.walls(&turned);
         let inside = walls.map_or(pose.origin(), |walls| walls.confine(pose.origin()));
-        Self { point: snap.nearest_point(inside, walls), angle: turned.angle(), anchor: None }
+        Self::new(snap.nearest_point(inside, walls), turned.angle())
     }
 
     /// Takes the body `share` of the way here.
-    pub fn approach(&self, pose: &mut Pose, share: f64) {
+    pub fn approach(&mut self, pose: &mut Pose, share: f64) {
+        let growth = 1.0 + (self.scale - 1.0) * share;
+        if growth > 0.0 {
+            pose.scale(growth);
+            self.scale /= growth;
+        }
         let turn = wrap(self.angle - pose.angle());
         if turn.abs() > ANGLE_TOLERANCE {
             pose.turn(turn * share);
         }
         pose.shift((self.point - pose.origin()) * share);
+    }
+
+    /// The body once it is here.
+    pub fn reached_by(mut self, mut pose: Pose) -> Pose {
+        self.approach(&mut pose, 1.0);
+        pose
     }
 }
 
@@ -50,19 +67,17 @@ pub(crate) struct Homings(EntityHashMap<Homing>);
 impl Homings {
     /// Does nothing for a body that is there already.
     pub fn start(&mut self, body: Entity, homing: Homing) {
-        let mut end = homing.left_at;
-        homing.place.approach(&mut end, 1.0);
-        if end.finish() != homing.left_at.finish() {
-            self.0.insert(body, homing);
+        if homing.place.reached_by(homing.left_at).finish() != homing.left_at.finish() {
+            self.insert(body, homing);
         }
     }
 
-    pub fn stop(&mut self, body: Entity) {
-        self.0.remove(&body);
+    pub fn insert(&mut self, body: Entity, homing: Homing) {
+        self.0.insert(body, homing);
     }
 
-    pub fn get(&self, body: Entity) -> Option<&Homing> {
-        self.0.get(&body)
+    pub fn stop(&mut self, body: Entity) -> Option<Homing> {
+        self.0.remove(&body)
     }
 
     pub fn contains(&self, body: Entity) -> bool {
@@ -73,9 +88,9 @@ impl Homings {
 #[derive(Clone, Copy)]
 pub(crate) struct Homing {
     pub place: Place,
-    pub seconds_left: f64,
+    seconds_left: f64,
     /// The body as the last step left it.
-    pub left_at: Pose,
+    left_at: Pose,
 }
 
 impl Homing {
@@ -98,7 +113,8 @@ impl Homing {
             self.place.angle = pose.angle();
         }
         let left = (self.seconds_left - seconds).max(0.0);
-        self.place.approach(pose, 1.0 - (left / self.seconds_left).powi(2));
+        let share_left = if left > 0.0 { (left / self.seconds_left).powi(2) } else { 0.0 };
+        self.place.approach(pose, 1.0 - share_left);
         (self.seconds_left, self.left_at) = (left, *pose);
         left > 0.0
     }
@@ -108,7 +124,8 @@ pub(crate) fn glide_home(grips: Res<Grips>, mut bodies: Bodies) {
     bodies.warnings.start_run();
     for (entity, mut homing) in core::mem::take(&mut bodies.homings.0) {
         // One that is being grabbed waits, for the grip to learn where it was going.
-        let goes_on = grips.holds(entity)
+        let is_grabbed = |grip: &Grip| grip.body == entity || bodies.are_grouped(grip.body, entity);
+        let goes_on = grips.0.iter().any(is_grabbed)
             || bodies.advance(entity, &mut homing).unwrap_or_else(|fault| {
                 bodies.warnings.cannot_move(entity, fault);
                 false

@@ -25,8 +25,7 @@ pub(crate) fn read_pointers(
     time: Res<Time<Real>>,
     hover: Res<HoverMap>,
     arrivals: Query<&PointerId, Changed<PointerLocation>>,
-    groups: Query<&DragGroup>,
-    pinchable: Query<(), With<DragPinch>>,
+    (groups, pinchable): (Query<&DragGroup>, Query<(), With<DragPinch>>),
     mut presses: ResMut<Presses>,
     mut grips: ResMut<Grips>,
 ) {

@@ -1,30 +1,15 @@
-//! Decides where a body goes when its grip ends.
+//! Decides where a body and its group go when its grip ends.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::prelude::*;
 
 use crate::{
     DragSnap, Inertia,
     bodies::{Bodies, Settings},
+    convoy::Member,
     homing::{Homing, Place},
     pose::{Pose, direction, wrap},
+    start::{Motion, Start},
 };
-
-/// How a body was found when it was grabbed.
-#[derive(Clone, Copy)]
-pub(crate) struct Start {
-    /// In the world.
-    pub origin: DVec2,
-    /// Where it belongs: where it was, or where it was gliding to.
-    home: Place,
-    motion: Motion,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Motion {
-    Still,
-    Sliding,
-    Homing,
-}
 
 /// What a grip leaves its body with.
 pub(crate) struct Parting {
@@ -34,88 +19,121 @@ pub(crate) struct Parting {
     pub throw: Inertia,
 }
 
+#[derive(Clone, Copy)]
+enum Destination {
+    /// The group stays together for as long as it slides.
+    Throw,
+    /// Each stays, or goes on with the glide that the grab has paused.
+    Stay,
+    /// Each goes to its own home.
+    Home,
+    /// The members keep their places around this one.
+    Place(Place),
+}
+
 impl Bodies<'_, '_> {
-    /// Notes what a body is doing as it is grabbed, and ends its glide.
-    pub fn interrupt(&mut self, body: Entity, pose: &Pose) -> Start {
-        let origin = pose.origin();
-        let parent = self.hierarchy.ancestors(body).next();
-        let anchor = parent.map(|parent| (parent, self.hierarchy.local(body).translation));
-        let here = Place { point: origin, angle: pose.angle(), anchor };
-
-        let leader = self.carried.get(body).map_or(body, |carried| carried.by);
-        let (home, motion) = match self.homings.get(leader) {
-            Some(homing) if leader == body => (homing.place, Motion::Homing),
-            Some(Homing { place, left_at, .. }) => {
-                let turn = wrap(place.angle - left_at.angle());
-                let point = place.point + direction(turn).rotate(origin - left_at.origin());
-                (Place { point, angle: here.angle + turn, anchor: None }, Motion::Homing)
-            }
-            None if self.is_moving(leader) => (here, Motion::Sliding),
-            None => (here, Motion::Still),
-        };
-        self.homings.stop(body);
-        Start { origin, home, motion }
-    }
-
-    /// Sends a body on its way, and says whether it keeps its throw.
+    /// Sends a body and its group on their way, and says whether it keeps its throw.
     pub fn land(&mut self, body: Entity, parting: &Parting) -> bool {
-        let (Some(settings), Ok(mut pose)) = (self.settings(body), self.hierarchy.pose(body))
-        else {
+        let (Some(settings), Ok(pose)) = (self.settings(body), self.hierarchy.pose(body)) else {
             return true;
         };
-        let Some((mut place, seconds)) = self.destination(body, &pose, &settings, parting) else {
-            if settings.snap.is_some() && !parting.throw.is_at_rest() {
+        let short = if self.inertias.contains(body) { Homing::SHORT } else { 0.0 };
+        let back = settings.returns.map_or(short, |returns| returns.seconds.into());
+        let destination = self.destination(body, &pose, &settings, parting);
+        if let Destination::Throw = destination {
+            if settings.snap.is_some() {
                 self.unsettled.insert_thrown(body);
             }
-            return parting.zone.is_none();
-        };
-        self.track(&mut place);
-        if seconds > 0.0 {
-            self.homings.start(body, Homing::new(&pose, place, seconds));
-        } else {
-            place.approach(&mut pose, 1.0);
-            match self.hierarchy.store(body, pose) {
-                Ok(_) => self.carry(body),
-                Err(fault) => self.warnings.cannot_move(body, fault),
+            return true;
+        }
+
+        let members = self.disband(body).into_iter().filter(|member| !member.rides);
+        let members = members.map(|Member { body, start, .. }| (body, start));
+        for (each, start) in members.chain([(body, parting.start)]) {
+            let Ok(own) = self.hierarchy.pose(each) else { continue };
+            let goes_home = matches!(destination, Destination::Home);
+            match destination {
+                Destination::Place(place) if each == body => self.send(each, own, place, short),
+                Destination::Place(place) => {
+                    self.send(each, own, self.beside(&place, &pose, &own), short);
+                }
+                _ if goes_home || (!parting.dragged && start.motion == Motion::Homing) => {
+                    let home = start.home(&own, self.hierarchy.parent(each));
+                    self.send(each, own, home, back);
+                    self.announce_arrival(each);
+                }
+                _ => {}
             }
         }
-        false
+        let is_paused_glide = !parting.dragged && parting.start.motion == Motion::Homing;
+        matches!(destination, Destination::Stay) && parting.zone.is_none() && !is_paused_glide
     }
 
-    /// Where the body is to glide, and in how many seconds. `None` leaves it to its inertia.
     fn destination(
         &self,
         body: Entity,
         pose: &Pose,
         settings: &Settings,
         parting: &Parting,
-    ) -> Option<(Place, f64)> {
+    ) -> Destination {
         let Parting { start, dragged, zone, throw } = *parting;
-        let has_inertia = self.inertias.contains(body);
-        let short = if has_inertia { Homing::SHORT } else { 0.0 };
-        let back = settings.returns.map(|returns| f64::from(returns.seconds));
+        let slides = self.inertias.contains(body) && zone.is_none() && !throw.is_at_rest();
         match (dragged, start.motion) {
+            (true, _) if zone.is_none() && settings.returns.is_some() => return Destination::Home,
             // A click moves nothing, and only pauses a glide.
-            (false, Motion::Still) => return None,
-            (false, Motion::Homing) => return Some((start.home, back.unwrap_or(short))),
-            (true, _) if zone.is_none() && back.is_some() => return Some((start.home, back?)),
+            (false, Motion::Homing) => return Destination::Stay,
+            _ if slides => return Destination::Throw,
+            (false, Motion::Still) => return Destination::Stay,
             _ => {}
         }
 
         let confines = self.convoys.confines(body, settings.bounds.as_ref());
-        let snap = settings.snap.unwrap_or_default();
         let centering = zone.filter(|&zone| self.zones.get(zone).is_ok_and(|zone| zone.centers));
-        if let Some(zone) = centering
-            && let Some(centre) = self.hierarchy.locate(zone, Vec3::ZERO)
-        {
-            let mut centred = *pose;
-            centred.move_to(centre);
-            let mut place = Place::snapped(&centred, &DragSnap::angles(snap.angle_step), confines);
-            // Where the bounds keep it off the centre, it does not follow the zone either.
-            place.anchor = (place.point == centred.origin()).then_some((zone, Vec3::ZERO));
-            return Some((place, short));
+        let centre =
+            centering.and_then(|zone| Some((zone, self.hierarchy.locate(zone, Vec3::ZERO)?)));
+        match (centre, settings.snap) {
+            (Some((zone, centre)), snap) => {
+                let (mut centred, draggable) = (*pose, settings.draggable.unwrap_or_default());
+                centred.shift(draggable.allowed(centre - pose.origin()));
+                let angles = DragSnap::angles(snap.unwrap_or_default().angle_step);
+                let place = Place::snapped(&centred, &angles, confines);
+                // Where an axis or the bounds keep it off the centre, it does not follow the zone.
+                let follows = draggable.axis.is_none() && place.point == centred.origin();
+                Destination::Place(Place { anchor: follows.then_some((zone, Vec3::ZERO)), ..place })
+            }
+            (None, Some(snap)) => Destination::Place(Place::snapped(pose, &snap, confines)),
+            (None, None) => Destination::Stay,
         }
-        let slides = has_inertia && zone.is_none() && !throw.is_at_rest();
-        (settings.snap.is_some() && !slides).then(|| (Place::snapped(pose, &snap, confines), short))
+    }
+
+    /// Where a member goes if its leader goes to `place`.
+    fn beside(&self, place: &Place, leader: &Pose, member: &Pose) -> Place {
+        let turn = wrap(place.angle - leader.angle());
+        let point = place.point + direction(turn).rotate(member.origin() - leader.origin());
+        let anchor = place.anchor.map(|(anchor, _)| {
+            let global = self.hierarchy.global(anchor);
+            let in_world = point.as_vec2().extend(global.translation().z);
+            (anchor, global.affine().inverse().transform_point3(in_world))
+        });
+        Place { anchor, ..Place::new(point, member.angle() + turn) }
+    }
+
+    fn send(&mut self, body: Entity, pose: Pose, mut place: Place, seconds: f64) {
+        self.track(&mut place);
+        if seconds > 0.0 {
+            self.homings.start(body, Homing::new(&pose, place, seconds));
+        } else if let Err(fault) = self.hierarchy.store(body, place.reached_by(pose)) {
+            self.warnings.cannot_move(body, fault);
+        }
+    }
+
+    /// Gives a body that is home already a glide of no length, whose end tells the app.
+    fn announce_arrival(&mut self, body: Entity) {
+        if !self.homings.contains(body)
+            && let Ok(pose) = self.hierarchy.pose(body)
+        {
+            let here = Place::new(pose.origin(), pose.angle());
+            self.homings.insert(body, Homing::new(&pose, here, 0.0));
+        }
     }
 }

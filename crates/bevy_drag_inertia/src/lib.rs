@@ -79,6 +79,7 @@ mod homing;
 mod landing;
 mod repair;
 mod slide;
+mod start;
 
 // Maths.
 mod bend;

@@ -30,6 +30,13 @@ pub(crate) fn angle_between(from: DVec2, to: DVec2) -> f64 {
     libm::atan2(from.perp_dot(to), from.dot(to))
 }
 
+/// The turn that best takes one pair of axes to another. `None` if they are mirror images.
+pub(crate) fn turn_between(from: DMat2, to: DMat2) -> Option<f64> {
+    let cos = from.x_axis.dot(to.x_axis) + from.y_axis.dot(to.y_axis);
+    let sin = from.x_axis.perp_dot(to.x_axis) + from.y_axis.perp_dot(to.y_axis);
+    (from.determinant() * to.determinant() >= 0.0).then(|| libm::atan2(sin, cos))
+}
+
 /// The part of `affine` that acts within the xy plane.
 pub(crate) fn flatten(affine: Affine3A) -> DAffine2 {
     let [x, y, origin] = [affine.x_axis, affine.y_axis, affine.translation];
@@ -77,6 +84,11 @@ impl Pose {
     /// The origin, in the world.
     pub fn origin(&self) -> DVec2 {
         self.world().translation
+    }
+
+    /// The body's x and y axes, in the world.
+    pub fn axes(&self) -> DMat2 {
+        self.world().matrix2
     }
 
     /// The angle within the parent, counted the way that [`turn`](Self::turn) turns.

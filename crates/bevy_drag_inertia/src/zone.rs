@@ -67,7 +67,7 @@ pub struct DropHover {
 }
 
 /// Makes a body glide back to the place and angle that it was taken from, unless it is dropped on
-/// a [`DropZone`]. A cancelled drag goes back too.
+/// a [`DropZone`]. A pinch is undone, and z stays as it is. A cancelled drag goes back too.
 ///
 /// A time that is negative or not finite is replaced by the default, with a warning.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]

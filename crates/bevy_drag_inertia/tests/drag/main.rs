@@ -16,6 +16,7 @@ mod groups;
 mod handovers;
 mod interruptions;
 mod logs;
+mod meddling;
 mod overlays;
 mod pinching;
 mod schedule;
