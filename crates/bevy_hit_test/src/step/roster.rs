@@ -157,12 +157,18 @@ impl Roster {
         earlier.updated(&self.edits, self.ids.len(), |id| self.member(id))
     }
 
-    /// Whoever gains or loses an id by it is queued.
-    pub(super) fn restore(&mut self, saved: &Archive<Member>, is_alive: impl Fn(Entity) -> bool) {
+    /// Whoever gains or loses an id by it is queued. Returns the living that held such an id, each
+    /// with that id.
+    pub(super) fn restore(
+        &mut self,
+        saved: &Archive<Member>,
+        is_alive: impl Fn(Entity) -> bool,
+    ) -> Vec<(u32, Entity)> {
         let changes: Vec<_> = (saved.outdated(&self.edits, self.ids.len()))
             .filter(|&(id, member)| self.member(id).as_ref() != member)
             .collect();
-        let ousted: Vec<_> = changes.iter().filter_map(|&(id, _)| self.ids.get(id)).collect();
+        let holder = |&(id, _): &(u32, _)| Some((id, self.ids.get(id).filter(|&it| is_alive(it))?));
+        let ousted: Vec<_> = changes.iter().filter_map(holder).collect();
         let owners: Vec<_> = changes.iter().map(|&(id, it)| (id, it.map(|it| it.entity))).collect();
         self.ids.reassign(&owners, &is_alive);
         self.statuses.resize(self.ids.len(), Status::NEW);
@@ -177,7 +183,8 @@ impl Roster {
         }
         self.queued.retain(|&id| self.statuses[id as usize].is_queued);
         // In the order of their ids, so that they are likely to get the same ones again.
-        ousted.into_iter().filter(|&it| is_alive(it)).for_each(|it| self.queue_entity(it));
+        ousted.iter().for_each(|&(_, entity)| self.queue_entity(entity));
+        ousted
     }
 
     fn member(&self, id: u32) -> Option<Member> {

@@ -39,7 +39,9 @@ impl HitWorld {
     pub fn restore(&mut self, saved: &SavedShapes, reposed: Vec<Entity>, entities: &Entities) {
         let Self { detector, roster, notes, .. } = self;
         let is_alive = |entity| entities.contains_spawned(entity);
-        roster.restore(&saved.roster, is_alive);
+        // Parts name their body by its id, so they may look unchanged though that is now another's.
+        let ousted = roster.restore(&saved.roster, is_alive).into_iter();
+        notes.rearranged.extend(ousted.filter(|&(id, _)| detector.has_parts(id)).map(|it| it.1));
         let (mut timings, mut moved) = (Timings::default(), reposed);
         detector.restore(&saved.detector, &TaskPoolRunner(&mut timings), |id, what| {
             match (roster.ids.get(id), what) {

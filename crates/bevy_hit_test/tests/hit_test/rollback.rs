@@ -150,3 +150,20 @@ fn equal_keys_get_one_warning_unless_in_different_spaces_or_taken_over() {
     assert_eq!(rig.step().hits.len(), 3);
     assert_eq!(logged("HitOrder(4711)").len(), 1);
 }
+
+#[test]
+fn a_part_keeps_its_new_body_when_a_restore_gives_that_ones_id_back_to_the_old() {
+    let mut rig = Rig::new();
+    let [old, new] = [(); 2].map(|()| rig.spawn((HitBody, at(0.0, 0.0))));
+    let (part, other) = (rig.spawn((square(10.0), ChildOf(old))), rig.spawn(square(10.0)));
+    rig.step();
+    let snapshot = HitSnapshot::take(rig.world());
+    rig.entity(part).remove::<ChildOf>();
+    rig.step();
+    rig.set(part, ChildOf(new));
+    rig.step();
+    snapshot.restore(rig.world_mut());
+    rig.set(part, at(1.0, 0.0));
+    let hits = rig.step().hits;
+    assert!(hits.len() == 1 && hits[0].between(new, other).is_some(), "{hits:?}");
+}
