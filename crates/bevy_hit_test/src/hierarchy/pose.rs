@@ -40,6 +40,8 @@ pub(crate) struct Pose {
     pub pivot: Option<Vec2>,
     /// That entity, as the detector knows it.
     pub carrier: Option<Carrier>,
+    /// Whether it is a root that Bevy has never placed, as when it was spawned disabled.
+    pub is_unpropagated_root: bool,
     /// Whether Bevy's propagation stops short of it, at an ancestor without a transform.
     pub(super) is_cut_off: bool,
 }

@@ -98,7 +98,9 @@ impl Poser<'_, '_> {
                 (P::IS_GLOBAL || pose.is_cut_off) && *global != GlobalTransform::IDENTITY;
             pose.global =
                 if is_propagated { *global } else { compose(above.map(|it| &it.global), *local) };
-            if P::IS_GLOBAL && parent.is_some() && pose.global != *global && !is_propagated {
+            let is_overlooked = P::IS_GLOBAL && !is_propagated && pose.global != *global;
+            pose.is_unpropagated_root = is_overlooked && parent.is_none();
+            if is_overlooked && parent.is_some() {
                 self.unpropagated.push(entity);
             }
             let origin = pose.global.translation().xy();

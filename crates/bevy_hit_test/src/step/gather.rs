@@ -77,6 +77,10 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             let entity = hits.roster.ids.entity(id);
             let pose = self.poser.pose::<P>(entity, &mut hits.detector);
             describer.describe(hits, id, pose, self.poser.start(entity), &mut memo);
+            // The short way would place it by its `GlobalTransform`.
+            if pose.is_some_and(|pose| pose.is_unpropagated_root) {
+                hits.roster.ids.set_stale(id, true);
+            }
             if !self.shapes.contains(entity) {
                 self.poser.forget_if_childless(entity);
             }

@@ -73,6 +73,24 @@ fn a_shape_that_propagation_never_reached_follows_its_parent() {
 }
 
 #[test]
+fn a_root_that_propagation_never_reached_stays_put_when_it_is_resized() {
+    for mut rig in Rig::in_each_schedule() {
+        let root = rig.spawn((square(10.0), at(100.0, 0.0), Disabled));
+        rig.step();
+        rig.entity(root).remove::<Disabled>();
+        rig.step();
+        for side in [20.0, 30.0] {
+            rig.entity(root).get_mut::<OrientedRect>().unwrap().size = Vec2::splat(side);
+            rig.step();
+            assert_eq!(shapes_at(&mut rig, 99.0 + side / 2.0, 0.0), [root]);
+        }
+        rig.set(root, at(0.0, 0.0));
+        rig.step();
+        assert_eq!(shapes_at(&mut rig, 0.0, 0.0), [root]);
+    }
+}
+
+#[test]
 fn a_disabling_component_may_be_registered_late() {
     let mut rig = Rig::new();
     let [_, parked] = [(); 2].map(|()| rig.spawn(square(10.0)));
