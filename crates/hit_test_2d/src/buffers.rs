@@ -6,8 +6,14 @@ use alloc::vec::Vec;
 #[inline]
 pub(crate) fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
     if len > buffer.capacity() {
-        buffer.reserve_exact(len + len / 16 + 16 - buffer.len());
+        buffer.reserve_exact(len + len / 32 + 16 - buffer.len());
     }
+}
+
+#[inline]
+pub(crate) fn push<T>(buffer: &mut Vec<T>, item: T) {
+    make_room(buffer, buffer.len() + 1);
+    buffer.push(item);
 }
 
 /// Sets the length, filling with defaults.

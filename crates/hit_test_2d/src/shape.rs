@@ -96,6 +96,12 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// Whether it is one circle on its own origin, and nothing else.
+    #[inline]
+    pub(crate) fn is_disc(&self) -> bool {
+        self.quad.is_none() && self.rest.and_then(Rest::points).is_some_and(PointSet::is_disc)
+    }
+
     /// Why its box is not valid.
     #[cold]
     pub(crate) fn fault(self) -> Invalid {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::buffers::{resize, trim, used_len};
+use crate::buffers::{push, resize, trim, used_len};
 
 /// One shape's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,18 +25,26 @@ impl State {
         self.0 & Self::CHANGED != 0
     }
 
-    /// Whether a change to it needs no more than [`Self::mark_changed`].
+    /// Whether a change to it needs no more than [`Marks::mark`].
     #[inline(always)]
     pub fn keeps_moving(self) -> bool {
         self.0 & (Self::STEADY | Self::GONE) == Self::STEADY
     }
+}
 
-    /// Returns whether that is news.
+/// What one thread has done to the states that it was lent.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Marks {
+    any: bool,
+    newly_changed: usize,
+}
+
+impl Marks {
     #[inline(always)]
-    pub fn mark_changed(&mut self) -> bool {
-        let is_news = !self.is_changed();
-        self.0 |= Self::CHANGED;
-        is_news
+    pub fn mark(&mut self, state: &mut State) {
+        self.any = true;
+        self.newly_changed += usize::from(!state.is_changed());
+        state.0 |= State::CHANGED;
     }
 }
 
@@ -52,6 +60,8 @@ pub(super) struct Activity {
     changed_count: usize,
     /// Whether any shape has changed that had not at the last search.
     has_newcomers: bool,
+    /// Whether any shape has been marked since the last step, even one that was changed already.
+    has_news: bool,
 }
 
 impl Activity {
@@ -76,6 +86,10 @@ impl Activity {
         self.has_newcomers
     }
 
+    pub fn has_news(&self) -> bool {
+        self.has_news
+    }
+
     #[inline(always)]
     pub fn is_changed(&self, id: u32) -> bool {
         self.states[id as usize].is_changed()
@@ -89,13 +103,14 @@ impl Activity {
     #[inline(always)]
     pub fn mark_changed(&mut self, id: u32) {
         let State(state) = self.states[id as usize];
-        self.states[id as usize].0 = state & !(State::STATIC | State::GONE) | State::MOVING;
-        self.states[id as usize].mark_changed();
+        self.states[id as usize].0 =
+            state & !(State::STATIC | State::GONE) | State::MOVING | State::CHANGED;
+        self.has_news = true;
         self.changed_count += usize::from(state & State::CHANGED == 0);
         if state & State::STEADY == 0 {
             self.has_newcomers = true;
             if state & State::MOVING == 0 {
-                self.moving.push(id);
+                push(&mut self.moving, id);
             }
             if state & State::STATIC != 0 {
                 self.woken.push(id);
@@ -109,9 +124,15 @@ impl Activity {
         self.departed.push(id);
     }
 
-    /// Lends out the states, and hears how many of them were news when marked.
-    pub fn mark_many(&mut self, mark: impl FnOnce(&mut [State], &[u32]) -> usize) {
-        self.changed_count += mark(&mut self.states, &self.moving);
+    /// Lends out the states, with the list of moving shapes.
+    pub fn mark_many<M>(&mut self, mark: impl FnOnce(&mut [State], &[u32]) -> M)
+    where
+        M: Iterator<Item = Marks>,
+    {
+        for Marks { any, newly_changed } in mark(&mut self.states, &self.moving) {
+            self.has_news |= any;
+            self.changed_count += newly_changed;
+        }
     }
 
     pub fn take_woken(&mut self) -> impl ExactSizeIterator<Item = u32> {
@@ -148,7 +169,7 @@ impl Activity {
     /// The changed shapes remain so unless their pairs were tested.
     pub fn end_step(&mut self, was_tested: impl Fn(u32) -> bool) {
         self.forget_departed();
-        self.changed_count = 0;
+        (self.changed_count, self.has_news) = (0, false);
         for &id in &self.moving {
             let state = &mut self.states[id as usize];
             if was_tested(id) {

@@ -1,4 +1,5 @@
-//! Two trees: one of the moving shapes, built anew in every step, and one of the static rest.
+//! Three trees. Those of the moving and the swept shapes are built anew in every step, and that of
+//! the static rest seldom. Swept shapes are apart as their long ways would loosen the others' nodes.
 
 use alloc::vec::Vec;
 
@@ -9,7 +10,7 @@ use super::Runner;
 use super::overload::Overloads;
 use super::store::Store;
 use crate::buffers::trim;
-use crate::index::{Area, CurveOrder, Item, Probe, Ranked, Scope, Source, Tree};
+use crate::index::{Area, CurveOrder, Item, Passage, Probe, Ranked, Scope, Source, Tree};
 use crate::runner::threads_for;
 use crate::{Bounds, Layers};
 
@@ -19,19 +20,32 @@ const SHAPES_PER_THREAD: usize = 4096;
 #[derive(Debug, Default)]
 pub(super) struct BroadPhase {
     pub moving: Tree,
+    pub swept: Tree,
     pub statics: Tree,
+    /// Whether a swept shape has come to rest there.
+    pub has_swept_statics: bool,
     /// Where in its tree each static shape is, by id.
     static_places: Vec<u32>,
     static_count: usize,
     /// How often an unchanged shape has been sorted into the moving tree since the last settling.
     wasted: usize,
     order: CurveOrder,
+    swept_order: CurveOrder,
+    swept_ids: Vec<u32>,
     settling: Vec<u32>,
 }
 
 impl BroadPhase {
     pub fn len(&self) -> usize {
-        self.moving.items().len() + self.static_count
+        self.moving_count() + self.static_count
+    }
+
+    fn moving_count(&self) -> usize {
+        self.moving.items().len() + self.swept.items().len()
+    }
+
+    pub fn trees(&self) -> [&Tree; 3] {
+        [&self.statics, &self.moving, &self.swept]
     }
 
     pub fn update(&mut self, store: &mut Store, level: Level, runner: &impl Runner) {
@@ -52,21 +66,34 @@ impl BroadPhase {
             self.settle(store, level, runner);
         }
         // Shapes only join the list between steps, and only leave it here.
-        let same_shapes = listed == self.moving.items().len()
-            && listed == store.activity.moving().len()
-            && !settles;
-        let same_spaces = !core::mem::take(&mut store.has_changed_spaces);
+        let same_shapes =
+            listed == self.moving_count() && listed == store.activity.moving().len() && !settles;
+        let same_groups = !core::mem::take(&mut store.has_regrouped);
+        self.sort(store, level, same_shapes && same_groups);
+        self.build(&*store, store.ways.may_have_any(), level, runner);
+    }
 
-        let center = |id| store.shapes.obb(id).quad.center;
-        if same_shapes
-            && same_spaces
-            && let Some(order) = self.order.reuse(center)
-        {
-            fill(&mut self.moving, order, store, level, runner);
-        } else {
-            let order = self.order.sort(level, store.activity.moving(), center, store);
-            fill(&mut self.moving, order, store, level, runner);
+    fn sort(&mut self, store: &Store, level: Level, may_reuse: bool) {
+        let (all, center) = (store.activity.moving(), |id| store.shapes.obb(id).quad.center);
+        if !may_reuse {
+            self.swept_ids.clear();
+            if store.ways.has_swept() {
+                self.swept_ids.extend(all.iter().filter(|&&id| store.is_swept(id)));
+            }
         }
+        let swept = &self.swept_ids;
+        if !(may_reuse && self.swept_order.can_be_reused(center)) {
+            self.swept_order.sort(level, (swept.iter().copied(), swept.len()), center, store);
+        }
+        if !(may_reuse && self.order.can_be_reused(center)) {
+            let others = all.iter().copied().filter(|&id| swept.is_empty() || !store.is_swept(id));
+            self.order.sort(level, (others, all.len() - swept.len()), center, store);
+        }
+    }
+
+    fn build(&mut self, source: &impl Source, has_ways: bool, level: Level, runner: &impl Runner) {
+        fill(&mut self.moving, self.order.last(), (source, has_ways), level, runner);
+        fill(&mut self.swept, self.swept_order.last(), (source, has_ways), level, runner);
     }
 
     /// Keeps the shapes of overloaded spaces from pairing until the next update. Queries find them.
@@ -77,14 +104,16 @@ impl BroadPhase {
         level: Level,
         runner: &impl Runner,
     ) {
-        fill(&mut self.moving, self.order.last(), &Muted(store, overloads), level, runner);
+        self.build(&Muted(store, overloads), store.ways.may_have_any(), level, runner);
     }
 
     fn settle(&mut self, store: &mut Store, level: Level, runner: &impl Runner) {
         store.activity.settle(&mut self.settling);
         let center = |id| store.shapes.obb(id).quad.center;
-        let order = self.order.sort(level, &self.settling, center, store);
-        fill(&mut self.statics, order, store, level, runner);
+        self.order.sort(level, (self.settling.iter().copied(), self.settling.len()), center, store);
+        fill(&mut self.statics, self.order.last(), (&*store, false), level, runner);
+        self.has_swept_statics =
+            store.ways.has_swept() && self.settling.iter().any(|&id| store.is_swept(id));
 
         self.static_places.resize(self.settling.last().map_or(0, |&id| id as usize + 1), 0);
         for (place, item) in (0..).zip(self.statics.items()) {
@@ -103,7 +132,7 @@ impl BroadPhase {
         mut limit: f32,
         mut visit: impl FnMut(&Item, &mut f32),
     ) {
-        for tree in [&self.statics, &self.moving] {
+        for tree in self.trees() {
             tree.search(probe, scope, &mut limit, &mut visit);
         }
     }
@@ -127,7 +156,10 @@ impl BroadPhase {
 
     pub fn trim(&mut self, store: &Store) {
         self.moving.trim();
+        self.swept.trim();
         self.statics.trim();
+        self.swept_order.trim(self.swept_ids.len());
+        trim(&mut self.swept_ids);
         self.order.trim(store.activity.moving().len());
         trim(&mut self.static_places);
         trim(&mut self.settling);
@@ -137,12 +169,12 @@ impl BroadPhase {
 fn fill(
     tree: &mut Tree,
     order: &[Ranked],
-    source: &impl Source,
+    (source, has_ways): (&impl Source, bool),
     level: Level,
     runner: &impl Runner,
 ) {
     let threads = threads_for(runner, order.len(), SHAPES_PER_THREAD);
-    tree.build((level, runner, threads), order, source);
+    tree.build((level, runner, threads), order, source, has_ways);
 }
 
 struct Muted<'a>(&'a Store, &'a Overloads);
@@ -152,8 +184,8 @@ impl Source for Muted<'_> {
         self.0.copy_items(order, items);
     }
 
-    fn bounds(&self, item: &Item) -> Bounds {
-        self.0.bounds(item)
+    fn passage(&self, item: &Item) -> Passage {
+        self.0.passage(item)
     }
 
     fn layers(&self, id: u32) -> Layers {

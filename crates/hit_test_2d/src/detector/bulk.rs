@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::activity::State;
+use super::activity::{Marks, State};
 use super::shapes::{Rows, take};
 use super::store::Store;
+use super::trails::TrailRows;
 use super::{Placement, Runner};
 use crate::Invalid;
 use crate::runner::{scratch_for, threads_for};
@@ -30,7 +31,7 @@ pub(super) struct Bulk {
 
 #[derive(Debug, Default)]
 struct Outcome {
-    changed_count: usize,
+    marks: Marks,
     /// The rows that need more than a new box.
     left_over: Vec<(usize, Option<u32>)>,
 }
@@ -52,34 +53,24 @@ impl Bulk {
             }
             None => refused(row, None),
         };
-        if store.ways.are_followed() {
-            return rows.for_each(|row| place_alone(store, row));
-        }
         store.has_unnoted_moves = true;
         let most = store.activity.moving().len().min(rows.size_hint().1.unwrap_or(usize::MAX));
         let threads =
             threads_for(runner, self.expected.min(most), SHAPES_PER_THREAD).min(MOST_THREADS);
         let outcomes = scratch_for(&mut self.outcomes, threads);
+        let are_followed = store.ways.are_followed();
+        let trails = if are_followed { store.ways.trails.rows() } else { TrailRows::default() };
         store.activity.mark_many(|states, moving| {
-            let shares = Share::split(store.shapes.rows(), states, moving, threads);
+            let shares = Share::split(store.shapes.rows(), trails, states, moving, threads);
             let jobs = shares.zip(outcomes.iter_mut());
-            runner.for_each(
-                &mut [(); MOST_THREADS][..threads],
-                jobs,
-                |(), (mut share, outcome)| {
-                    for (row, id) in rows.clone() {
-                        let is_left_over = match id {
-                            Some(id) => share.owns(id) && !share.place(id, || placement(row)),
-                            None => share.owns(0),
-                        };
-                        if is_left_over {
-                            outcome.left_over.push((row, id));
-                        }
-                    }
-                    outcome.changed_count = share.changed_count;
-                },
-            );
-            outcomes.iter().map(|outcome| outcome.changed_count).sum()
+            runner.for_each(&mut [(); MOST_THREADS][..threads], jobs, |(), (share, outcome)| {
+                if are_followed {
+                    share.place_all::<true>(rows.clone(), &placement, outcome);
+                } else {
+                    share.place_all::<false>(rows.clone(), &placement, outcome);
+                }
+            });
+            outcomes.iter().map(|outcome| outcome.marks)
         });
 
         let [Outcome { left_over, .. }, others @ ..] = outcomes else { return };
@@ -96,13 +87,15 @@ struct Share<'a> {
     first: u32,
     last: u32,
     rows: Rows<'a>,
+    trails: TrailRows<'a>,
     states: &'a mut [State],
-    changed_count: usize,
+    marks: Marks,
 }
 
 impl<'a> Share<'a> {
     fn split(
         mut rows: Rows<'a>,
+        mut trails: TrailRows<'a>,
         mut states: &'a mut [State],
         moving: &[u32],
         count: usize,
@@ -121,8 +114,9 @@ impl<'a> Share<'a> {
                 first,
                 last,
                 rows: rows.take(len),
+                trails: trails.take(len),
                 states: take(&mut states, len),
-                changed_count: 0,
+                marks: Marks::default(),
             }
         })
     }
@@ -132,15 +126,48 @@ impl<'a> Share<'a> {
         id.wrapping_sub(self.first) <= self.last - self.first
     }
 
-    /// Does what [`Store::place`] would for a shape that keeps moving, and otherwise nothing.
     #[inline(always)]
-    fn place(&mut self, id: u32, placement: impl Fn() -> Placement) -> bool {
-        let state = self.states.get_mut((id - self.first) as usize);
-        let Some(state) = state.filter(|state| state.keeps_moving()) else { return false };
-        let Some(has_changed) = self.rows.place(id, &placement()) else { return false };
-        if has_changed {
-            self.changed_count += usize::from(state.mark_changed());
+    fn place_all<const FOLLOWED: bool>(
+        mut self,
+        rows: impl Iterator<Item = (usize, Option<u32>)>,
+        placement: &impl Fn(usize) -> Placement,
+        outcome: &mut Outcome,
+    ) {
+        for (row, id) in rows {
+            let is_left_over = match id {
+                Some(id) => self.owns(id) && self.place::<FOLLOWED>(id, row, placement).is_none(),
+                None => self.owns(0),
+            };
+            if is_left_over {
+                outcome.left_over.push((row, id));
+            }
         }
-        true
+        outcome.marks = self.marks;
+    }
+
+    /// Does what [`Store::place`] would for the first move of a shape that keeps moving, and
+    /// otherwise nothing.
+    #[inline(always)]
+    fn place<const FOLLOWED: bool>(
+        &mut self,
+        id: u32,
+        row: usize,
+        placement: &impl Fn(usize) -> Placement,
+    ) -> Option<()> {
+        let index = (id - self.first) as usize;
+        let state = self.states.get_mut(index).filter(|state| state.keeps_moving())?;
+        let before = match FOLLOWED {
+            true => Some(self.rows.frame(index).filter(|_| self.trails.is_blank(index))?),
+            false => None,
+        };
+        let placement = placement(row);
+        if self.rows.place(id, &placement)? {
+            self.marks.mark(state);
+            if let Some(before) = before {
+                let frames = [before, self.rows.frame(index)?];
+                self.trails.jot_down(index, self.rows.item(index), frames, placement.pivot);
+            }
+        }
+        Some(())
     }
 }

@@ -45,7 +45,7 @@ pub(super) fn locate(
     let mut crowds: BTreeMap<_, _> = spaces.map(|space| (space, Crowd::default())).collect();
     // It takes more than this many shapes on one spot to exceed a share of the limit.
     let smallest_crowd = (limit / crowds.len().max(1)).isqrt().max(4);
-    for tree in [&broad_phase.moving, &broad_phase.statics] {
+    for tree in [&broad_phase.moving, &broad_phase.swept, &broad_phase.statics] {
         for (position, item) in tree.items().iter().enumerate() {
             let space = store.shapes.space(item.id());
             let Some(crowd) = crowds.get_mut(&space) else { continue };

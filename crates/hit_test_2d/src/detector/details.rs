@@ -36,9 +36,25 @@ impl Detail {
     }
 
     #[inline(always)]
-    fn transform(&self) -> Affine2 {
+    pub fn transform(&self) -> Affine2 {
         let [translation, x_axis, y_axis] = self.transform;
         Affine2::from_cols(x_axis, y_axis, translation)
+    }
+}
+
+/// The upright box around a shape with geometry, in its own space. This copy spares each move a
+/// scattered read of the geometry.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cover {
+    center: Vec2,
+    half_size: Vec2,
+}
+
+impl Cover {
+    #[inline(always)]
+    pub fn quad(self) -> Quad {
+        let Self { center, half_size: Vec2 { x, y } } = self;
+        Quad { center, half_x: Vec2::new(x, 0.0), half_y: Vec2::new(0.0, y) }
     }
 }
 
@@ -46,6 +62,9 @@ impl Detail {
 #[derive(Debug, Default)]
 pub(super) struct Details {
     details: Vec<Detail>,
+    covers: Vec<Cover>,
+    /// Those that are one circle on their origin, and so are told by their boxes.
+    are_discs: Column<()>,
     quads: Column<Quad>,
     pool: Pool,
 }
@@ -54,6 +73,7 @@ impl Details {
     pub fn add(&mut self, id: u32, transform: Affine2) {
         if id as usize >= self.details.len() {
             resize(&mut self.details, id as usize + 1);
+            resize(&mut self.covers, id as usize + 1);
         }
         self.details[id as usize].replace_transform(transform);
     }
@@ -81,12 +101,34 @@ impl Details {
         if let Some(detail) = self.details.get_mut(id as usize) {
             let former = core::mem::replace(&mut detail.geometry, self.pool.share(geometry));
             self.pool.release(&former);
+            self.summarize(id);
         }
     }
 
     /// A lone rectangle is its own box, and is not kept here.
     pub fn set_quad(&mut self, id: u32, quad: Option<Quad>) {
         self.quads.set(id, quad.filter(|_| !self.geometry(id).is_empty()));
+        if (id as usize) < self.details.len() {
+            self.summarize(id);
+        }
+    }
+
+    fn summarize(&mut self, id: u32) {
+        let shape = self.shape(id);
+        let (Quad { center, half_x, half_y }, is_disc) =
+            (shape.local_obb().unwrap_or_default(), shape.is_disc());
+        self.covers[id as usize] = Cover { center, half_size: Vec2::new(half_x.x, half_y.y) };
+        self.are_discs.set(id, is_disc.then_some(()));
+    }
+
+    pub fn may_have_discs(&self) -> bool {
+        self.are_discs.may_have_values()
+    }
+
+    /// Any id may be asked about.
+    #[inline(always)]
+    pub fn is_disc(&self, id: u32) -> bool {
+        self.are_discs.get(id).is_some()
     }
 
     /// Any id may be asked about.
@@ -96,8 +138,8 @@ impl Details {
     }
 
     #[inline(always)]
-    pub fn transform(&self, id: u32) -> Affine2 {
-        self.details[id as usize].transform()
+    pub fn all(&self) -> &[Detail] {
+        &self.details
     }
 
     #[inline(always)]
@@ -113,13 +155,16 @@ impl Details {
     }
 
     /// For threads to share out.
-    pub fn split(&mut self) -> (&mut [Detail], &Column<Quad>) {
-        (&mut self.details, &self.quads)
+    pub fn split(&mut self) -> (&mut [Detail], &[Cover], &Column<Quad>) {
+        (&mut self.details, &self.covers, &self.quads)
     }
 
     pub fn trim(&mut self, ids_in_use: usize) {
         self.details.truncate(ids_in_use);
+        self.covers.truncate(ids_in_use);
         trim(&mut self.details);
+        trim(&mut self.covers);
+        self.are_discs.trim();
         self.quads.trim();
     }
 }

@@ -2,15 +2,19 @@
 
 use alloc::vec::Vec;
 use core::ops::{ControlFlow, Range};
+use core::ptr;
 use core::sync::atomic::AtomicU32;
+
+use fearless_simd::Level;
 
 use super::broad_phase::BroadPhase;
 use super::budget::{Budget, Work};
 use super::findings::{Bins, Link, Runs};
 use super::recorder::Recorder;
-use super::tester::{Batches, Scene, Tester};
+use super::tester::{Batches, Scene, Tally, Tester};
 use super::{Pair, Runner};
-use crate::index::{Flags, Met, PairSearch, SECTION};
+use crate::buffers::trim;
+use crate::index::{Flags, Met, PairSearch, SECTION, Tree, When};
 use crate::runner::{scratch_for, threads_for};
 
 /// A small tree is cut into at least about this many jobs, so that threads can share it.
@@ -18,6 +22,15 @@ const FEWEST_JOBS: usize = 8;
 
 /// Fewer shapes than this would leave the vectors of a job half empty.
 const SMALLEST_JOB: usize = 256;
+
+/// A swept shape is about as much work as this many others.
+const SWEEP_COST: usize = 8;
+
+/// Some neighbouring shapes of one tree.
+enum Job {
+    Moving(Range<usize>),
+    Swept(Range<usize>),
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Finder {
@@ -35,7 +48,7 @@ struct Worker {
     batches: Batches,
     transient: Bins,
     pending: Bins,
-    candidates: usize,
+    tally: Tally,
 }
 
 impl Finder {
@@ -49,6 +62,11 @@ impl Finder {
         Bins::collect(self.workers.iter().map(|worker| &worker.pending), shard, pending);
     }
 
+    /// Takes the shapes that hit something on their way. They may come twice.
+    pub fn take_passers(&mut self) -> impl Iterator<Item = u32> {
+        self.workers.iter_mut().flat_map(|worker| worker.tally.passers.drain(..))
+    }
+
     /// Returns `false`, early, if there are more than `limit` pairs.
     pub fn find(&mut self, scene: Scene, runner: &impl Runner, limit: usize) -> bool {
         let Scene { store, broad_phase, .. } = scene;
@@ -56,23 +74,27 @@ impl Finder {
             worker.transient.clear();
             worker.pending.clear();
         }
-        let shapes = broad_phase.moving.items().len();
-        let size = (shapes / FEWEST_JOBS).next_power_of_two().clamp(SMALLEST_JOB, SECTION);
-        let ranges = (0..shapes).step_by(size).map(|start| start..shapes.min(start + size));
+        let (moving, swept) = (broad_phase.moving.items().len(), broad_phase.swept.items().len());
+        let weight = moving + SWEEP_COST * swept;
+        let size = (weight / FEWEST_JOBS).next_power_of_two().clamp(SMALLEST_JOB, SECTION);
+        let cut = |len, size| (0..len).step_by(size).map(move |start| start..len.min(start + size));
+        let ranges =
+            cut(swept, size / SWEEP_COST).map(Job::Swept).chain(cut(moving, size).map(Job::Moving));
+        let count = swept.div_ceil(size / SWEEP_COST) + moving.div_ceil(size);
         // A mover also goes down the static tree, level by level.
-        let work = shapes + store.activity.changed_count() * broad_phase.statics.height() / 2;
-        let threads = threads_for(runner, work, SECTION).min(ranges.len().max(1));
+        let work = weight + store.activity.changed_count() * broad_phase.statics.height() / 2;
+        let threads = threads_for(runner, work, SECTION).min(count.max(1));
         let workers = scratch_for(&mut self.workers, threads);
         let budget = Budget::new(Work::allowed(limit, broad_phase.len()));
         let places = [0, 0].map(AtomicU32::new);
 
         let [transient, pending] =
-            [&mut self.transient, &mut self.pending].map(|runs| runs.open(ranges.len()));
+            [&mut self.transient, &mut self.pending].map(|runs| runs.open(count));
         let jobs = ranges.zip(transient.iter_mut().zip(pending));
-        runner.for_each(workers, jobs, |worker, (range, (transient, pending))| {
+        runner.for_each(workers, jobs, |worker, (job, (transient, pending))| {
             // The budget tells of a break.
             if worker
-                .search(scene, &budget, range, [&mut transient.pairs, &mut pending.pairs])
+                .search(scene, &budget, job, [&mut transient.pairs, &mut pending.pairs])
                 .is_continue()
             {
                 worker.transient.add(transient, &places[0]);
@@ -83,17 +105,23 @@ impl Finder {
         self.transient.close(transient_places);
         self.pending.close(pending_places);
         self.candidates =
-            workers.iter_mut().map(|worker| core::mem::take(&mut worker.candidates)).sum();
+            workers.iter_mut().map(|worker| core::mem::take(&mut worker.tally.candidates)).sum();
         budget.spend(Work::default()).is_continue()
     }
 
-    /// What it takes to find the pairs of one space, given as its places in the moving tree. `None`,
-    /// early, if that is more than the allowance.
-    pub fn measure(&mut self, scene: Scene, places: &[u32], allowance: Work) -> Option<Work> {
+    /// What it takes to find the pairs of one space, given as its places in the moving and the
+    /// swept tree. `None`, early, if that is more than the allowance.
+    pub fn measure(
+        &mut self,
+        scene: Scene,
+        places: &[Vec<u32>; 2],
+        allowance: Work,
+    ) -> Option<Work> {
         let budget = Budget::new(allowance);
         let worker = &mut scratch_for(&mut self.workers, 1)[0];
-        (places.is_empty() || worker.search_space(scene, &budget, places).is_continue())
-            .then(|| budget.spent())
+        (places.iter().all(Vec::is_empty)
+            || worker.search_space(scene, &budget, places).is_continue())
+        .then(|| budget.spent())
     }
 
     /// Forgets what was found, and frees it. In a given-up step, which jobs got how far depends on
@@ -111,6 +139,7 @@ impl Finder {
         for worker in &mut self.workers {
             worker.transient.trim();
             worker.pending.trim();
+            trim(&mut worker.tally.passers);
         }
     }
 }
@@ -120,47 +149,86 @@ impl Worker {
         &mut self,
         scene: Scene,
         budget: &Budget,
-        range: Range<usize>,
+        job: Job,
         pairs: [&mut Vec<Pair>; 2],
     ) -> ControlFlow<()> {
-        let BroadPhase { moving, statics, .. } = scene.broad_phase;
-        let Self { search, batches, candidates, .. } = self;
-        let mut tester = Tester::new(
-            scene,
-            budget,
-            batches,
-            Recorder::new(&scene.store.bodies, pairs),
-            candidates,
-        );
-
-        search.within(scene.level, moving, range.clone(), &mut |found| {
-            tester.add_all([moving, moving], found)
-        })?;
-        let changed = range.filter(|&place| moving.items()[place].flags().has(Flags::CHANGED));
-        search.across(scene.level, (moving, changed), statics, &mut |found| {
-            tester.add_all([moving, statics], found)
-        })?;
-        tester.finish()
+        let BroadPhase { moving, swept, statics, .. } = scene.broad_phase;
+        let recorder = Recorder::new(&scene.store.bodies, pairs);
+        let tester = Tester::new(scene, budget, &mut self.batches, recorder, &mut self.tally);
+        let mut search = Search { scene, lists: &mut self.search, tester };
+        let (tree, range) = match job {
+            Job::Moving(range) => (moving, range),
+            Job::Swept(range) => {
+                search.across(swept, range.clone(), moving)?;
+                (swept, range)
+            }
+        };
+        search.within(tree, range.clone())?;
+        let changed = range.filter(|&place| tree.items()[place].flags().has(Flags::CHANGED));
+        search.across(tree, changed, statics)?;
+        search.tester.finish()
     }
 
-    /// Slower, but it looks at nothing but these places of the moving tree. What it finds is dropped.
-    fn search_space(&mut self, scene: Scene, budget: &Budget, places: &[u32]) -> ControlFlow<()> {
-        let BroadPhase { moving, statics, .. } = scene.broad_phase;
-        let (mut pairs, mut candidates) = ([Vec::new(), Vec::new()], 0);
+    /// Slower, but it looks at nothing but these places. What it finds is dropped.
+    fn search_space(
+        &mut self,
+        scene: Scene,
+        budget: &Budget,
+        places: &[Vec<u32>; 2],
+    ) -> ControlFlow<()> {
+        let BroadPhase { moving, swept, statics, .. } = scene.broad_phase;
+        let (mut pairs, mut tally) = ([Vec::new(), Vec::new()], Tally::default());
         let recorder = Recorder::new(&scene.store.bodies, pairs.each_mut());
-        let mut tester = Tester::new(scene, budget, &mut self.batches, recorder, &mut candidates);
+        let tester = Tester::new(scene, budget, &mut self.batches, recorder, &mut tally);
+        let mut search = Search { scene, lists: &mut self.search, tester };
 
-        let places = places.iter().map(|&place| place as usize);
-        self.search.across(scene.level, (moving, places.clone()), moving, &mut |found| {
+        let places = places.each_ref().map(|places| places.iter().map(|&place| place as usize));
+        search.across(swept, places[1].clone(), moving)?;
+        for (tree, places) in [moving, swept].into_iter().zip(places) {
+            search.among(tree, places.clone())?;
+            search.across(tree, places, statics)?;
+        }
+        search.tester.finish()
+    }
+}
+
+/// Passes what the trees find on to the tester.
+struct Search<'a> {
+    scene: Scene<'a>,
+    lists: &'a mut PairSearch,
+    tester: Tester<'a>,
+}
+
+impl<'a> Search<'a> {
+    fn within(&mut self, tree: &'a Tree, range: Range<usize>) -> ControlFlow<()> {
+        let how = self.how([tree, tree]);
+        self.lists.within(how, tree, range, &mut |met| self.tester.add_all([tree, tree], met))
+    }
+
+    fn across(
+        &mut self,
+        tree: &'a Tree,
+        places: impl Iterator<Item = usize>,
+        other: &'a Tree,
+    ) -> ControlFlow<()> {
+        let (how, trees) = (self.how([tree, other]), [tree, other]);
+        self.lists.across(how, (tree, places), other, &mut |met| self.tester.add_all(trees, met))
+    }
+
+    /// For places whose shapes meet no others of that tree.
+    fn among(&mut self, tree: &'a Tree, places: impl Iterator<Item = usize>) -> ControlFlow<()> {
+        self.lists.across(self.how([tree, tree]), (tree, places), tree, &mut |met| {
             // Each pair is met from both sides.
-            let Met { positions: [firsts, seconds], probes } = found;
+            let Met { positions: [firsts, seconds], probes } = met;
             let (firsts, seconds): (Vec<u32>, Vec<u32>) =
                 firsts.iter().zip(seconds).filter(|(a, b)| a < b).unzip();
-            tester.add_all([moving, moving], Met { positions: [&firsts, &seconds], probes })
-        })?;
-        self.search.across(scene.level, (moving, places), statics, &mut |found| {
-            tester.add_all([moving, statics], found)
-        })?;
-        tester.finish()
+            self.tester.add_all([tree, tree], Met { positions: [&firsts, &seconds], probes })
+        })
+    }
+
+    fn how(&self, [tree, other]: [&Tree; 2]) -> (Level, When) {
+        let BroadPhase { swept, statics, has_swept_statics, .. } = self.scene.broad_phase;
+        let may_sweep = ptr::eq(tree, swept) || *has_swept_statics && ptr::eq(other, statics);
+        (self.scene.level, if may_sweep { When::OnTheWay } else { When::Now })
     }
 }

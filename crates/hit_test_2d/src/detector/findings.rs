@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Pair;
-use crate::buffers::{make_room, resize, trim, used_len};
+use crate::buffers::{make_room, push, resize, trim, used_len};
 use crate::index::Item;
 
 /// A shard holds the pairs whose lower body ids agree above this many bits.
@@ -93,7 +93,7 @@ impl Runs {
     }
 
     #[inline]
-    fn get(&self, link: Link) -> &Pair {
+    pub fn get(&self, link: Link) -> &Pair {
         let run = &self.runs[self.pages[link.place() as usize / PAGE] as usize];
         &run.pairs[(link.place() - run.first_place) as usize]
     }
@@ -136,7 +136,7 @@ impl Bins {
             if shard >= self.0.len() {
                 self.0.resize_with(shard + 1, Vec::new);
             }
-            self.0[shard].push(Link::new(pair.bodies, place));
+            push(&mut self.0[shard], Link::new(pair.bodies, place));
         }
     }
 

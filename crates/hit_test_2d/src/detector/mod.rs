@@ -43,6 +43,7 @@ mod store;
 mod sweep;
 mod tester;
 mod track;
+mod trails;
 mod walls;
 mod ways;
 
@@ -50,6 +51,8 @@ mod ways;
 mod determinism;
 #[cfg(test)]
 mod test_threads;
+#[cfg(test)]
+mod way_tests;
 
 use fearless_simd::Level;
 use glam::Affine2;
@@ -94,6 +97,8 @@ pub struct Detector {
     finder: Finder,
     tracker: Tracker,
     overloads: Overloads,
+    /// Whether the last step was given up, and would go just the same way again.
+    is_stuck: bool,
     level: Level,
     pair_limit: usize,
     steps: u32,
@@ -121,6 +126,7 @@ impl Default for Detector {
             finder: Finder::default(),
             tracker: Tracker::default(),
             overloads: Overloads::default(),
+            is_stuck: false,
             level: Level::try_detect().unwrap_or(Level::baseline()),
             pair_limit: Self::DEFAULT_PAIR_LIMIT,
             steps: 0,
@@ -134,7 +140,14 @@ impl Detector {
 
     /// Sets how many overlapping pairs of shapes a step accepts. More than 2²⁶ counts as that.
     pub fn set_pair_limit(&mut self, limit: usize) {
-        self.pair_limit = limit.min(findings::MOST_PAIRS);
+        let former = core::mem::replace(&mut self.pair_limit, limit.min(findings::MOST_PAIRS));
+        self.is_stuck &= former == self.pair_limit;
+    }
+
+    /// Says whether all [`pairs`](Self::pairs) will be read after most steps, as is assumed at first.
+    /// If not, a step is quicker and reading all is slower. The answers are the same.
+    pub fn expect_to_read_all_pairs(&mut self, expects: bool) {
+        self.tracker.leaves_pairs = !expects;
     }
 
     /// Adds a shape, or replaces all that is known about it. A move to another space is not swept.
@@ -202,7 +215,7 @@ impl Detector {
 
     /// Declares that the shape jumped to where it was just placed, so it has no way to sweep.
     pub fn teleport(&mut self, id: u32) {
-        self.store.ways.forget_motion(id);
+        self.store.ways.trails.forget(id);
     }
 
     /// Declares that a swept shape may be inserted before the next step.
@@ -218,6 +231,7 @@ impl Detector {
     ///
     /// Two shapes on one carrier are swept as seen from it, so its move cannot make them hit.
     /// Returns `None` while no shape is swept or expected to be.
+    #[inline]
     pub fn move_carrier(
         &mut self,
         within: Option<Carrier>,
@@ -229,6 +243,7 @@ impl Detector {
 
     /// Declares that a placed shape has kept its place on a carrier since the last step. One that
     /// has moved on it is attached to a carrier of its own, within that one.
+    #[inline]
     pub fn attach(&mut self, id: u32, carrier: Carrier) {
         self.store.attach(id, carrier);
     }
@@ -335,11 +350,14 @@ impl Detector {
         let must_test = self.early.take().is_some()
             || self.store.activity.changed_count() > 0
             || self.tracker.shape_pairs() > self.pair_limit;
-        self.overloads = Overloads::default();
-        if must_test {
-            self.test(runner);
+        if !self.is_stuck || self.store.activity.has_news() {
+            (self.overloads, self.is_stuck) = (Overloads::default(), false);
+            if must_test {
+                self.test(runner);
+            }
         }
         self.store.end_ways();
+        self.finder.take_passers().for_each(|id| self.store.activity.mark_changed(id));
 
         self.steps = self.steps.wrapping_add(1);
         if self.steps.is_multiple_of(TRIM_PERIOD) {

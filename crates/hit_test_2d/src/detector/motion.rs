@@ -1,7 +1,14 @@
+use core::f32::consts::PI;
+
 use glam::{Affine2, Mat2, Vec2};
 
+use crate::index::{Flags, Item, Passage};
 use crate::narrow::Path;
-use crate::{Bounds, Quad};
+use crate::obb::Obb;
+use crate::{Bounds, Quad, ROUNDING};
+
+/// It covers the whole valid range, and keeps boxes finite whatever a pivot is.
+const MOST_MARGIN: f32 = 1e30;
 
 /// How a shape came to be where it is: along a line, turning by the shorter arc about a pivot.
 /// It has its present size all the way.
@@ -21,8 +28,7 @@ impl Motion {
         let turn = if a.determinant() * b.determinant() < 0.0 {
             Vec2::X
         } else {
-            let cos = a.x_axis.dot(b.x_axis) + a.y_axis.dot(b.y_axis);
-            let sin = a.x_axis.perp_dot(b.x_axis) + a.y_axis.perp_dot(b.y_axis);
+            let Vec2 { x: cos, y: sin } = turn_between(a, b);
             if sin == 0.0 && cos >= 0.0 {
                 Vec2::X
             } else {
@@ -53,18 +59,50 @@ impl Motion {
         Affine2::from_mat2_translation(Mat2::from_cols(quad.half_x, quad.half_y), quad.center)
     }
 
-    /// How far the shape that is now `obb` has come.
-    pub fn travel(&self, obb: &Quad) -> f32 {
-        self.at_start(obb).center.distance(obb.center)
+    /// A shape that is not swept is followed too, or a swept one could slip through it as it moves.
+    /// Only a jump longer than the shape itself is taken for a teleport.
+    pub fn if_followed(self, item: &Item) -> Option<Self> {
+        let obb = &item.obb.quad;
+        let is_short = || self.at_start(obb).center.distance(obb.center) <= length(obb);
+        (item.flags().has(Flags::SWEPT) || is_short()).then_some(self)
+    }
+
+    /// No point of the shape that is now `obb` has come farther than this along either axis.
+    pub fn drift(&self, obb: &Obb) -> f32 {
+        let swing = swing(self.turn, &obb.quad, self.to, 0.0);
+        rounded_up((self.to - self.from).abs().max_element() + swing, obb)
+    }
+
+    /// The same for the motion [between](Self::between) two frames, at a share of the cost of
+    /// working that out. It holds only for a shape that is not swept.
+    #[inline(always)]
+    pub fn drift_between([before, now]: [Affine2; 2], pivot: Vec2, obb: &Obb) -> f32 {
+        let off_origin = (pivot - now.translation).abs().element_sum();
+        let swing = swing(turn_between(before.matrix2, now.matrix2), &obb.quad, pivot, off_origin);
+        let shift = (now.translation - before.translation).abs().max_element();
+        let longest = length(&obb.quad) + swing;
+        rounded_up(if shift < longest { shift } else { longest } + swing, obb)
     }
 
     /// A box around the whole way of the shape that is now `obb`.
     #[inline]
     pub fn bounds(&self, obb: &Quad) -> Bounds {
-        let ends = obb.bounds().union(self.at_start(obb).bounds());
-        // An arc strays from its chord by at most radius × angle² / 8, and this is no less.
+        obb.bounds().union(self.at_start(obb).bounds()).grown(self.bulge(obb))
+    }
+
+    #[inline]
+    pub fn passage(&self, obb: &Obb) -> Passage {
+        let rounding = 4.0 * (obb.tolerance + ROUNDING * self.from.abs().max_element());
+        let margin = (self.bulge(&obb.quad) + rounding).min(MOST_MARGIN);
+        let [start, end] = [self.at_start(&obb.quad), obb.quad].map(|it| it.bounds().grown(margin));
+        Passage { start, end }
+    }
+
+    /// An arc strays from its chord by at most radius × angle² / 8, and this is no less.
+    #[inline]
+    fn bulge(&self, obb: &Quad) -> f32 {
         let radius = ((obb.center - self.to).abs() + obb.extents()).length();
-        ends.grown(radius * 0.31 * (self.turn - Vec2::X).length_squared())
+        radius * 0.31 * (self.turn - Vec2::X).length_squared()
     }
 
     pub fn path(&self) -> Path {
@@ -85,6 +123,32 @@ impl Motion {
             half_y: back.rotate(obb.half_y),
         }
     }
+}
+
+/// Its cosine and sine, but for scale.
+#[inline(always)]
+fn turn_between(a: Mat2, b: Mat2) -> Vec2 {
+    let cos = a.x_axis.dot(b.x_axis) + a.y_axis.dot(b.y_axis);
+    Vec2::new(cos, a.x_axis.perp_dot(b.x_axis) + a.y_axis.perp_dot(b.y_axis))
+}
+
+/// No less than the arc that a turn takes any of `obb` along, on a lever that is `longer` by so much.
+#[inline(always)]
+fn swing(turn: Vec2, obb: &Quad, pivot: Vec2, longer: f32) -> f32 {
+    // An angle is no more than its tangent.
+    let angle = if turn.y.abs() < turn.x && turn.x < f32::MAX { turn.y.abs() / turn.x } else { PI };
+    angle * (((obb.center - pivot).abs() + obb.extents()).element_sum() + longer)
+}
+
+#[inline(always)]
+fn length(obb: &Quad) -> f32 {
+    2.0 * obb.extents().max_element()
+}
+
+/// It is above 0 and finite, whatever the pivot was.
+#[inline(always)]
+fn rounded_up(drift: f32, obb: &Obb) -> f32 {
+    if drift < MOST_MARGIN { drift * 1.001 + 4.0 * obb.tolerance } else { MOST_MARGIN }
 }
 
 fn undo(turn: Vec2) -> Vec2 {

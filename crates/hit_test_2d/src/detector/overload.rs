@@ -29,8 +29,8 @@ struct Overload {
 #[derive(Default)]
 struct Load {
     space: u32,
-    /// Its places in the moving tree.
-    moving: Vec<u32>,
+    /// Its places in the moving tree, and in the swept one.
+    places: [Vec<u32>; 2],
     /// Its pairs of shapes, and how many of them need no test.
     pairs: usize,
     resting: usize,
@@ -62,6 +62,7 @@ impl Detector {
     #[cold]
     pub(super) fn track_around_crowds(&mut self, runner: &impl Runner) {
         let Self { store, finder, tracker, overloads, .. } = self;
+        let (changed, pairs) = (store.activity.changed_count(), tracker.shape_pairs());
         let keeps_pairs = |store: &Store, id| overloads.keeps_pairs(store.shapes.space(id));
         // Pairs that are dropped must be found again, even if they rest.
         for id in 0..store.shapes.len() as u32 {
@@ -76,6 +77,9 @@ impl Detector {
             }
         });
         store.activity.end_step(|id| !overloads.contains(store.shapes.space(id)));
+        let left_all_as_it_was = !store.ways.may_have_any()
+            && (changed, pairs) == (store.activity.changed_count(), tracker.shape_pairs());
+        self.is_stuck = left_all_as_it_was && tracker.ended().next().is_none();
     }
 }
 
@@ -86,7 +90,7 @@ impl Overloads {
         let spaces = loads.len();
         admit(&mut loads, Work::allowed(limit, scene.broad_phase.len()), |load, allowance| {
             let pairs = allowance.pairs.checked_sub(load.resting)?;
-            let work = finder.measure(scene, &load.moving, Work { pairs, ..allowance })?;
+            let work = finder.measure(scene, &load.places, Work { pairs, ..allowance })?;
             Some(Work { pairs: work.pairs + load.resting, ..work })
         });
         (Self::of(&mut loads, scene, limit), loads.len() < spaces)
@@ -127,8 +131,10 @@ impl Overloads {
 
 fn loads(Scene { store, broad_phase, .. }: Scene, tracker: &Tracker) -> Vec<Load> {
     let mut loads = BTreeMap::<u32, Load>::new();
-    for (place, item) in (0..).zip(broad_phase.moving.items()) {
-        loads.entry(store.shapes.space(item.id())).or_default().moving.push(place);
+    for (nth, tree) in [&broad_phase.moving, &broad_phase.swept].into_iter().enumerate() {
+        for (place, item) in (0..).zip(tree.items()) {
+            loads.entry(store.shapes.space(item.id())).or_default().places[nth].push(place);
+        }
     }
     for pair in tracker.all_shape_pairs().filter(|pair| store.still_make(pair.ids())) {
         let load = loads.entry(store.shapes.space(pair.shapes[0])).or_default();
@@ -162,6 +168,6 @@ fn admit(
             break;
         }
     }
-    loads.sort_by_key(|load| load.moving.len());
+    loads.sort_by_key(|load| load.places[0].len() + load.places[1].len());
     try_each(loads, MOST_ROUNDS, 1);
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2, Vec2};
 
 use super::{Detector, Rank};
 use crate::index::{Area, Cast, Near, Probe, Scope};
-use crate::narrow::{Placed, Seam, Touch};
+use crate::narrow::{Placed, Screen, Seam, Touch};
 use crate::{Bounds, Contact, MAX_COORDINATE, Part, Shape};
 
 /// Farther than any two valid shapes can be apart.
@@ -90,7 +90,9 @@ impl Space<'_> {
     ) {
         let Some(probe) = Placed::of(shape) else { return };
         self.search(&Area(probe.obb.quad.bounds()), &filter, 0.0, |id, placed, _| {
-            if let Some(contact) = probe.contact(placed) {
+            if !Screen::new(&probe.obb, &placed.obb).are_apart()
+                && let Some(contact) = probe.contact(placed)
+            {
                 visit(id, contact);
             }
         });
@@ -152,9 +154,12 @@ impl Space<'_> {
         let cast = Cast::new(probe.obb.quad.bounds(), velocity.as_vec2());
         self.search(&cast, &filter, max_distance, |id, placed, limit| {
             // The overlap that confirms a touch comes a little after it, maybe beyond the limit.
-            let until = f64::from(*limit + 64.0 * probe.tolerance(placed));
+            let until = *limit + 64.0 * probe.tolerance(placed);
+            if Screen::new(&probe.obb, &placed.obb).stay_apart(velocity.as_vec2(), until) {
+                return;
+            }
             let Some(Touch { time: distance, contact, seam }) =
-                probe.first_obstacle(velocity, placed, until)
+                probe.first_obstacle(velocity, placed, until.into())
             else {
                 return;
             };

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::{Affine2, Vec2};
 
 use super::Placement;
-use super::details::{Detail, Details};
+use super::details::{Cover, Detail, Details};
 use super::motion::Motion;
 use crate::buffers::{Column, resize, trim, used_len};
 use crate::index::{Flags, Item};
@@ -153,8 +153,8 @@ impl Shapes {
 
     #[inline(always)]
     pub fn rows(&mut self) -> Rows<'_> {
-        let (details, quads) = self.details.split();
-        Rows { first: 0, items: &mut self.items, storage: &self.storage, details, quads }
+        let (details, covers, quads) = self.details.split();
+        Rows { first: 0, items: &mut self.items, storage: &self.storage, details, covers, quads }
     }
 
     /// Whether it is placed, valid and not empty.
@@ -164,13 +164,9 @@ impl Shapes {
     }
 
     /// A transform that moves with the shape, if it is present.
-    #[inline]
+    #[inline(always)]
     pub fn frame(&self, id: u32) -> Option<Affine2> {
-        match self.storage.get(id as usize)? {
-            Storage::Plain => Some(Motion::frame_of(&self.obb(id).quad)),
-            Storage::Detailed => Some(self.details.transform(id)),
-            Storage::Vacant | Storage::Withdrawn => None,
-        }
+        frame(id as usize, &self.storage, &self.items, self.details.all())
     }
 
     #[inline]
@@ -235,6 +231,8 @@ pub(super) struct Rows<'a> {
     items: &'a mut [Item],
     storage: &'a [Storage],
     details: &'a mut [Detail],
+    /// These two are whole.
+    covers: &'a [Cover],
     quads: &'a Column<Quad>,
 }
 
@@ -245,7 +243,18 @@ impl Rows<'_> {
         self.first = first.saturating_add(len as u32);
         let storage = self.storage.split_off(..len.min(self.storage.len())).unwrap_or_default();
         let (items, details) = (take(&mut self.items, len), take(&mut self.details, len));
-        Self { first, items, storage, details, quads: self.quads }
+        Self { first, items, storage, details, covers: self.covers, quads: self.quads }
+    }
+
+    /// As [`Shapes::frame`] gives it.
+    #[inline(always)]
+    pub fn frame(&self, index: usize) -> Option<Affine2> {
+        frame(index, self.storage, self.items, self.details)
+    }
+
+    #[inline(always)]
+    pub fn item(&self, index: usize) -> &Item {
+        &self.items[index]
     }
 
     /// Moves or resizes a shape, and returns whether that is a change. `None`, with nothing done,
@@ -263,7 +272,7 @@ impl Rows<'_> {
                 let local = match detail.geometry() {
                     geometry if geometry.is_empty() => quad,
                     _ if self.quads.get(id) != quad.as_ref() => None,
-                    geometry => Shape::of(quad, geometry).local_obb(),
+                    _ => Some(self.covers.get(id as usize)?.quad()),
                 };
                 (local?, Some(detail))
             }
@@ -273,6 +282,15 @@ impl Rows<'_> {
         // What is within a box can move while the box stays.
         let has_moved = detail.is_some_and(|detail| detail.replace_transform(transform));
         Some(self.items.get_mut(index)?.obb.replace(obb) | has_moved)
+    }
+}
+
+#[inline(always)]
+fn frame(index: usize, storage: &[Storage], items: &[Item], details: &[Detail]) -> Option<Affine2> {
+    match storage.get(index)? {
+        Storage::Plain => Some(Motion::frame_of(&items[index].obb.quad)),
+        Storage::Detailed => Some(details[index].transform()),
+        Storage::Vacant | Storage::Withdrawn => None,
     }
 }
 

@@ -7,7 +7,7 @@
 
 use alloc::{borrow::ToOwned, sync::Arc, vec::Vec};
 
-use super::findings::Link;
+use super::findings::{Link, Runs};
 use super::store::Store;
 use super::{Ended, Pair, Rank};
 use crate::buffers::trim;
@@ -20,10 +20,10 @@ fn key([a, b]: [u32; 2]) -> u64 {
 
 #[derive(Debug, Default)]
 pub(super) struct Shard {
-    /// In order, as is every list here.
-    pub transient: Vec<Pair>,
-    /// The same pairs, to compare the next step's with.
+    /// To the transient pairs, in the last search's runs. In order, as is every list here.
     pub links: Vec<Link>,
+    /// All of those pairs, to be read in a row. Or none, and then the links must be followed.
+    pub copies: Vec<Pair>,
     /// One for each pair of bodies.
     pub retained: Vec<Pair>,
     /// Their other overlapping shapes, which may take over without being tested again.
@@ -72,52 +72,63 @@ impl Scratch {
 
 impl Shard {
     pub fn len(&self) -> usize {
-        self.transient.len() + self.retained.len() + self.runners_up.len()
+        self.links.len() + self.retained.len() + self.runners_up.len()
+    }
+
+    #[inline(always)]
+    fn transient<'a>(&'a self, index: usize, runs: &'a Runs) -> &'a Pair {
+        self.copies.get(index).unwrap_or_else(|| runs.get(self.links[index]))
     }
 
     /// The transient and the retained pairs, in one order.
     #[inline]
-    pub fn pairs(&self) -> impl ExactSizeIterator<Item = &Pair> {
-        let (mut transient, mut retained) = (self.transient.as_slice(), self.retained.as_slice());
-        let mut next_transient = first_key(transient);
+    pub fn pairs<'a>(&'a self, runs: &'a Runs) -> impl ExactSizeIterator<Item = &'a Pair> {
+        let key_at = move |index| match index < self.links.len() {
+            true => key(self.transient(index, runs).bodies),
+            false => u64::MAX,
+        };
+        let (mut taken, mut next_transient, mut retained) = (0, key_at(0), &self.retained[..]);
         // Over a range, so that a `Vec` is extended without a check for each.
-        (0..transient.len() + retained.len()).map(move |_| match retained {
+        (0..self.links.len() + retained.len()).map(move |_| match retained {
             [pair, rest @ ..] if key(pair.bodies) < next_transient => {
                 retained = rest;
                 pair
             }
             _ => {
-                let pair = &transient[0];
-                transient = &transient[1..];
-                next_transient = first_key(transient);
-                pair
+                taken += 1;
+                next_transient = key_at(taken);
+                self.transient(taken - 1, runs)
             }
         })
     }
 
-    pub fn pair(&self, bodies: [u32; 2]) -> Option<&Pair> {
-        [&self.transient, &self.retained].into_iter().find_map(|pairs| {
-            pairs.get(pairs.binary_search_by_key(&key(bodies), |pair| key(pair.bodies)).ok()?)
-        })
+    pub fn pair<'a>(&'a self, bodies: [u32; 2], runs: &'a Runs) -> Option<&'a Pair> {
+        let wanted = Link::without_place(bodies).key();
+        let pair = match self.links.binary_search_by_key(&wanted, |link| link.key()) {
+            Ok(index) => self.transient(index, runs),
+            Err(_) => self
+                .retained
+                .get(self.retained.partition_point(|it| key(it.bodies) < key(bodies)))?,
+        };
+        (pair.bodies == bodies).then_some(pair)
     }
 
-    pub fn save(&self, earlier: Option<&SavedShard>) -> SavedShard {
+    pub fn save(&self, earlier: Option<&SavedShard>, runs: &Runs) -> SavedShard {
         let copy = |pairs: &[Pair]| if pairs.is_empty() { Arc::default() } else { pairs.into() };
         let (retained, runners_up) = match earlier.filter(|it| it.revision == self.revision) {
             Some(earlier) => (earlier.retained.clone(), earlier.runners_up.clone()),
             None => (copy(&self.retained), copy(&self.runners_up)),
         };
-        SavedShard {
-            transient: copy(&self.transient),
-            retained,
-            runners_up,
-            revision: self.revision,
-        }
+        let transient = match self.copies.len() == self.links.len() {
+            true => copy(&self.copies),
+            false => self.links.iter().map(|&link| *runs.get(link)).collect(),
+        };
+        SavedShard { transient, retained, runners_up, revision: self.revision }
     }
 
     /// Revisions can be compared only if the saved shard `is_own`.
     pub fn restore(&mut self, saved: &SavedShard, is_own: bool, clock: u64) {
-        saved.transient[..].clone_into(&mut self.transient);
+        saved.transient[..].clone_into(&mut self.copies);
         self.links.clear();
         self.links.extend(saved.transient.iter().map(|pair| Link::without_place(pair.bodies)));
         if !is_own || saved.revision != self.revision {
@@ -128,7 +139,7 @@ impl Shard {
     }
 
     pub fn trim(&mut self) {
-        trim(&mut self.transient);
+        trim(&mut self.copies);
         trim(&mut self.links);
         trim(&mut self.retained);
         trim(&mut self.runners_up);

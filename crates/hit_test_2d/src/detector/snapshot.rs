@@ -79,6 +79,7 @@ impl Detector {
         self.overloads.clone_from(&snapshot.overloads);
 
         self.broad_phase.update(store, self.level, runner);
+        self.is_stuck = false;
         self.early = Some(EarlyIndex::default());
         store.activity.start_over();
         snapshot.untested.iter().for_each(|&id| store.test_again(id));

@@ -2,14 +2,13 @@
 
 use super::activity::Activity;
 use super::bodies::Bodies;
-use super::motion::Motion;
 use super::shapes::{SavedPlace, Shapes};
 use super::ways::Ways;
 use super::{Carrier, Description, Ended, Order, Placement, Rank};
 use crate::archive::Edits;
 use crate::buffers::Column;
-use crate::index::{Flags, Item, Ranked, Source};
-use crate::{Bounds, Geometry, Invalid, Layers, Quad};
+use crate::index::{Flags, Item, Passage, Ranked, Source};
+use crate::{Geometry, Invalid, Layers, Quad};
 
 #[derive(Debug, Default)]
 pub(super) struct Store {
@@ -18,8 +17,8 @@ pub(super) struct Store {
     pub ways: Ways,
     pub activity: Activity,
     orders: Column<Order>,
-    /// Whether any shape has gone to another space since the index was built.
-    pub has_changed_spaces: bool,
+    /// Whether any shape has changed its space, or whether it is swept, since the index was built.
+    pub has_regrouped: bool,
     /// For snapshots: the shapes whose [`SavedTraits`] have changed, and whose [`SavedPlace`].
     pub edits: Edits,
     pub moves: Edits,
@@ -45,15 +44,22 @@ impl Store {
         let Description { points, geometry, layers, body, group, space, swept } = description;
         let body = body.filter(|&body| body != id);
         self.make_room(id.max(body.unwrap_or(0)))?;
-        self.ways.count_swept(self.shapes.items()[id as usize].flags().has(Flags::SWEPT), swept);
+        self.ways.trails.work_out(id, &self.shapes);
+        let was_swept = self.is_swept(id);
+        self.ways.count_swept(was_swept, swept);
         let flags =
             Flags::NONE.with(Flags::PART, body.or(group).is_some()).with(Flags::SWEPT, swept);
         self.shapes.describe(id, Geometry::union([points.into(), geometry]), layers, flags);
-        self.has_changed_spaces |= self.shapes.set_space(id, space);
+        self.has_regrouped |= self.shapes.set_space(id, space) || swept != was_swept;
         self.bodies.set(id, body);
         self.bodies.groups.set(id, group);
         self.note_edit(id);
         Ok(())
+    }
+
+    #[inline]
+    pub fn is_swept(&self, id: u32) -> bool {
+        self.shapes.items()[id as usize].flags().has(Flags::SWEPT)
     }
 
     pub fn set_order(&mut self, id: u32, order: Option<Order>) -> Result<(), Invalid> {
@@ -98,6 +104,9 @@ impl Store {
     #[inline(always)]
     pub fn place(&mut self, id: u32, placement: &Placement) -> Result<(), Invalid> {
         let before = self.ways.are_followed().then(|| self.shapes.frame(id)).flatten();
+        if before.is_some() {
+            self.ways.trails.work_out(id, &self.shapes);
+        }
         let has_changed = match self.shapes.rows().place(id, placement) {
             Some(has_changed) => has_changed,
             None => self.place_anew(id, *placement)?,
@@ -107,9 +116,8 @@ impl Store {
             self.moves.note(id);
             if let Some(before) = before
                 && let Some(now) = self.shapes.frame(id)
-                && let Some(leg) = Motion::between(before, now, placement.pivot)
             {
-                self.ways.extend(&self.shapes.items()[id as usize], leg);
+                self.ways.trails.extend(id, &self.shapes, [before, now], placement.pivot);
             }
         }
         Ok(())
@@ -129,6 +137,7 @@ impl Store {
         outcome
     }
 
+    #[inline]
     pub fn attach(&mut self, id: u32, carrier: Carrier) {
         if self.shapes.is_present(id) {
             self.ways.attach(id, carrier);
@@ -167,18 +176,15 @@ impl Store {
         Ok(())
     }
 
-    /// A pair that met on the way must be tested again, even if both shapes now stand still.
     pub fn end_ways(&mut self) {
-        while let Some(id) = self.ways.pop() {
-            self.activity.mark_changed(id);
-        }
+        self.ways.end(self.activity.moving());
     }
 
     pub fn trim(&mut self) {
         let ids = self.bodies.trim().max(self.orders.trim()).max(self.activity.used_len());
         let ids = self.shapes.trim(ids);
         self.activity.trim(ids);
-        self.ways.trim();
+        self.ways.trim(ids);
     }
 
     /// Whether the pair's shapes are still there, in the same bodies and in one space.
@@ -259,9 +265,9 @@ impl Source for Store {
         }
     }
 
-    #[inline]
-    fn bounds(&self, item: &Item) -> Bounds {
-        self.ways.bounds(item)
+    #[inline(always)]
+    fn passage(&self, item: &Item) -> Passage {
+        self.ways.passage(item, &self.shapes)
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Tests candidate pairs a batch at a time: first their boxes, and then what is in them.
 
+use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use fearless_simd::Level;
@@ -9,10 +10,11 @@ use super::budget::{Budget, Work};
 use super::recorder::Recorder;
 use super::store::Store;
 use super::sweep::sweep;
+use super::ways::PairWays;
 use crate::bits::set_bits;
 use crate::index::{Flags, Item, Met, Tree};
 use crate::narrow::quad_quad::Batch;
-use crate::narrow::{CapsuleBatch, Choice, FewCircles, Test};
+use crate::narrow::{CapsuleBatch, Choice, FewCircles, Settled, Test};
 
 /// How many candidates are tested in one go.
 const BATCH: usize = 64;
@@ -32,6 +34,15 @@ pub(super) struct Batches {
     capsules: CapsuleBatch<BATCH>,
 }
 
+/// What one thread has come across, besides pairs.
+#[derive(Debug, Default)]
+pub(super) struct Tally {
+    pub candidates: usize,
+    /// The shapes that hit something on their way. Their pairs must be tested again, even if they
+    /// now stand still.
+    pub passers: Vec<u32>,
+}
+
 /// Collects candidates until there are enough to fill the vectors.
 pub(super) struct Tester<'a> {
     scene: Scene<'a>,
@@ -42,7 +53,7 @@ pub(super) struct Tester<'a> {
     /// A bit for each waiting pair that is more than two rectangles.
     compiled: u64,
     recorder: Recorder<'a>,
-    candidates: &'a mut usize,
+    tally: &'a mut Tally,
 }
 
 impl<'a> Tester<'a> {
@@ -51,9 +62,9 @@ impl<'a> Tester<'a> {
         budget: &'a Budget,
         batches: &'a mut Batches,
         recorder: Recorder<'a>,
-        candidates: &'a mut usize,
+        tally: &'a mut Tally,
     ) -> Self {
-        let any = &scene.broad_phase.moving.items()[0];
+        let any = &scene.store.shapes.items()[0];
         Self {
             scene,
             budget,
@@ -62,7 +73,7 @@ impl<'a> Tester<'a> {
             len: 0,
             compiled: 0,
             recorder,
-            candidates,
+            tally,
         }
     }
 
@@ -92,20 +103,16 @@ impl<'a> Tester<'a> {
         let mut tolerance = a.obb.tolerance + b.obb.tolerance;
         let plain_and_changed = flags == Flags::CHANGED;
         if !plain_and_changed {
-            let Store { bodies, ways, .. } = self.scene.store;
+            let Store { bodies, ways, shapes, .. } = self.scene.store;
             if !flags.has(Flags::CHANGED)
                 || flags.has(Flags::PART) && bodies.are_related(a.id(), b.id())
             {
                 return;
             }
             if flags.has(Flags::SWEPT)
-                && let Some(ways) = ways.of_pair([a, b])
+                && let Some(ways) = ways.of_pair([a, b], shapes)
             {
-                *self.candidates += 1;
-                return self.recorder.record(
-                    [a, b],
-                    sweep(self.scene.store, self.scene.broad_phase, [a, b], &ways),
-                );
+                return self.test_ways([a, b], &ways);
             }
             if flags.has(Flags::COMPILED) {
                 // Boxes only rule pairs out, so the benefit of the doubt goes the other way.
@@ -122,17 +129,57 @@ impl<'a> Tester<'a> {
         }
     }
 
+    fn test_ways(&mut self, items: [&Item; 2], ways: &PairWays) {
+        self.tally.candidates += 1;
+        let contact = sweep(self.scene.store, self.scene.broad_phase, items, ways);
+        if contact.is_some() {
+            self.tally.passers.push(items[usize::from(ways.motions[0].is_none())].id());
+        }
+        self.recorder.record(items, contact);
+    }
+
     fn test_waiting(&mut self) {
         let len = core::mem::take(&mut self.len);
-        *self.candidates += len;
+        self.tally.candidates += len;
         let compiled = core::mem::take(&mut self.compiled);
-        let hits = self.batches.boxes.test(self.scene.level, len, !compiled);
-        self.recorder.make_room(hits.count_ones() as usize);
-        for lane in set_bits(hits & !compiled) {
-            self.recorder.record(self.waiting[lane], Some(self.batches.boxes.contact(lane)));
-        }
+        let all = u64::MAX.unbounded_shr(64 - len as u32);
+        let open = if compiled == 0 { all } else { all & !self.test_discs(compiled) };
+        let hits = self.batches.boxes.test(self.scene.level, open, !compiled);
+        self.record_boxes(hits & !compiled);
         if hits & compiled != 0 {
             self.test_compiled(hits & compiled);
+        }
+    }
+
+    /// Tests the pairs that their boxes tell all about, and returns those that it has settled.
+    fn test_discs(&mut self, compiled: u64) -> u64 {
+        let details = self.scene.store.shapes.details();
+        let (mut discs, mut others) = ([0; 2], 0);
+        if !details.may_have_discs() {
+            return 0;
+        }
+        for lane in set_bits(compiled) {
+            for (discs, item) in discs.iter_mut().zip(self.waiting[lane]) {
+                let is_disc = details.is_disc(item.id());
+                *discs |= u64::from(is_disc) << lane;
+                others |= u64::from(!is_disc & item.flags().has(Flags::COMPILED)) << lane;
+            }
+        }
+        let Settled { hits, all } =
+            self.batches.boxes.test_discs(self.scene.level, discs.map(|it| it & !others));
+        self.recorder.make_room(hits.count_ones() as usize);
+        for lane in set_bits(hits) {
+            let contact = self.batches.boxes.disc_contact(lane, discs);
+            self.recorder.record(self.waiting[lane], Some(contact));
+        }
+        all
+    }
+
+    #[inline(always)]
+    fn record_boxes(&mut self, hits: u64) {
+        self.recorder.make_room(hits.count_ones() as usize);
+        for lane in set_bits(hits) {
+            self.recorder.record(self.waiting[lane], Some(self.batches.boxes.contact(lane)));
         }
     }
 
@@ -148,7 +195,7 @@ impl<'a> Tester<'a> {
         for lane in set_bits(lanes) {
             let [a, b] = self.waiting[lane];
             let (mine, yours) = (shapes.placed(a), shapes.placed(b));
-            match Test::choose(&mine, &yours) {
+            match Test::by_contents(&mine, &yours) {
                 Test::Circles(both) => (circles[lane], round) = (Some(both), round | 1 << lane),
                 Test::Capsules(both) => {
                     self.batches.capsules.push(&both);
@@ -177,7 +224,7 @@ impl<'a> Tester<'a> {
             let ([a, b], Some([mine, yours])) = (self.waiting[lane], &circles[lane]) else {
                 continue;
             };
-            choices[lane] = mine.deepest_pair(yours);
+            choices[lane] = mine.deepest_pair(yours, self.scene.level);
             close |=
                 u64::from(choices[lane].may_overlap(a.obb.tolerance + b.obb.tolerance)) << lane;
         }

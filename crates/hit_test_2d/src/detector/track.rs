@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::Runner;
 use super::find::Finder;
-use super::findings::{Link, SHARD_BITS, shard_of};
+use super::findings::{Link, Runs, SHARD_BITS, shard_of};
 use super::link_diff::LinkDiff;
 use super::shard::{News, SavedShard, Scratch, Shard};
 use super::store::Store;
@@ -53,6 +53,20 @@ pub(super) struct Tracker {
     workers: Vec<Worker>,
     /// Counts the merges and restores.
     clock: u64,
+    /// Whether transient pairs are left where they were found, and not copied into their shards.
+    pub leaves_pairs: bool,
+    /// If so, that is here.
+    runs: Runs,
+}
+
+/// What all workers read during a merge.
+#[derive(Clone, Copy)]
+struct Merge<'a> {
+    finder: &'a Finder,
+    store: &'a Store,
+    last_runs: &'a Runs,
+    leaves_pairs: bool,
+    checks_all: bool,
 }
 
 #[derive(Debug, Default)]
@@ -67,11 +81,11 @@ struct Worker {
 
 impl Tracker {
     pub fn pairs(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = &Pair>> {
-        self.shards.iter().map(Shard::pairs)
+        self.shards.iter().map(|shard| shard.pairs(&self.runs))
     }
 
     pub fn pair(&self, bodies: [u32; 2]) -> Option<&Pair> {
-        self.shards.get(shard_of(bodies))?.pair(bodies)
+        self.shards.get(shard_of(bodies))?.pair(bodies, &self.runs)
     }
 
     pub fn started(&self) -> impl Iterator<Item = &Pair> {
@@ -83,7 +97,7 @@ impl Tracker {
     }
 
     pub fn body_pairs(&self) -> usize {
-        self.shards.iter().map(|shard| shard.transient.len() + shard.retained.len()).sum()
+        self.shards.iter().map(|shard| shard.links.len() + shard.retained.len()).sum()
     }
 
     pub fn shape_pairs(&self) -> usize {
@@ -91,7 +105,7 @@ impl Tracker {
     }
 
     pub fn all_shape_pairs(&self) -> impl Iterator<Item = &Pair> {
-        self.shards.iter().flat_map(|shard| shard.pairs().chain(&shard.runners_up))
+        self.shards.iter().flat_map(|shard| shard.pairs(&self.runs).chain(&shard.runners_up))
     }
 
     /// Whether `found` new pairs and those that stay are within the limit together.
@@ -104,7 +118,7 @@ impl Tracker {
         self.shards
             .iter()
             .enumerate()
-            .map(|(index, shard)| shard.save(earlier.get(index)))
+            .map(|(index, shard)| shard.save(earlier.get(index), &self.runs))
             .collect()
     }
 
@@ -131,7 +145,7 @@ impl Tracker {
     /// were retained before the last search are known to stay.
     pub fn merge(
         &mut self,
-        finder: &Finder,
+        finder: &mut Finder,
         store: &Store,
         runner: &impl Runner,
         checks_all: bool,
@@ -143,18 +157,25 @@ impl Tracker {
         let threads = threads_for(runner, finder.len() + known / 2, PAIRS_PER_THREAD);
 
         self.clock += 1;
-        let clock = self.clock;
+        let (clock, leaves_pairs) = (self.clock, self.leaves_pairs);
+        let merge = Merge { finder, store, last_runs: &self.runs, leaves_pairs, checks_all };
         let (workers, jobs) = (scratch_for(&mut self.workers, threads), self.shards.iter_mut());
         runner.for_each(workers, jobs.enumerate(), |worker, (index, shard)| {
-            if worker.update(shard, index, (finder, store), checks_all, &stays) {
+            if worker.update(shard, index, merge, &stays) {
                 shard.revision = clock;
             }
         });
+        if leaves_pairs {
+            core::mem::swap(&mut self.runs, &mut finder.transient);
+        } else {
+            self.runs = Runs::default();
+        }
     }
 
     pub fn trim(&mut self) {
         self.shards.truncate(used_len(&self.shards, |shard| shard.len() + shard.ended.len() > 0));
         self.shards.iter_mut().for_each(Shard::trim);
+        self.runs.trim();
         let most = 4 * self.shards.iter().map(Shard::len).max().unwrap_or(0) + 64;
         self.workers.retain(|worker| worker.capacities().all(|capacity| capacity <= most));
     }
@@ -166,8 +187,7 @@ impl Worker {
         &mut self,
         shard: &mut Shard,
         index: usize,
-        (finder, store): (&Finder, &Store),
-        checks_all: bool,
+        Merge { finder, store, last_runs, leaves_pairs, checks_all }: Merge,
         stays: &impl Fn(Ended) -> bool,
     ) -> bool {
         let Self { links: [transient, pending], diff, copies, scratch } = self;
@@ -185,7 +205,7 @@ impl Worker {
         } else {
             let [gone_pairs, arrived_pairs, pending_pairs] = copies;
             gone_pairs.clear();
-            gone_pairs.extend(gone.filter_map(|bodies| shard.pair(bodies)));
+            gone_pairs.extend(gone.filter_map(|bodies| shard.pair(bodies, last_runs)));
             let news = News {
                 gone: gone_pairs,
                 arrived: finder.transient.copy(arrived, arrived_pairs),
@@ -195,7 +215,7 @@ impl Worker {
         }
 
         shard.had_pending = !pending.is_empty();
-        finder.transient.copy(transient, &mut shard.transient);
+        finder.transient.copy(if leaves_pairs { &[] } else { transient }, &mut shard.copies);
         shard.links.clear();
         make_room(&mut shard.links, transient.len());
         shard.links.extend_from_slice(transient);

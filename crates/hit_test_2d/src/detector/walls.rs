@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::motion::Motion;
 use super::query::Filter;
 use super::{Detector, Placement, Runner, Space};
-use crate::index::{Area, Item};
+use crate::index::{Area, Item, Passing};
 use crate::narrow::{Body, Placed};
 use crate::slide::{Obstacle, Slide, Step, solve};
 use crate::{Bounds, Invalid, Shape};
@@ -124,11 +124,11 @@ impl Space<'_> {
                     return;
                 }
                 let (item, WallRule { one_way, is_mover }) = (detector.item(id), rule(id));
-                let (motion, drifts_along) = ways.as_seen_by(own, item);
+                let (motion, drifts_along) = ways.as_seen_by(own, item, shapes);
                 visit(Obstacle {
                     id,
                     placed: shapes.placed(item),
-                    bounds: ways.bounds(item),
+                    bounds: ways.bounds(item, shapes),
                     one_way: one_way.and_then(|way| Some(Obstacle::facing(shapes.frame(id)?, way))),
                     path: motion.as_ref().map(Motion::path),
                     drifts_along,
@@ -137,15 +137,20 @@ impl Space<'_> {
             };
             let strays = early.map_or(&[][..], |it| &it.strays);
             let wide = region.grown(early.map_or(0.0, |it| it.margin));
-            detector.broad_phase.search(&Area(wide), self.scope(&filter), 0.0, |item, _| {
-                if strays.binary_search(&item.id()).is_err() {
-                    offer(item.id());
-                }
-            });
+            detector.broad_phase.search(
+                &Passing(Area(wide)),
+                self.scope(&filter),
+                0.0,
+                |item, _| {
+                    if strays.binary_search(&item.id()).is_err() {
+                        offer(item.id());
+                    }
+                },
+            );
             let is_near = |&&id: &&u32| {
                 shapes.layers(id).memberships & filter.layers != 0
                     && shapes.space(id) == self.space
-                    && ways.bounds(detector.item(id)).overlaps(region)
+                    && ways.bounds(detector.item(id), shapes).overlaps(region)
             };
             strays.iter().filter(is_near).for_each(|&id| offer(id));
         })

@@ -3,12 +3,14 @@
 use alloc::vec::Vec;
 use core::iter::successors;
 
-use glam::{Affine2, DAffine2};
+use glam::Affine2;
 
 use super::motion::Motion;
+use super::shapes::Shapes;
+use super::trails::Trails;
 use crate::Bounds;
-use crate::buffers::{Column, trim};
-use crate::index::{Flags, Item};
+use crate::buffers::Column;
+use crate::index::{Flags, Item, Passage};
 
 /// How many carriers above a shape are searched for one that it shares with another. This keeps a
 /// long chain of joints linear.
@@ -25,8 +27,6 @@ struct Trip {
     within: Option<Carrier>,
     before: Affine2,
     now: Affine2,
-    /// Takes what was on the carrier to where it is now. `None` if the carrier was flat.
-    carry: Option<DAffine2>,
 }
 
 /// The ways of two shapes, of which at least one has moved.
@@ -38,22 +38,32 @@ pub(super) struct PairWays {
 
 #[derive(Debug, Default)]
 pub(super) struct Ways {
-    /// In the world.
-    motions: Column<Motion>,
+    pub trails: Trails,
     carriers: Column<Carrier>,
     trips: Vec<Trip>,
-    /// The shapes that were given a motion or a carrier.
-    moved: Vec<u32>,
     swept_count: usize,
     /// Whether a swept shape may yet be inserted before the next step.
     expects_sweeps: bool,
+    /// Since the last trim: whether any step was followed, and the most trips in one.
+    was_followed: bool,
+    busiest: usize,
 }
 
 impl Ways {
     /// Whether moves are noted down.
     #[inline(always)]
     pub fn are_followed(&self) -> bool {
-        self.swept_count > 0 || self.expects_sweeps
+        self.has_swept() || self.expects_sweeps || self.trails.are_in_use()
+    }
+
+    #[inline(always)]
+    pub fn has_swept(&self) -> bool {
+        self.swept_count > 0
+    }
+
+    /// If not, no shape has a way.
+    pub fn may_have_any(&self) -> bool {
+        self.trails.are_in_use() || !self.trips.is_empty()
     }
 
     pub fn expect_sweeps(&mut self) {
@@ -64,63 +74,59 @@ impl Ways {
         self.swept_count = self.swept_count + usize::from(is_swept) - usize::from(was_swept);
     }
 
-    /// Adds a leg to a shape's way.
-    pub fn extend(&mut self, item: &Item, leg: Motion) {
-        let way = self.motions.get(item.id()).map_or(leg, |earlier| earlier.then(&leg));
-        let way = followed(item, way);
-        if self.motions.set(item.id(), way).is_none() && way.is_some() {
-            self.moved.push(item.id());
-        }
-    }
-
-    pub fn forget_motion(&mut self, id: u32) {
-        self.motions.set(id, None);
-    }
-
     pub fn forget(&mut self, id: u32) {
-        self.forget_motion(id);
+        self.trails.forget(id);
         self.carriers.set(id, None);
     }
 
+    #[inline]
     pub fn add_carrier(
         &mut self,
         within: Option<Carrier>,
         before: Affine2,
         now: Affine2,
     ) -> Carrier {
-        let from = before.as_daffine2();
-        let is_whole = from.matrix2.determinant().is_normal();
-        let carry = is_whole.then(|| now.as_daffine2() * from.inverse());
-        self.trips.push(Trip { within, before, now, carry });
+        self.trips.push(Trip { within, before, now });
         Carrier(self.trips.len() as u32 - 1)
     }
 
+    #[inline]
     pub fn attach(&mut self, id: u32, carrier: Carrier) {
-        if self.carriers.set(id, Some(carrier)).is_none() {
-            self.moved.push(id);
-        }
+        // One that was kept from an earlier step would never be cleared away.
+        self.carriers.set(id, self.trip(carrier).map(|_| carrier));
     }
 
     /// A box around a shape's way in the world, and as seen from each of its carriers.
     #[inline]
-    pub fn bounds(&self, item: &Item) -> Bounds {
+    pub fn bounds(&self, item: &Item, shapes: &Shapes) -> Bounds {
         let obb = &item.obb.quad;
-        let in_world =
-            self.motions.get(item.id()).map_or_else(|| obb.bounds(), |way| way.bounds(obb));
-        if self.trips.is_empty() {
-            return in_world;
+        let ways = self.trails.motion(item, shapes).into_iter().chain(self.on_carriers(item));
+        ways.fold(obb.bounds(), |all, way| all.union(way.bounds(obb)))
+    }
+
+    /// It holds the same ways, and is tight for a swept shape.
+    #[inline(always)]
+    pub fn passage(&self, item: &Item, shapes: &Shapes) -> Passage {
+        let end = item.obb.quad.bounds();
+        let mut all = Passage { start: end.grown(self.trails.drift(item.id())), end };
+        if item.flags().has(Flags::SWEPT) {
+            all = self.trails.motion(item, shapes).map_or(all, |way| way.passage(&item.obb));
         }
-        let ways = self.carriers_of(item).filter_map(|carrier| self.seen_from(carrier, item));
-        ways.fold(in_world, |all, way| all.union(way.bounds(obb)))
+        if !self.trips.is_empty() && self.carriers.get(item.id()).is_some() {
+            // Seen from its own carrier, it rests.
+            all.start = all.start.union(end);
+            all = self.on_carriers(item).fold(all, |all, way| all.union(way.passage(&item.obb)));
+        }
+        all
     }
 
     /// `None` if neither has moved, but for being carried together.
     #[inline]
-    pub fn of_pair(&self, items: [&Item; 2]) -> Option<PairWays> {
+    pub fn of_pair(&self, items: [&Item; 2], shapes: &Shapes) -> Option<PairWays> {
         let shared = self.shared_carrier(items);
         let motions = items.map(|item| match shared {
             Some(carrier) => self.seen_from(carrier, item),
-            None => self.motions.get(item.id()).copied(),
+            None => self.trails.motion(item, shapes),
         });
         motions.iter().any(Option::is_some).then(|| {
             let trip = shared.and_then(|carrier| self.trip(carrier));
@@ -132,10 +138,15 @@ impl Ways {
 
     /// A shape's way, and whether that is as seen from a carrier that it shares with a mover.
     #[inline]
-    pub fn as_seen_by(&self, mover: Option<&Item>, item: &Item) -> (Option<Motion>, bool) {
+    pub fn as_seen_by(
+        &self,
+        mover: Option<&Item>,
+        item: &Item,
+        shapes: &Shapes,
+    ) -> (Option<Motion>, bool) {
         match mover.and_then(|mover| self.shared_carrier([mover, item])) {
             Some(carrier) => (self.seen_from(carrier, item), true),
-            None => (self.motions.get(item.id()).copied(), false),
+            None => (self.trails.motion(item, shapes), false),
         }
     }
 
@@ -144,24 +155,22 @@ impl Ways {
         self.carriers_of(a).find(|&carrier| self.carriers_of(b).any(|it| it == carrier))
     }
 
-    /// Takes away the way of one more shape that has one, and tells which. After the last, the
-    /// step is over.
-    pub fn pop(&mut self) -> Option<u32> {
-        while let Some(id) = self.moved.pop() {
-            if self.motions.set(id, None).is_some() | self.carriers.set(id, None).is_some() {
-                return Some(id);
-            }
+    /// Ends the step. No shape but the `moving` ones has a way.
+    pub fn end(&mut self, moving: &[u32]) {
+        self.trails.forget_all(moving);
+        if !self.trips.is_empty() {
+            moving.iter().for_each(|&id| _ = self.carriers.set(id, None));
         }
+        self.busiest = self.busiest.max(self.trips.len());
         self.trips.clear();
+        self.was_followed |= self.are_followed();
         self.expects_sweeps = false;
-        None
     }
 
-    pub fn trim(&mut self) {
-        self.motions.trim();
+    pub fn trim(&mut self, ids: usize) {
+        self.trails.trim(if core::mem::take(&mut self.was_followed) { ids } else { 0 });
         self.carriers.trim();
-        trim(&mut self.trips);
-        trim(&mut self.moved);
+        self.trips.shrink_to(2 * core::mem::take(&mut self.busiest));
     }
 
     fn trip(&self, carrier: Carrier) -> Option<&Trip> {
@@ -174,18 +183,17 @@ impl Ways {
         successors(nearest, |&carrier| self.trip(carrier)?.within).take(MOST_CARRIERS)
     }
 
+    #[inline]
+    fn on_carriers(&self, item: &Item) -> impl Iterator<Item = Motion> {
+        self.carriers_of(item).skip(1).filter_map(|carrier| self.seen_from(carrier, item))
+    }
+
     /// A shape's way if one of its carriers had been all along where it is now.
     fn seen_from(&self, carrier: Carrier, item: &Item) -> Option<Motion> {
         let own = self.trip(*self.carriers.get(item.id()).filter(|&&own| own != carrier)?)?;
-        let before = (self.trip(carrier)?.carry? * own.before.as_daffine2()).as_affine2();
-        followed(item, Motion::between(before, own.now, own.now.translation)?)
+        let Trip { before, now, .. } = self.trip(carrier)?;
+        let from = Some(before.as_daffine2()).filter(|it| it.matrix2.determinant().is_normal())?;
+        let before = (now.as_daffine2() * from.inverse() * own.before.as_daffine2()).as_affine2();
+        Motion::between(before, own.now, own.now.translation)?.if_followed(item)
     }
-}
-
-/// A shape that is not swept is followed too, or a swept one could slip through it as it moves.
-/// Only a jump longer than the shape itself is taken for a teleport.
-fn followed(item: &Item, way: Motion) -> Option<Motion> {
-    let obb = &item.obb.quad;
-    let is_swept = item.flags().has(Flags::SWEPT);
-    (is_swept || way.travel(obb) <= 2.0 * obb.extents().max_element()).then_some(way)
 }

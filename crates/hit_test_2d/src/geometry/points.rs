@@ -104,6 +104,12 @@ impl PointSet {
         self.circles.is_empty()
     }
 
+    /// Whether it is one point on the origin.
+    #[inline]
+    pub(crate) fn is_disc(&self) -> bool {
+        matches!(&self.fours, Fours::One(it) if it.radius.y < 0.0 && it.x.x == 0.0 && it.y.x == 0.0)
+    }
+
     /// Empty if there are more than [`FEW_POINTS`].
     #[inline]
     pub(crate) fn fours(&self) -> &[FourPoints] {

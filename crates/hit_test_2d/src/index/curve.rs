@@ -56,13 +56,13 @@ impl CurveOrder {
     pub fn sort(
         &mut self,
         level: Level,
-        ids: &[u32],
+        (ids, count): (impl Iterator<Item = u32>, usize),
         center: impl Fn(u32) -> Vec2,
         source: &impl Source,
-    ) -> &[Ranked] {
+    ) {
         self.ranked.clear();
-        make_room(&mut self.ranked, ids.len());
-        self.ranked.extend(ids.iter().map(|&id| Ranked(id.into())));
+        make_room(&mut self.ranked, count);
+        self.ranked.extend(ids.map(|id| Ranked(id.into())));
         if source.has_spaces() {
             let mut all = 0;
             for shape in &mut self.ranked {
@@ -80,18 +80,16 @@ impl CurveOrder {
             sort_within(bounds, level, shapes, &mut self.sorter, &center, &|id| source.layers(id));
         }
         (self.sorted_spread, self.uses) = (self.spread(center), 1);
-        &self.ranked
     }
 
     pub fn last(&self) -> &[Ranked] {
         &self.ranked
     }
 
-    /// The last order, if the same shapes have moved so little that it still serves.
-    pub fn reuse(&mut self, center: impl Fn(u32) -> Vec2) -> Option<&[Ranked]> {
+    /// Whether the same shapes have moved so little that the last order still serves.
+    pub fn can_be_reused(&mut self, center: impl Fn(u32) -> Vec2) -> bool {
         self.uses += 1;
-        (self.uses <= MOST_USES && self.spread(center) <= self.sorted_spread * MOST_DRIFT)
-            .then_some(&self.ranked)
+        self.uses <= MOST_USES && self.spread(center) <= self.sorted_spread * MOST_DRIFT
     }
 
     /// A measure of how far apart the shapes of a leaf are, from a sample of the leaves.
@@ -102,6 +100,7 @@ impl CurveOrder {
         leaves.map(|leaf| libm::sqrtf(exact_bounds(leaf, &center).size().element_sum())).sum()
     }
 
+    /// It must be sorted before it is used again.
     pub fn trim(&mut self, in_use: usize) {
         self.ranked.truncate(in_use);
         self.uses = MOST_USES;

@@ -27,6 +27,13 @@ pub(crate) struct Met<'a> {
     pub probes: usize,
 }
 
+/// When two boxes must overlap to count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum When {
+    Now,
+    OnTheWay,
+}
+
 /// With room for what one more block can meet.
 type List = [[u32; LIST + BLOCK * WIDTH]; 2];
 
@@ -41,12 +48,12 @@ impl PairSearch {
     /// Reports pairs within a tree. Every pair belongs to just one range of any partition.
     pub fn within(
         &mut self,
-        level: Level,
+        (level, when): (Level, When),
         tree: &Tree,
         range: Range<usize>,
         report: &mut dyn FnMut(Met) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut walk = Walk { level, entries: tree, nodes: tree, lists: self, report };
+        let mut walk = Walk { level, when, entries: tree, nodes: tree, lists: self, report };
         // Any two shapes descend from exactly one pair of siblings.
         let mut range = range;
         for height in 0..tree.levels.len() {
@@ -60,14 +67,16 @@ impl PairSearch {
     /// Reports pairs of the `chosen` items of `tree` with any of `other`, in that order.
     pub fn across(
         &mut self,
-        level: Level,
+        (level, when): (Level, When),
         (tree, chosen): (&Tree, impl Iterator<Item = usize>),
         other: &Tree,
         report: &mut dyn FnMut(Met) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Some(top) = other.levels.len().checked_sub(1) else { return ControlFlow::Continue(()) };
-        let mut walk = Walk { level, entries: tree, nodes: other, lists: self, report };
-        walk.start(Stage::Sink(top), chosen.map(|item| [item, 0]))
+        if tree.levels.is_empty() || other.levels.is_empty() {
+            return ControlFlow::Continue(());
+        }
+        let mut walk = Walk { level, when, entries: tree, nodes: other, lists: self, report };
+        walk.start(Stage::Sink(other.levels.len() - 1), chosen.map(|item| [item, 0]))
     }
 
     fn take(&mut self) -> Box<List> {
@@ -88,6 +97,7 @@ enum Stage {
 
 struct Walk<'a> {
     level: Level,
+    when: When,
     entries: &'a Tree,
     nodes: &'a Tree,
     lists: &'a mut PairSearch,
@@ -125,7 +135,14 @@ impl Walk<'_> {
         let same_level = matches!(stage, Stage::Close(_));
         let mut list = self.lists.take();
         while !probes[0].is_empty() {
-            let (used, len) = dispatch!(self.level, simd => probe(simd, entries, nodes, same_level, probes, &mut list));
+            let (used, len) = match self.when {
+                When::Now => dispatch!(self.level, simd => {
+                    probe::<_, false>(simd, entries, nodes, same_level, probes, &mut list)
+                }),
+                When::OnTheWay => dispatch!(self.level, simd => {
+                    probe::<_, true>(simd, entries, nodes, same_level, probes, &mut list)
+                }),
+            };
             probes = probes.map(|column| &column[used..]);
             let (met, probers) = (&list[0][..len], &list[1][..len]);
             match stage {
@@ -144,7 +161,7 @@ impl Walk<'_> {
 
 /// Runs probes until the list is full. Returns how many were run, and how many entries they met.
 #[inline(always)]
-fn probe<S: Simd>(
+fn probe<S: Simd, const ON_THE_WAY: bool>(
     simd: S,
     entries: &Nodes,
     nodes: &Nodes,
@@ -164,7 +181,12 @@ fn probe<S: Simd>(
             let (own_node, lane) = (entry as usize / WIDTH, entry as usize % WIDTH);
             // Among siblings, each pair counts once.
             let wanted = if same_level && own_node == node as usize { 0xFE << lane } else { 0xFF };
-            *lanes = wanted & nodes.meeting(simd, node as usize, entries.entry(entry as usize));
+            let (entry, node) = (entry as usize, node as usize);
+            *lanes = wanted
+                & match ON_THE_WAY {
+                    true => nodes.crossing(simd, node, entries.start(entry), entries.entry(entry)),
+                    false => nodes.meeting(simd, node, entries.entry(entry)),
+                };
         }
         if !(entries.spaces.is_empty() && nodes.spaces.is_empty()) {
             for ((&entry, &node), lanes) in entry_block.iter().zip(node_block).zip(&mut lanes) {

@@ -1,6 +1,6 @@
 //! Finds the shapes at a place, along a line, or near a point.
 
-use glam::{Vec2, Vec4};
+use glam::{BVec4A, Vec2, Vec4};
 
 use super::node::{Boxes, WIDTH};
 use super::{Item, Tree};
@@ -8,6 +8,12 @@ use crate::{Bounds, ROUNDING};
 
 /// Something to look for, which can tell how far off each of four boxes is.
 pub(crate) trait Probe {
+    /// Whether a shape counts all along its way, and not only where it is.
+    const SEES_WAYS: bool = false;
+
+    /// If not, every box is either met at once or never.
+    const HAS_DEPTH: bool = true;
+
     /// No more than the distance to anything in each box. Infinite if it cannot be met at all.
     fn distances(&self, min_x: Vec4, min_y: Vec4, max_x: Vec4, max_y: Vec4) -> Vec4;
 }
@@ -23,6 +29,8 @@ pub(crate) struct Scope {
 pub(crate) struct Area(pub Bounds);
 
 impl Probe for Area {
+    const HAS_DEPTH: bool = false;
+
     #[inline]
     fn distances(&self, min_x: Vec4, min_y: Vec4, max_x: Vec4, max_y: Vec4) -> Vec4 {
         let Bounds { min, max } = self.0;
@@ -31,6 +39,19 @@ impl Probe for Area {
             & max_x.cmpge(Vec4::splat(min.x))
             & max_y.cmpge(Vec4::splat(min.y));
         Vec4::select(overlapping, Vec4::ZERO, Vec4::INFINITY)
+    }
+}
+
+/// What has overlapped a box at any time during the step.
+pub(crate) struct Passing(pub Area);
+
+impl Probe for Passing {
+    const SEES_WAYS: bool = true;
+    const HAS_DEPTH: bool = false;
+
+    #[inline]
+    fn distances(&self, min_x: Vec4, min_y: Vec4, max_x: Vec4, max_y: Vec4) -> Vec4 {
+        self.0.distances(min_x, min_y, max_x, max_y)
     }
 }
 
@@ -105,12 +126,13 @@ struct Search<'a, P, V> {
 impl<P: Probe, V: FnMut(&Item, &mut f32)> Search<'_, P, V> {
     fn open(&mut self, height: usize, index: usize) {
         let nodes = &self.tree.levels[height];
-        let (distances, mut lanes) = self.measure(&nodes.boxes[index]);
+        let (distances, mut lanes) = self.measure(&nodes.boxes[index], nodes.starts_of(index));
         while lanes != 0 {
-            let lane = nearest_lane(&distances, lanes);
-            if distances[lane] > *self.limit {
-                return;
-            }
+            let lane = if P::HAS_DEPTH {
+                nearest_lane(distances, lanes)
+            } else {
+                lanes.trailing_zeros() as usize
+            };
             lanes &= !(1 << lane);
             let entry = index * WIDTH + lane;
             let [first, last] = nodes.spaces(entry);
@@ -123,21 +145,28 @@ impl<P: Probe, V: FnMut(&Item, &mut f32)> Search<'_, P, V> {
                 Some(below) => self.open(below, entry),
                 None => (self.visit)(&self.tree.items()[entry], self.limit),
             }
+            if P::HAS_DEPTH {
+                lanes &= lanes_within(distances, *self.limit);
+            }
         }
     }
 
-    #[inline]
-    fn measure(&self, node: &Boxes) -> ([f32; WIDTH], u32) {
-        let (mut distances, mut lanes) = ([0.0; WIDTH], 0);
+    #[inline(always)]
+    fn measure(&self, node: &Boxes, starts: &Boxes) -> ([Vec4; 2], u32) {
+        let (mut distances, mut lanes) = ([Vec4::ZERO; 2], 0);
         for half in [0, WIDTH / 2] {
             let load = |column: &[f32; WIDTH]| Vec4::from_slice(&column[half..]);
+            let low =
+                |end, start| if P::SEES_WAYS { load(end).min(load(start)) } else { load(end) };
+            let high =
+                |end, start| if P::SEES_WAYS { load(end).max(load(start)) } else { load(end) };
             let four = self.probe.distances(
-                load(&node.min_x),
-                load(&node.min_y),
-                load(&node.max_x),
-                load(&node.max_y),
+                low(&node.min_x, &starts.min_x),
+                low(&node.min_y, &starts.min_y),
+                high(&node.max_x, &starts.max_x),
+                high(&node.max_y, &starts.max_y),
             );
-            four.write_to_slice(&mut distances[half..]);
+            distances[half / 4] = four;
             let is_filled = load(&node.min_x).cmple(load(&node.max_x));
             lanes |= (is_filled & four.cmple(Vec4::splat(*self.limit))).bitmask() << half;
         }
@@ -145,16 +174,18 @@ impl<P: Probe, V: FnMut(&Item, &mut f32)> Search<'_, P, V> {
     }
 }
 
-#[inline]
-fn nearest_lane(distances: &[f32; WIDTH], lanes: u32) -> usize {
-    let mut nearest = lanes.trailing_zeros() as usize % WIDTH;
-    let mut rest = lanes & (lanes - 1);
-    while rest != 0 {
-        let lane = rest.trailing_zeros() as usize % WIDTH;
-        if distances[lane] < distances[nearest] {
-            nearest = lane;
-        }
-        rest &= rest - 1;
-    }
-    nearest
+#[inline(always)]
+fn lanes_within([low, high]: [Vec4; 2], limit: f32) -> u32 {
+    low.cmple(Vec4::splat(limit)).bitmask() | high.cmple(Vec4::splat(limit)).bitmask() << 4
+}
+
+/// Without a branch, as none could be predicted.
+#[inline(always)]
+fn nearest_lane(distances: [Vec4; 2], lanes: u32) -> usize {
+    let among = |half: usize| {
+        let is_open = BVec4A::from([1, 2, 4, 8].map(|bit| lanes >> (4 * half) & bit != 0));
+        Vec4::select(is_open, distances[half], Vec4::INFINITY)
+    };
+    let nearest = among(0).min(among(1)).min_element();
+    (lanes & lanes_within(distances, nearest)).trailing_zeros() as usize
 }

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::Item;
 use super::curve::Ranked;
-use super::node::{Entry, Nodes, WIDTH};
+use super::node::{Entry, Nodes, Passage, WIDTH};
 use crate::buffers::{resize, trim};
 use crate::runner::Runner;
 use crate::{Bounds, Layers};
@@ -16,7 +16,7 @@ pub(crate) const SECTION: usize = 1024;
 /// What a tree is made from.
 pub(crate) trait Source: Sync {
     fn copy_items(&self, order: &[Ranked], items: &mut [Item]);
-    fn bounds(&self, item: &Item) -> Bounds;
+    fn passage(&self, item: &Item) -> Passage;
     fn layers(&self, id: u32) -> Layers;
     /// If not, every shape has the default layers.
     fn has_layers(&self) -> bool;
@@ -48,25 +48,39 @@ impl Tree {
         self.levels[0].entry(position)
     }
 
-    /// Fills the tree with the shapes in `order`.
+    /// Fills the tree with the shapes in `order`. Unless it `has_ways`, they all rest.
     pub fn build(
         &mut self,
         (level, runner, threads): (Level, &impl Runner, usize),
         order: &[Ranked],
         source: &impl Source,
+        has_ways: bool,
     ) {
-        self.resize(order.len(), source.has_layers(), source.has_spaces());
-        let Some(Nodes { boxes, masks, spaces }) = self.levels.first_mut() else { return };
+        self.resize(order.len(), [has_ways, source.has_layers(), source.has_spaces()]);
+        let Some(Nodes { boxes, starts, masks, spaces }) = self.levels.first_mut() else { return };
+        let starts = starts.chunks_mut(SECTION / WIDTH).chain(repeat_with(Default::default));
         let masks = masks.chunks_mut(SECTION / WIDTH).chain(repeat_with(Default::default));
         let spaces = spaces.chunks_mut(SECTION / WIDTH).chain(repeat_with(Default::default));
-        let leaves = boxes.chunks_mut(SECTION / WIDTH).zip(masks.zip(spaces));
+        let leaves = boxes.chunks_mut(SECTION / WIDTH).zip(starts).zip(masks.zip(spaces));
         let jobs = order.chunks(SECTION).zip(self.items.chunks_mut(SECTION)).zip(leaves);
         runner.for_each(&mut alloc::vec![(); threads], jobs, |(), ((order, items), leaves)| {
-            let (boxes, (masks, spaces)) = leaves;
+            let ((boxes, starts), (masks, spaces)) = leaves;
             source.copy_items(order, items);
-            for (boxes, items) in boxes.iter_mut().zip(items.chunks(WIDTH)) {
-                for (lane, item) in items.iter().enumerate() {
-                    boxes.set(lane, source.bounds(item));
+            if has_ways {
+                for ((boxes, starts), items) in
+                    boxes.iter_mut().zip(starts).zip(items.chunks(WIDTH))
+                {
+                    for (lane, item) in items.iter().enumerate() {
+                        let Passage { start, end } = source.passage(item);
+                        starts.set(lane, start);
+                        boxes.set(lane, end);
+                    }
+                }
+            } else {
+                for (boxes, items) in boxes.iter_mut().zip(items.chunks(WIDTH)) {
+                    for (lane, item) in items.iter().enumerate() {
+                        boxes.set(lane, item.obb.quad.bounds());
+                    }
                 }
             }
             for (masks, items) in masks.iter_mut().zip(items.chunks(WIDTH)) {
@@ -93,7 +107,7 @@ impl Tree {
         self.levels.iter_mut().for_each(Nodes::trim);
     }
 
-    fn resize(&mut self, len: usize, has_layers: bool, has_spaces: bool) {
+    fn resize(&mut self, len: usize, columns: [bool; 3]) {
         resize(&mut self.items, len);
         let mut height = 0;
         let mut entries = len;
@@ -102,7 +116,7 @@ impl Tree {
             if height == self.levels.len() {
                 self.levels.push(Nodes::default());
             }
-            self.levels[height].resize(entries, has_layers, has_spaces);
+            self.levels[height].resize(entries, columns);
             height += 1;
         }
         self.levels.truncate(height);
@@ -112,7 +126,9 @@ impl Tree {
         for height in 1..self.levels.len() {
             let [.., below, above] = &mut self.levels[..=height] else { continue };
             dispatch!(level, simd => {
-                for (parent, children) in above.boxes.iter_mut().zip(below.boxes.chunks(WIDTH)) {
+                let ends = above.boxes.iter_mut().zip(below.boxes.chunks(WIDTH));
+                let starts = above.starts.iter_mut().zip(below.starts.chunks(WIDTH));
+                for (parent, children) in ends.chain(starts) {
                     for (lane, child) in children.iter().enumerate() {
                         parent.set(lane, child.union(simd));
                     }

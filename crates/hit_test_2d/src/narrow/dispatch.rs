@@ -11,12 +11,14 @@ use super::piece::{Overlap, Verdict};
 use super::placed::Placed;
 use super::rings::Ring;
 use super::tree::{Tree, gap};
-use super::{few_ovals, quad_quad};
+use super::{discs, few_ovals, quad_quad};
 use crate::Contact;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Test<'a> {
     Rects,
+    /// Which of the two is a lone circle. The other is one too, or a rectangle.
+    Discs([bool; 2]),
     /// The stages of this and the next can each be run over a batch.
     Capsules([Capsule; 2]),
     Circles([FewCircles<'a>; 2]),
@@ -28,9 +30,19 @@ pub(crate) enum Test<'a> {
 impl<'a> Test<'a> {
     #[inline(always)]
     pub fn choose(a: &Placed<'a>, b: &Placed<'a>) -> Self {
-        if a.is_rect() && b.is_rect() {
-            Self::Rects
-        } else if let Some(mine) = a.few_circles()
+        match [a, b].map(|it| (it.is_rect(), it.is_disc())) {
+            [(true, _), (true, _)] => Self::Rects,
+            [(true, mine) | (_, mine @ true), (true, yours) | (_, yours @ true)] => {
+                Self::Discs([mine, yours])
+            }
+            _ => Self::by_contents(a, b),
+        }
+    }
+
+    /// For a pair that the oriented boxes have not settled.
+    #[inline(always)]
+    pub fn by_contents(a: &Placed<'a>, b: &Placed<'a>) -> Self {
+        if let Some(mine) = a.few_circles()
             && let Some(yours) = b.few_circles()
         {
             if mine.are_round() && yours.are_round() {
@@ -58,8 +70,12 @@ impl<'a> Test<'a> {
         let tolerance = a.tolerance(b);
         match self {
             Self::Rects => quad_quad::contact(&a.obb.quad, &b.obb.quad, tolerance),
+            Self::Discs(are_discs) => {
+                discs::contact([&a.obb.quad, &b.obb.quad], *are_discs, tolerance)
+                    .unwrap_or_else(|| contact_by_contents(a, b, level))
+            }
             Self::Circles([mine, yours]) => {
-                mine.contact(yours, mine.deepest_pair(yours), tolerance)
+                mine.contact(yours, mine.deepest_pair(yours, level), tolerance)
             }
             Self::Ovals([mine, yours]) => {
                 few_ovals::overlap(mine, yours, level, tolerance).map(Overlap::contact)
@@ -84,13 +100,24 @@ impl<'a> Test<'a> {
     }
 }
 
+#[inline(never)]
+fn contact_by_contents(a: &Placed, b: &Placed, level: Level) -> Option<Contact> {
+    Test::by_contents(a, b).contact(a, b, level)
+}
+
 /// The kernels for lone pieces, grids and masks.
 #[inline(always)]
 fn quickly(a: &Placed, b: &Placed, tolerance: f64, level: Level) -> Verdict {
     let against = |cells: PlacedCells, other: &Placed| match other.lone_piece() {
         Some(piece) => cells.test_piece(&piece),
-        None if cells.is_clear_of(&Convex::quad(&other.obb.quad)) => Verdict::Miss,
-        None => Verdict::Unclear,
+        None => {
+            let cover = Convex::quad(&other.obb.quad);
+            match other.ring().and_then(|ring| Some((ring, cells.borders(&cover)?))) {
+                Some((ring, borders)) => ring.test_borders(&borders, level, tolerance as f32),
+                None if cells.is_clear_of(&cover) => Verdict::Miss,
+                None => Verdict::Unclear,
+            }
+        }
     };
     match (a.cells(tolerance), b.cells(tolerance)) {
         (Some(mine), Some(yours)) => mine.test_cells(&yours, level),

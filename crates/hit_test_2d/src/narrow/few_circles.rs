@@ -1,9 +1,10 @@
-//! Two small sets of round points, by trying all pairs four at a time.
+//! Two small sets of round points, by trying all pairs a vector at a time.
 //!
 //! Choosing the pair and making its contact are apart, as each is one long chain of arithmetic. In
 //! a loop of its own, the processor can work on several at once.
 
-use glam::{Affine2, Vec2, Vec4};
+use fearless_simd::{Level, Simd, dispatch, f32x4, f32x8, prelude::*};
+use glam::{Affine2, Vec2};
 
 use super::convex::{Convex, Form};
 use super::frame::{Frame, Stretch};
@@ -64,31 +65,63 @@ impl<'a> FewCircles<'a> {
 
     /// The pair that overlaps most, or comes nearest to it. Of equals, that with the lowest indices.
     #[inline(always)]
-    pub fn deepest_pair(&self, other: &Self) -> Choice {
+    pub fn deepest_pair(&self, other: &Self, level: Level) -> Choice {
+        if other.fours.len() == 1 {
+            dispatch!(Level::baseline(), simd => self.deepest_with::<_, f32x4<_>>(simd, other))
+        } else {
+            dispatch!(level, simd => self.deepest_with::<_, f32x8<_>>(simd, other))
+        }
+    }
+
+    #[inline(always)]
+    fn deepest_with<S: Simd, V: SimdFloat<S, Element = f32>>(
+        &self,
+        simd: S,
+        other: &Self,
+    ) -> Choice {
         // Measured from one of the two, `f32` is precise enough to choose.
         let offset = other.transform.translation - self.transform.translation;
         // Each lane keeps its own best.
-        let (mut depths, mut pairs) = (Vec4::NEG_INFINITY, Vec4::ZERO);
-        let mut first_of_row = Vec4::new(0.0, 1.0, 2.0, 3.0);
-        for four in self.fours {
-            let (mine, mut first) = (self.place(four, Vec2::ZERO), first_of_row);
-            for four in other.fours {
-                let yours = other.place(four, offset);
+        let (mut depths, mut pairs) = (V::splat(simd, f32::NEG_INFINITY), V::splat(simd, 0.0));
+        let mut first = V::from_slice(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0][..V::LEN]);
+        for fours in other.fours.chunks(V::LEN / 4) {
+            let [xs, ys, radii]: [V; 3] = other.columns(simd, fours, offset);
+            let (mut row_depths, mut row_pairs) = (V::splat(simd, f32::NEG_INFINITY), first);
+            let mut pair = first;
+            for four in self.fours {
+                let mine = self.place(four, Vec2::ZERO);
                 for lane in 0..4 {
-                    let (x, y) = (yours.x - mine.x[lane], yours.y - mine.y[lane]);
-                    let depth = yours.radius + mine.radius[lane] - (x * x + y * y).sqrt();
-                    let pair = first + (lane * FEW_POINTS) as f32;
-                    let deeper = depth.cmpgt(depths) | depth.cmpeq(depths) & pair.cmplt(pairs);
-                    depths = Vec4::select(deeper, depth, depths);
-                    pairs = Vec4::select(deeper, pair, pairs);
+                    let (x, y) = (xs - mine.x[lane], ys - mine.y[lane]);
+                    let depth = radii + mine.radius[lane] - (x * x + y * y).sqrt();
+                    let deeper = depth.simd_gt(row_depths);
+                    row_depths = deeper.select(depth, row_depths);
+                    row_pairs = deeper.select(pair, row_pairs);
+                    pair += FEW_POINTS as f32;
                 }
-                first += 4.0;
             }
-            first_of_row += (4 * FEW_POINTS) as f32;
+            let deeper =
+                row_depths.simd_gt(depths) | row_depths.simd_eq(depths) & row_pairs.simd_lt(pairs);
+            (depths, pairs) = (deeper.select(row_depths, depths), deeper.select(row_pairs, pairs));
+            first += V::LEN as f32;
         }
-        let estimate = depths.max_element();
-        let deepest = depths.cmpeq(Vec4::splat(estimate));
-        Choice { pair: Vec4::select(deepest, pairs, Vec4::INFINITY).min_element() as u32, estimate }
+        let estimate = depths.reduce_max();
+        let deepest = depths.simd_eq(estimate).select(pairs, V::splat(simd, f32::INFINITY));
+        Choice { pair: deepest.reduce_min() as u32, estimate }
+    }
+
+    /// The x, y and radius of as many placed points as a vector holds.
+    #[inline(always)]
+    fn columns<S: Simd, V: SimdFloat<S, Element = f32>>(
+        &self,
+        simd: S,
+        fours: &[FourPoints],
+        offset: Vec2,
+    ) -> [V; 3] {
+        let low = self.place(&fours[0], offset);
+        let high = fours.get(1).map_or(FourPoints::NONE, |four| self.place(four, offset));
+        [[low.x, high.x], [low.y, high.y], [low.radius, high.radius]].map(|[low, high]| {
+            V::from_slice(simd, &[low.to_array(), high.to_array()].as_flattened()[..V::LEN])
+        })
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use crate::geometry::{Lattice, Primitive};
 use crate::obb::Obb;
 
 /// How uneven a dozen turns of a quaternion can leave a matrix through rounding, at most.
-const DRIFT: f32 = 32.0 * f32::EPSILON;
+pub(super) const DRIFT: f32 = 32.0 * f32::EPSILON;
 
 /// What a transform makes of a circle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

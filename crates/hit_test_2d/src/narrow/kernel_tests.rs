@@ -4,15 +4,16 @@ use core::f64::consts::TAU;
 
 use fastrand::Rng;
 use fearless_simd::Level;
-use glam::{Affine2, DMat2, DVec2, Vec2};
+use glam::{Affine2, DMat2, DVec2, UVec2, Vec2};
 
 use super::convex::{Convex, Form, Separation};
 use super::dispatch::{Test, deepest};
 use super::piece::Verdict;
+use super::ray::Ray;
 use super::separation::separation;
-use super::{CapsuleBatch, Placed, any_convex, ovals};
+use super::{CapsuleBatch, Placed, Screen, any_convex, discs, ovals};
 use crate::geometry::Primitive;
-use crate::{Geometry, Shape, convex_hull};
+use crate::{Cell, Geometry, Grid, PointSet, Quad, Shape, convex_hull};
 
 const FORMS: usize = 6;
 const DIRECTIONS: u32 = 2000;
@@ -37,6 +38,14 @@ fn piece<'a>(rng: &mut Rng, form: usize, polygon: &'a Geometry) -> Convex<'a> {
         Form::Polygon { ring, axes },
     ];
     Convex { center: vector(rng) * [0.1, 1.0, 2.0][rng.usize(..3)], form: forms[form] }
+}
+
+fn star(rng: &mut Rng) -> std::vec::Vec<Vec2> {
+    let count = rng.u8(4..=32);
+    let vertex = |i| {
+        DVec2::from_angle(TAU * (f64::from(i) + rng.f64()) / f64::from(count)) * (0.3 + rng.f64())
+    };
+    (0..count).map(vertex).map(|it| it.as_vec2()).collect()
 }
 
 #[test]
@@ -94,12 +103,7 @@ fn two_small_rings_meet_as_any_two_polygons_do() {
     let (mut rng, mut clear, mut differing) = (Rng::with_seed(3), [[0; 2]; 2], 0);
     for round in 0..20_000 {
         let owned = [(); 2].map(|()| {
-            let count = rng.u8(4..=32);
-            let vertex = |i| {
-                DVec2::from_angle(TAU * (f64::from(i) + rng.f64()) / f64::from(count))
-                    * (0.3 + rng.f64())
-            };
-            let star: std::vec::Vec<Vec2> = (0..count).map(vertex).map(|it| it.as_vec2()).collect();
+            let star = star(&mut rng);
             let ring = if round % 2 == 0 { convex_hull(star) } else { star };
             let [x, y, place] = [1.0, 1.0, 1.2].map(|reach| vector(&mut rng).as_vec2() * reach);
             (Geometry::polygon([ring]).unwrap(), Affine2::from_cols(x, y, place))
@@ -169,4 +173,181 @@ fn two_capsules_meet_as_any_two_pieces_do() {
         }
     }
     assert!(clear[0] + clear[1] > 97_000 && clear[0].min(clear[1]) > 20_000, "{clear:?}");
+}
+
+/// Mostly even, and at times mirrored, stretched or far from the origin.
+fn transform(rng: &mut Rng, center: Vec2) -> Affine2 {
+    let scale = [Vec2::ONE, Vec2::ONE, Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::new(1.0, 1.3)];
+    let angle = if rng.bool() { 0.0 } else { 7.0 * rng.f32() };
+    let place = center + vector(rng).as_vec2() * [0.1, 1.0, 2.0][rng.usize(..3)];
+    Affine2::from_scale_angle_translation(scale[rng.usize(..5)] * (0.5 + rng.f32()), angle, place)
+}
+
+#[test]
+fn a_disc_meets_a_disc_or_a_rectangle_as_any_two_pieces_do() {
+    let (mut rng, mut clear) = (Rng::with_seed(5), [[0; 2]; 3]);
+    for round in 0..60_000 {
+        let are_discs = [[true, true], [true, false], [false, true]][round % 3];
+        let center = Vec2::splat([0.0, 1000.0][rng.usize(..2)]);
+        let owned = are_discs.map(|is_disc| {
+            let quad = (!is_disc).then(|| Quad::new(2.0 * vector(&mut rng).as_vec2()));
+            let points = PointSet::new(is_disc.then(|| (Vec2::ZERO, rng.f32()))).unwrap();
+            (quad, Geometry::from(points), transform(&mut rng, center))
+        });
+        let [a, b] = owned
+            .each_ref()
+            .map(|(quad, it, at)| Placed::of(&Shape::of(*quad, it).at(*at)).unwrap());
+        assert!(matches!(Test::choose(&a, &b), Test::Discs(found) if found == are_discs));
+        let tolerance = a.tolerance(&b);
+        let Some(found) = discs::contact([&a.obb.quad, &b.obb.quad], are_discs, tolerance) else {
+            continue;
+        };
+        let plain = Test::Pieces.contact(&a, &b, Level::baseline());
+        assert_eq!(found.is_some(), plain.is_some(), "{owned:?}");
+        clear[round % 3][usize::from(found.is_some())] += 1;
+        let Some((found, plain)) = found.zip(plain) else { continue };
+        let pieces = [a, b].map(|it| it.lone_piece().unwrap().convex);
+        let needed = Separation::along(found.normal.into(), &pieces[0], &pieces[1]).depth as f32;
+        let error = (found.depth - needed).abs().max((found.depth - plain.depth).abs());
+        assert!(error < 4.0 * tolerance, "{found:?} {plain:?} {owned:?}");
+        assert_eq!([found.part, found.other_part], [plain.part, plain.other_part], "{owned:?}");
+        for shape in [a, b] {
+            let gap = shape.nearest(found.point.into(), f64::INFINITY).unwrap().1;
+            assert!(gap < 4.0 * f64::from(tolerance), "{found:?} {owned:?}");
+        }
+    }
+    assert!(clear.as_flattened().iter().all(|&count| count > 3000), "{clear:?}");
+}
+
+#[test]
+fn two_small_sets_of_circles_meet_as_any_two_sets_do() {
+    let (mut rng, mut hits) = (Rng::with_seed(6), 0);
+    for _ in 0..5000 {
+        let owned = [(); 2].map(|()| {
+            let count = rng.usize(2..=32);
+            let points = (0..count).map(|_| (vector(&mut rng).as_vec2(), 0.2 * rng.f32()));
+            (Geometry::from(PointSet::new(points).unwrap()), transform(&mut rng, Vec2::ZERO))
+        });
+        let [a, b] = owned.each_ref().map(|(it, at)| Placed::of(&Shape::from(it).at(*at)).unwrap());
+        let test @ Test::Circles(_) = Test::choose(&a, &b) else { continue };
+        let found = test.contact(&a, &b, Level::baseline());
+        assert_eq!(found, test.contact(&a, &b, Level::new()));
+        let plain = deepest(&a, &b).map_or(0.0, |it| it.push.depth as f32);
+        let error = (found.map_or(0.0, |it| it.depth) - plain).abs();
+        assert!(error < 4.0 * a.tolerance(&b), "{owned:?}");
+        hits += usize::from(found.is_some());
+    }
+    assert!(hits > 1000, "{hits}");
+}
+
+#[test]
+fn the_screen_rules_out_no_hit_and_most_misses() {
+    let (mut rng, mut misses, mut ruled_out) = (Rng::with_seed(7), 0, 0);
+    for _ in 0..50_000 {
+        let scale = [1e-7, 1.0, 1.0, 1e10][rng.usize(..4)];
+        let center = Vec2::splat([0.0, 1000.0][rng.usize(..2)]);
+        let [a, b] = [(); 2].map(|()| {
+            let size = vector(&mut rng).as_vec2()
+                * [Vec2::ONE, Vec2::ONE, Vec2::X, Vec2::ZERO][rng.usize(..4)];
+            let place = Affine2::from_scale(Vec2::splat(scale)) * transform(&mut rng, center);
+            Placed::of(&Shape::from(Quad::new(size)).at(place)).unwrap()
+        });
+        let way = if rng.bool() { DVec2::X } else { vector(&mut rng).normalize() };
+        let (screen, distance) = (Screen::new(&a.obb, &b.obb), 3.0 * scale * rng.f32());
+        assert!(!screen.are_apart() || a.contact(&b).is_none(), "{a:?} {b:?}");
+        let is_hit = a.first_obstacle(way, &b, distance.into()).is_some();
+        let stay_apart = screen.stay_apart(way.as_vec2(), distance);
+        assert!(!(is_hit && stay_apart), "{a:?} {b:?} {way} {distance}");
+        misses += usize::from(!is_hit);
+        ruled_out += usize::from(stay_apart);
+    }
+    assert!(2 * ruled_out > misses && misses < 49_000, "{ruled_out} of {misses}");
+}
+
+/// Scattered cells and a few slopes, around the corner where four chunks meet.
+fn grid(rng: &mut Rng) -> Geometry {
+    let (share, side) = ([0.02, 0.1, 0.5][rng.usize(..3)], [0.15, 0.5, 2.0][rng.usize(..3)]);
+    let cell =
+        |_| if rng.u16(..2000) == 0 { Cell::slope(0.0, 1.0) } else { (rng.f32() < share).into() };
+    Geometry::from(&Grid::from_fn(UVec2::splat(128), Vec2::splat(side), cell).unwrap())
+}
+
+#[test]
+fn a_ring_meets_a_grid_as_any_polygon_does() {
+    let (mut rng, mut clear, mut differing) = (Rng::with_seed(8), [0; 2], 0);
+    for _ in 0..60 {
+        let (grid, place) = (grid(&mut rng), transform(&mut rng, Vec2::ZERO));
+        let a = Placed::of(&Shape::from(&grid).at(place)).unwrap();
+        for _ in 0..100 {
+            let (star, center) =
+                (Geometry::polygon([star(&mut rng)]).unwrap(), 4.0 * vector(&mut rng));
+            let b =
+                Placed::of(&Shape::from(&star).at(transform(&mut rng, center.as_vec2()))).unwrap();
+            let cells = a.cells(a.tolerance(&b).into()).unwrap();
+            let Some((ring, borders)) = b.ring().zip(cells.borders(&Convex::quad(&b.obb.quad)))
+            else {
+                continue;
+            };
+            match (ring.test_borders(&borders, Level::new(), a.tolerance(&b)), deepest(&a, &b)) {
+                (Verdict::Unclear, _) => {}
+                (Verdict::Miss, None) => clear[0] += 1,
+                (Verdict::Hit(found), Some(plain)) => {
+                    clear[1] += 1;
+                    let is_same = (found.push.depth - plain.push.depth).abs() < 1e-4
+                        && found.push.normal.abs_diff_eq(plain.push.normal, 1e-4);
+                    // The general test stops looking after some crossings, and two may tie.
+                    assert!(
+                        is_same || found.point.distance(plain.point) > 1e-4,
+                        "{found:?} {plain:?}"
+                    );
+                    differing += usize::from(!is_same);
+                    for shape in [a, b] {
+                        assert!(shape.nearest(found.point, 1e-4).is_some(), "{found:?}");
+                    }
+                }
+                _ => panic!("{a:?} {b:?}"),
+            }
+        }
+    }
+    assert!(clear[0].min(clear[1]) > 1000 && differing < clear[1] / 10, "{clear:?} {differing}");
+}
+
+#[test]
+fn a_ray_meets_a_grid_or_a_ring_as_it_does_any_polygon() {
+    let (mut rng, mut clear) = (Rng::with_seed(9), [[0; 2]; 2]);
+    for round in 0..120 {
+        let geometry = if round % 2 == 0 {
+            grid(&mut rng)
+        } else {
+            Geometry::polygon([star(&mut rng)]).unwrap()
+        };
+        let place = if rng.bool() { Affine2::IDENTITY } else { transform(&mut rng, Vec2::ZERO) };
+        let shape = Placed::of(&Shape::from(&geometry).at(place)).unwrap();
+        for _ in 0..200 {
+            // Some start on borders and run through corners.
+            let [origin, way] = [3.0, 3.0].map(|reach| {
+                let any = vector(&mut rng) * reach;
+                if rng.u8(..4) == 0 { (any * 4.0).round() / 4.0 } else { any }
+            });
+            let (direction, tolerance) = (way.normalize_or(DVec2::X), shape.obb.tolerance.into());
+            let (ray, limit) = (Ray { origin, direction, tolerance }, [2.0, 100.0][rng.usize(..2)]);
+            let quickly = match shape.cells(tolerance) {
+                Some(cells) => cells.cast_ray(&ray, limit),
+                None => shape.ring().and_then(|ring| ring.cast_ray(&ray)),
+            };
+            let Some(found) = quickly.filter(|_| shape.lone_piece().is_none()) else { continue };
+            let (found, plain) =
+                (found.filter(|it| it.distance < limit), shape.cast_through_trees(&ray, limit));
+            clear[round % 2][usize::from(found.is_some())] += 1;
+            assert_eq!(found.map(|it| it.part), plain.map(|it| it.part), "{round}");
+            if let Some((found, plain)) = found.zip(plain) {
+                let error = (found.distance - plain.distance) * plain.normal.dot(direction);
+                assert!(
+                    error.abs() < tolerance && found.normal.abs_diff_eq(plain.normal, 1e-5),
+                    "{found:?} {plain:?}"
+                );
+            }
+        }
+    }
+    assert!(clear.as_flattened().iter().all(|&count| count > 500), "{clear:?}");
 }

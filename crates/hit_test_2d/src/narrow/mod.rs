@@ -1,6 +1,6 @@
 //! Exact tests between two shapes.
 //!
-//! [`dispatch`] chooses the test. Rectangles, capsules, small polygons and small sets of points
+//! [`dispatch`] chooses the test. Rectangles, circles, capsules, small polygons and small sets of points
 //! have vectorised kernels, and a [`lattice`] has kernels on its bits. In general a shape is a [`tree`] of convex pieces in `f64`, and
 //! [`outline`] is for pieces that are joined.
 
@@ -16,6 +16,7 @@ mod span;
 // Two whole shapes.
 mod best;
 mod capsules;
+mod discs;
 mod dispatch;
 mod few_circles;
 mod few_ovals;
@@ -32,6 +33,7 @@ mod approach;
 mod cast;
 mod path;
 mod ray;
+mod screen;
 mod seam;
 mod sweep;
 
@@ -44,11 +46,13 @@ use glam::Vec2;
 
 pub(crate) use approach::{Approach, Blocked, Body};
 pub(crate) use capsules::CapsuleBatch;
+pub(crate) use discs::Settled;
 pub(crate) use dispatch::Test;
 pub(crate) use few_circles::{Choice, FewCircles};
 pub(crate) use lattice::{Stencil, cells_under};
 pub(crate) use path::Path;
 pub(crate) use placed::Placed;
+pub(crate) use screen::Screen;
 pub(crate) use seam::Seam;
 pub(crate) use sweep::Touch;
 

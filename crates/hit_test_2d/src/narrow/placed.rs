@@ -65,6 +65,11 @@ impl<'a> Placed<'a> {
         self.shape.rest.is_none()
     }
 
+    #[inline(always)]
+    pub(super) fn is_disc(&self) -> bool {
+        self.shape.is_disc()
+    }
+
     /// The shape, if that is all it is.
     #[inline(always)]
     pub(super) fn few_circles(&self) -> Option<FewCircles<'a>> {

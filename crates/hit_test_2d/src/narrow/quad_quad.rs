@@ -16,11 +16,11 @@ use crate::{Contact, Corner, Corners, Part, Quad, ROUNDING};
 #[derive(Debug)]
 #[repr(align(64))]
 pub(crate) struct Batch<const N: usize> {
-    first: [[f32; N]; 6],
-    second: [[f32; N]; 6],
-    tolerance: [f32; N],
+    pub(super) first: [[f32; N]; 6],
+    pub(super) second: [[f32; N]; 6],
+    pub(super) tolerance: [f32; N],
     /// Normal x and y, depth, point x and y, and the bits of both sets of corners.
-    results: [[f32; N]; 6],
+    pub(super) results: [[f32; N]; 6],
 }
 
 impl<const N: usize> Default for Batch<N> {
@@ -42,26 +42,26 @@ impl<const N: usize> Batch<N> {
         self.tolerance[pair] = tolerance;
     }
 
-    /// Tests the first `len` pairs, at most 64, and returns a bit for each that overlaps. Those
-    /// whose bit is set in `wanted` get a contact too.
-    pub fn test(&mut self, level: Level, len: usize, wanted: u64) -> u64 {
-        dispatch!(level, simd => self.test_widest(simd, len, wanted))
+    /// Tests the `pairs` whose bits are set, and returns a bit for each that overlaps. Those that
+    /// are `wanted` get a contact too.
+    pub fn test(&mut self, level: Level, pairs: u64, wanted: u64) -> u64 {
+        dispatch!(level, simd => self.test_widest(simd, pairs, wanted & pairs))
     }
 
     #[inline(always)]
-    fn test_widest<S: Simd>(&mut self, simd: S, len: usize, wanted: u64) -> u64 {
-        self.test_with::<S, S::f32s>(simd, len, wanted)
+    fn test_widest<S: Simd>(&mut self, simd: S, pairs: u64, wanted: u64) -> u64 {
+        self.test_with::<S, S::f32s>(simd, pairs, wanted)
     }
 
     #[inline(always)]
     fn test_with<S: Simd, V: SimdFloat<S, Element = f32>>(
         &mut self,
         simd: S,
-        len: usize,
+        pairs: u64,
         wanted: u64,
     ) -> u64 {
         let mut hits = 0;
-        for start in (0..len).step_by(V::LEN) {
+        for start in vectors_with(pairs, V::LEN) {
             let a = Quads::<V>::load(simd, &self.first, start);
             let b = Quads::<V>::load(simd, &self.second, start);
             let tolerance = V::from_slice(simd, &self.tolerance[start..start + V::LEN]);
@@ -73,7 +73,7 @@ impl<const N: usize> Batch<N> {
                 }
             }
         }
-        hits & u64::MAX.unbounded_shr(64 - len as u32)
+        hits & pairs
     }
 
     /// The contact of a pair that [`Self::test`] found to overlap.
@@ -105,18 +105,25 @@ pub(crate) fn contact(a: &Quad, b: &Quad, tolerance: f32) -> Option<Contact> {
     (hits != 0).then(|| batch.contact(0))
 }
 
-/// Adding this to a small whole number leaves that number in the float's lowest bits.
-const WHOLE_NUMBER_BIAS: f32 = 8_388_608.0;
+/// Where each vector of `width` lanes starts that has any of these lanes.
+#[inline(always)]
+pub(super) fn vectors_with(lanes: u64, width: usize) -> impl Iterator<Item = usize> {
+    let end = (u64::BITS - lanes.leading_zeros()) as usize;
+    (0..end).step_by(width).filter(move |start| lanes >> start << (64 - width) != 0)
+}
 
-struct Quads<V> {
-    center: [V; 2],
-    half_x: [V; 2],
-    half_y: [V; 2],
+/// Adding this to a small whole number leaves that number in the float's lowest bits.
+pub(super) const WHOLE_NUMBER_BIAS: f32 = 8_388_608.0;
+
+pub(super) struct Quads<V> {
+    pub center: [V; 2],
+    pub half_x: [V; 2],
+    pub half_y: [V; 2],
 }
 
 impl<V> Quads<V> {
     #[inline(always)]
-    fn load<S: Simd, const N: usize>(simd: S, columns: &[[f32; N]; 6], start: usize) -> Self
+    pub fn load<S: Simd, const N: usize>(simd: S, columns: &[[f32; N]; 6], start: usize) -> Self
     where
         V: SimdFloat<S, Element = f32>,
     {
@@ -198,7 +205,7 @@ fn test<S: Simd, V: SimdFloat<S, Element = f32>>(
 }
 
 #[inline(always)]
-fn dot<S: Simd, V: SimdFloat<S>>(a: [V; 2], b: [V; 2]) -> V {
+pub(super) fn dot<S: Simd, V: SimdFloat<S>>(a: [V; 2], b: [V; 2]) -> V {
     a[0] * b[0] + a[1] * b[1]
 }
 

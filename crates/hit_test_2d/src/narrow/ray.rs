@@ -11,6 +11,9 @@ use super::span::{cover_entry, span};
 use super::tree::{Branch, Tree, gap};
 use crate::Part;
 
+/// A kernel passes on a ray that comes within this many times the tolerance of a corner.
+pub(super) const CLEARANCE: f64 = 8.0;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RayHit {
     pub part: Part,
@@ -27,6 +30,17 @@ impl Placed<'_> {
         if let Some(piece) = self.lone_piece() {
             return ray.hit(None, &piece, limit);
         }
+        let quickly = match self.cells(ray.tolerance) {
+            Some(cells) => cells.cast_ray(&ray, limit),
+            None => self.ring().and_then(|ring| ring.cast_ray(&ray)),
+        };
+        quickly.map_or_else(
+            || self.cast_through_trees(&ray, limit),
+            |hit| hit.filter(|it| it.distance < limit),
+        )
+    }
+
+    pub(super) fn cast_through_trees(&self, ray: &Ray, limit: f64) -> Option<RayHit> {
         let mut first = None::<RayHit>;
         self.for_each_tree(|tree| {
             first = ray.cast(tree, first.map_or(limit, |hit| hit.distance)).or(first)
@@ -35,10 +49,10 @@ impl Placed<'_> {
     }
 }
 
-struct Ray {
-    origin: DVec2,
-    direction: DVec2,
-    tolerance: f64,
+pub(super) struct Ray {
+    pub origin: DVec2,
+    pub direction: DVec2,
+    pub tolerance: f64,
 }
 
 impl Ray {

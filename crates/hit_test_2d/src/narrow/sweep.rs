@@ -78,7 +78,12 @@ impl<'t, 'a> Sweep<'t, 'a> {
             }
         };
         let mut first = None;
-        self.trees[0].search(self.trees[1], limit, score, |found| {
+        let near = match has_inside {
+            true => Some([self.near_the_way(0)?, self.near_the_way(1)?]),
+            false => None,
+        };
+        let trees = near.as_ref().map_or(self.trees, <[_; 2]>::each_ref);
+        trees[0].search(trees[1], limit, score, |found| {
             let pieces = [found.mine, found.yours];
             let meeting = self.meeting(
                 found.score,
@@ -90,6 +95,18 @@ impl<'t, 'a> Sweep<'t, 'a> {
             limit
         });
         first.map(|meeting| (meeting.time, self.touch(&meeting)))
+    }
+
+    /// Of a grid or mask at rest, the other comes near only a few cells. `None` if none has a side.
+    fn near_the_way(&self, i: usize) -> Option<Tree<'a>> {
+        let resting = self.outlines[i].filter(|_| self.paths[i].is_at_rest());
+        let Some(cells) = resting.and_then(|it| it.cells(self.tolerance)) else {
+            return Some(*self.trees[i]);
+        };
+        let (cover, path) = (&self.trees[1 - i].root.piece.convex, self.paths[1 - i]);
+        let margin = path.swing(cover) * self.until + 4.0 * LINING * self.tolerance;
+        let ends = [0.0, self.until].map(|time| path.carry(cover, time));
+        Some(self.trees[i].beneath(cells.node_along(ends, margin)?))
     }
 
     /// Whether the polygons' sides in a meeting face a move without turning, rather than lie along

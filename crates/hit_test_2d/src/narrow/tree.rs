@@ -105,6 +105,15 @@ impl<'a> Tree<'a> {
         Self { root, opens_heaps: true, ..*self }
     }
 
+    /// Only what is beneath one node.
+    #[inline]
+    pub fn beneath(&self, node: NodeId) -> Self {
+        let root = self
+            .source
+            .map_or(self.root, |(kind, frame)| Branch::new(kind, frame, node, self.opens_heaps));
+        Self { root, ..*self }
+    }
+
     /// Visits pairs of pieces that score below `limit`. Each visit returns the limit from then on.
     #[inline]
     pub fn search(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use hit_test_2d::detector::{Description, Detector, Ended, OneThread, Placement, Runner};
+use hit_test_2d::detector::{Description, Detector, Ended, OneThread, Placement, Runner, Stage};
 use hit_test_2d::glam::{Affine2, Vec2};
 use hit_test_2d::{Contact, Layers, PointSet, Quad, contact};
 
@@ -65,6 +65,7 @@ fn matches_all_pairs(count: usize, place: impl Fn(&mut Rng, usize) -> Affine2) {
                 }
             }
         }
+        detector.expect_to_read_all_pairs((step + count) % 4 == 0);
         detector.step(&mut Threads(1 + step % 3)).unwrap();
 
         let expected = all_pairs(&world);
@@ -77,6 +78,9 @@ fn matches_all_pairs(count: usize, place: impl Fn(&mut Rng, usize) -> Affine2) {
         for &([a, b], contact) in &found {
             assert_eq!(detector.pair(b, a).map(|pair| pair.contact), Some(contact));
         }
+        let mut twin = Detector::default();
+        twin.restore(&detector.snapshot(&Default::default()), &OneThread, |_, _| {});
+        assert!(twin.pairs().flatten().eq(detector.pairs().flatten()));
         assert!(detector.ended().is_sorted_by_key(|ended| ended.bodies));
         assert!(detector.started().is_sorted_by_key(|pair| pair.bodies));
         assert!(
@@ -242,6 +246,44 @@ fn the_limit_counts_resting_pairs_too_and_is_exact() {
     detector.set_pair_limit(46);
     assert_eq!(detector.step(&mut OneThread), Ok(()));
     assert!(detector.started().map(|pair| pair.bodies).eq([[10, 11]]));
+}
+
+#[test]
+fn a_crowd_that_has_not_changed_is_not_searched_again() {
+    /// Counts the stages of all steps.
+    struct Stages(usize);
+    impl Runner for Stages {
+        fn threads(&self) -> usize {
+            1
+        }
+
+        fn for_each<S: Send, J: Send>(
+            &self,
+            scratch: &mut [S],
+            jobs: impl Iterator<Item = J> + Send,
+            work: impl Fn(&mut S, J) + Sync,
+        ) {
+            OneThread.for_each(scratch, jobs, work);
+        }
+
+        fn finished(&mut self, _: Stage) {
+            self.0 += 1;
+        }
+    }
+    let (mut detector, mut stages) = (Detector::default(), Stages(0));
+    detector.set_pair_limit(45);
+    (0..11).for_each(|id| detector.place(id, &square_at(Vec2::ZERO)).unwrap());
+    let refusal = detector.step(&mut stages).unwrap_err();
+    let searched = stages.0;
+    for _ in 0..300 {
+        detector.place(0, &square_at(Vec2::ZERO)).unwrap();
+        assert_eq!(detector.step(&mut stages), Err(refusal));
+    }
+    assert!(searched > 0 && stages.0 == searched);
+
+    detector.place(0, &square_at(Vec2::X * 50.0)).unwrap();
+    assert_eq!(detector.step(&mut stages), Ok(()));
+    assert_eq!(detector.started().count(), 45);
 }
 
 #[test]

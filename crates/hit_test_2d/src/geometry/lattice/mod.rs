@@ -108,6 +108,14 @@ impl Lattice {
         if self.is_mask { Part::of_pixel(cell.as_uvec2()) } else { Part::of_cell(cell.as_uvec2()) }
     }
 
+    /// The node for all sides in an area, if there are any.
+    #[inline]
+    pub fn node_of(&self, area: Area) -> Option<NodeId> {
+        Some(self.cells.edges_in(area))
+            .filter(|it| !it.is_empty())
+            .map(|it| Address::Area(it).pack())
+    }
+
     /// Whether another corner shares end 0 or 1 of a piece.
     pub fn is_pinched(&self, piece: NodeId, end: usize) -> bool {
         self.cells.joint(&self.side(piece), end).1 > 1

@@ -2,7 +2,9 @@
 //! an [outline](super::outline).
 
 mod blocks;
+mod borders;
 mod masks;
+mod ray;
 mod stencil;
 mod surface;
 #[cfg(test)]
@@ -16,8 +18,9 @@ use glam::{DAffine2, DVec2, IVec2};
 use super::convex::Convex;
 use super::piece::{Piece, Verdict};
 use crate::Part;
-use crate::geometry::Lattice;
 use crate::geometry::lattice::{Area, WINDOW};
+use crate::geometry::{Lattice, NodeId};
+pub(super) use borders::Borders;
 pub(crate) use stencil::{Stencil, cells_under};
 
 /// The kernels need the tolerance to be less than this share of a cell.
@@ -56,6 +59,16 @@ impl<'a> PlacedCells<'a> {
     pub fn is_clear_of(&self, convex: &Convex) -> bool {
         let cells = &self.lattice.cells;
         cells.is_clear(self.area_under(convex).within(cells.bounds()))
+    }
+
+    /// The node for all sides that something may come within `margin` of as it goes straight
+    /// between two places, if there are any.
+    #[inline]
+    pub fn node_along(&self, ends: [Convex; 2], margin: f64) -> Option<NodeId> {
+        let [[low, high], [other_low, other_high]] = ends.map(|it| it.bounds_in(&self.to_cells));
+        let margin = self.margin * (margin / self.tolerance);
+        self.lattice
+            .node_of(Area::under(low.min(other_low) - margin, high.max(other_high) + margin))
     }
 
     /// The part that a point is deeper inside of than the tolerance, if any. The outer `None` is

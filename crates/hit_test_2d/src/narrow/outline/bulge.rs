@@ -43,19 +43,18 @@ pub(in crate::narrow) trait Walk {
 /// The sides alone need a move of `least` to part. No climb goes on past a few times the smaller
 /// shape's `reach`, as the other may be a whole mountain.
 #[inline(always)]
-pub(in crate::narrow) fn measure<W: Walk>(
-    outlines: [&W; 2],
-    sides: [Side; 2],
+pub(in crate::narrow) fn measure(
+    (a, b): (&impl Walk, &impl Walk),
+    [mine, yours]: [Side; 2],
     least: f64,
     reach: f64,
 ) -> Separation {
-    let ([a, b], [mine, yours]) = (outlines, sides);
     let mut best = Separation { normal: DVec2::X, depth: f64::INFINITY };
     for &sign in a.facings() {
-        best = best.or_shallower(behind_faces([a, b], [mine, yours], sign, 8.0 * reach));
+        best = best.or_shallower(behind_faces((a, b), [mine, yours], sign, 8.0 * reach));
     }
     for &sign in b.facings() {
-        best = best.or_shallower(behind_faces([b, a], [yours, mine], sign, 8.0 * reach).flipped());
+        best = best.or_shallower(behind_faces((b, a), [yours, mine], sign, 8.0 * reach).flipped());
     }
     if best.depth.is_finite() {
         Separation { depth: best.depth.max(least), ..best }
@@ -67,8 +66,8 @@ pub(in crate::narrow) fn measure<W: Walk>(
 /// How far the other outline reaches behind a side, or behind those that follow it around a bulge
 /// while that gets less. The depth is infinite if it is not between 0 and `most`.
 #[inline(always)]
-fn behind_faces<W: Walk>(
-    [outline, other]: [&W; 2],
+fn behind_faces(
+    (outline, other): (&impl Walk, &impl Walk),
     [first, mut top]: [Side; 2],
     sign: f64,
     most: f64,

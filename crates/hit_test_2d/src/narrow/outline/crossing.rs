@@ -62,7 +62,7 @@ pub(in crate::narrow) fn crossing<'a>(
         return nested();
     };
     let [mine, yours] = [a, b].map(|it| it.tree.root.size.unwrap_or(f64::INFINITY));
-    let push = bulge::measure([a, b], sides, depth, mine.min(yours));
+    let push = bulge::measure((a, b), sides, depth, mine.min(yours));
     Some(Overlap { push, point, parts: [a.part(&sides[0]), b.part(&sides[1])] })
 }
 

@@ -13,44 +13,70 @@ use crate::narrow::piece::Overlap;
 
 #[inline(always)]
 pub(super) fn test<S: Simd>(simd: S, [a, b]: &[Sides; 2], tolerance: f32, slack: f32) -> Verdict {
-    const ROW: usize = 8 * MOST_EIGHTS;
     let margin = 2.0 * tolerance + slack;
-    let mut per_lengths = [[[0.0; 8]; MOST_EIGHTS]; 2];
-    for (ring, per_lengths) in [a, b].into_iter().zip(&mut per_lengths) {
-        for (eight, per_length) in ring.eights.iter().zip(per_lengths) {
-            Eight::load(simd, eight).length_squared().sqrt().recip().store_array(per_length);
-        }
-    }
-    let mut clearest = Best::new(simd);
+    let (per_lengths, mut crossings) = (a.per_lengths(simd), Crossings::new(simd, b));
     for row in set_bits(near(simd, a, b, margin)) {
-        let (from, way, per_own_length) =
-            (a.start(row), a.way(row), per_lengths[0][row / 8 % MOST_EIGHTS][row % 8]);
-        for (number, (yours, per_length)) in b.eights.iter().zip(&per_lengths[1]).enumerate() {
-            // How far each reaches to both sides of the other's line. It is negative if it does not.
-            let yours = Eight::load(simd, yours);
-            let half_sine = (yours.way_y * way.x - yours.way_x * way.y) * 0.5;
-            let theirs = (yours.y - from.y) * way.x - (yours.x - from.x) * way.y;
-            let mine = (half_sine.abs() - (yours.left(from) - half_sine).abs())
-                * f32x8::load_array_ref(simd, per_length);
-            let theirs = (half_sine.abs() - (theirs + half_sine).abs()) * per_own_length;
-            clearest.offer(mine.min(theirs), row * ROW + 8 * number);
-        }
+        crossings.offer(row, a.start(row), a.way(row), per_lengths[row / 8 % MOST_EIGHTS][row % 8]);
     }
-    let (depth, number) = clearest.get();
+    let (depth, row, column) = crossings.clearest();
     if depth <= margin {
         let is_apart =
             depth < -margin && !encloses(simd, a, b.start(0)) && !encloses(simd, b, a.start(0));
         return if is_apart { Verdict::Miss } else { Verdict::Unclear };
     }
-    let (row, column) = (number / ROW, number % ROW);
-    let sides @ [mine, yours] = [a.side(row), b.side(column)];
-    let along =
-        mine.way().perp_dot(mine.ends[0] - yours.ends[0]) / mine.way().perp_dot(yours.way());
+    let sides = [a.side(row), b.side(column)];
     Verdict::Hit(Overlap {
-        push: bulge::measure([a, b], sides, depth.into(), a.reach.min(b.reach).into()),
-        point: yours.ends[0] + yours.way() * along,
+        push: bulge::measure((a, b), sides, depth.into(), a.reach.min(b.reach).into()),
+        point: crossing_point(sides),
         parts: [a.local.parts[row], b.local.parts[column]],
     })
+}
+
+/// Finds where other sides cross those of a ring most clearly.
+pub(super) struct Crossings<'a, S: Simd> {
+    simd: S,
+    ring: &'a Sides<'a>,
+    per_lengths: [[f32; 8]; MOST_EIGHTS],
+    clearest: Best<S>,
+}
+
+impl<'a, S: Simd> Crossings<'a, S> {
+    const ROW: usize = 8 * MOST_EIGHTS;
+
+    #[inline(always)]
+    pub fn new(simd: S, ring: &'a Sides<'a>) -> Self {
+        Self { simd, ring, per_lengths: ring.per_lengths(simd), clearest: Best::new(simd) }
+    }
+
+    #[inline(always)]
+    pub fn offer(&mut self, row: usize, from: Vec2, way: Vec2, per_own_length: f32) {
+        for (number, (yours, per_length)) in
+            self.ring.eights.iter().zip(&self.per_lengths).enumerate()
+        {
+            // How far each reaches to both sides of the other's line. It is negative if it does not.
+            let yours = Eight::load(self.simd, yours);
+            let half_sine = (yours.way_y * way.x - yours.way_x * way.y) * 0.5;
+            let theirs = (yours.y - from.y) * way.x - (yours.x - from.x) * way.y;
+            let mine = (half_sine.abs() - (yours.left(from) - half_sine).abs())
+                * f32x8::load_array_ref(self.simd, per_length);
+            let theirs = (half_sine.abs() - (theirs + half_sine).abs()) * per_own_length;
+            self.clearest.offer(mine.min(theirs), row * Self::ROW + 8 * number);
+        }
+    }
+
+    /// How far its sides must move to part, the row that one was offered with, and the ring's own.
+    #[inline(always)]
+    pub fn clearest(&self) -> (f32, usize, usize) {
+        let (depth, number) = self.clearest.get();
+        (depth, number / Self::ROW, number % Self::ROW)
+    }
+}
+
+#[inline(always)]
+pub(super) fn crossing_point([mine, yours]: [Side; 2]) -> DVec2 {
+    let along =
+        mine.way().perp_dot(mine.ends[0] - yours.ends[0]) / mine.way().perp_dot(yours.way());
+    yours.ends[0] + yours.way() * along
 }
 
 /// A bit for each side that comes within the circle around the other ring.
@@ -70,7 +96,7 @@ fn near<S: Simd>(simd: S, ring: &Sides, other: &Sides, margin: f32) -> u64 {
 
 /// For a point that is clear of all sides.
 #[inline(always)]
-fn encloses<S: Simd>(simd: S, ring: &Sides, point: Vec2) -> bool {
+pub(super) fn encloses<S: Simd>(simd: S, ring: &Sides, point: Vec2) -> bool {
     let (mut above, mut left) = (0, 0);
     for (number, eight) in ring.eights.iter().enumerate() {
         let eight = Eight::load(simd, eight);
@@ -85,12 +111,21 @@ fn encloses<S: Simd>(simd: S, ring: &Sides, point: Vec2) -> bool {
 
 impl Sides<'_> {
     #[inline(always)]
+    fn per_lengths<S: Simd>(&self, simd: S) -> [[f32; 8]; MOST_EIGHTS] {
+        let mut per_lengths = [[0.0; 8]; MOST_EIGHTS];
+        for (eight, per_length) in self.eights.iter().zip(&mut per_lengths) {
+            Eight::load(simd, eight).length_squared().sqrt().recip().store_array(per_length);
+        }
+        per_lengths
+    }
+
+    #[inline(always)]
     fn real_lanes(&self) -> u64 {
         (1 << self.local.parts.len()) - 1
     }
 
     #[inline(always)]
-    fn side(&self, index: usize) -> Side {
+    pub(super) fn side(&self, index: usize) -> Side {
         let (from, way) = (DVec2::from(self.start(index)), DVec2::from(self.way(index)));
         Side {
             number: index as NodeId,

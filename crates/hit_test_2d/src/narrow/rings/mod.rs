@@ -1,10 +1,12 @@
-//! Two small polygons, eight sides at a time and in `f32`.
+//! Small polygons, eight sides at a time and in `f32`.
 //!
 //! These kernels decide only what is clear at that precision, and leave the rest to the general
 //! tests. Only exactly rounded operations are used, so every instruction set gives the same bits.
 
 mod concave;
 mod convex;
+mod grid;
+mod ray;
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 use glam::{Affine2, DVec2, Mat2, Vec2};
