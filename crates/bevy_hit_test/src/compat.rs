@@ -18,6 +18,9 @@ pub(crate) mod sprite {
 
     use crate::sprite::{Look, Renderer};
 
+    /// The one that is not [`Sprite`].
+    pub(crate) type OtherSprite = SpriteMesh;
+
     #[derive(QueryData)]
     pub(crate) struct AnySprite {
         plain: Option<Ref<'static, Sprite>>,

@@ -18,6 +18,9 @@ pub(crate) mod sprite {
 
     use crate::sprite::{Look, Renderer};
 
+    /// There is only the one.
+    pub(crate) type OtherSprite = Sprite;
+
     #[derive(QueryData)]
     pub(crate) struct AnySprite {
         sprite: Option<Ref<'static, Sprite>>,

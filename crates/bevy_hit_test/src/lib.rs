@@ -66,6 +66,7 @@ mod mover;
 mod picking;
 mod plugin;
 mod query;
+mod scan;
 mod shapes;
 mod side;
 mod snapshot;

@@ -14,6 +14,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct HitTestPlugin {
     schedule: InternedScheduleLabel,
+    writes_collisions: bool,
 }
 
 impl HitTestPlugin {
@@ -22,7 +23,16 @@ impl HitTestPlugin {
     /// Outside [`PostUpdate`], `GlobalTransform` is stale, so shapes are placed from the current
     /// `Transform`s of the entity and its ancestors.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern() }
+        Self { schedule: schedule.intern(), writes_collisions: true }
+    }
+
+    /// Writes no [`Collision`](crate::Collision) messages, which come for every pair in every step
+    /// and are much of the cost of a crowded or resting world.
+    ///
+    /// Starts, ends and [`Collisions`](crate::Collisions) give the same answers as ever.
+    #[must_use]
+    pub fn without_collision_messages(self) -> Self {
+        Self { writes_collisions: false, ..self }
     }
 }
 
@@ -85,7 +95,7 @@ impl Plugin for HitTestPlugin {
             );
         shapes::build(app);
         mover::build(app);
-        step::build(app, self.schedule);
+        step::build(app, self.schedule, self.writes_collisions);
         #[cfg(feature = "sprite")]
         crate::sprite::build(app, self.schedule);
         #[cfg(feature = "picking")]

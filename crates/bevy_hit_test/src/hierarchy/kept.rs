@@ -3,45 +3,45 @@
 //! What has moved is then told by value. A change tick cannot tell it, as rollback and
 //! interpolation rewrite a `Transform` with what it already holds.
 
-use bevy::ecs::entity::{Entities, EntityHashMap, EntityIndex, MapEntities};
+use bevy::ecs::entity::{Entities, EntityIndex, MapEntities};
 use bevy::prelude::*;
 use hit_test_2d::archive::{Archive, Edits};
 
 use super::Pose;
+use super::dense::DenseMap;
+use super::packed::{Kept, Place};
 
 /// This counts as changed by each step and each restore, and by nothing else.
 #[derive(Resource, Default)]
 pub(crate) struct Poses {
-    kept: EntityHashMap<Kept>,
+    kept: DenseMap<Kept>,
     /// By the entity's index.
     edits: Edits,
-    step: u64,
-}
-
-/// An entity's parent and `Transform`.
-pub(super) type Place = (Option<Entity>, Transform);
-
-#[derive(Default)]
-pub(super) struct Kept {
-    pub pose: Pose,
-    /// `None` if it had no `Transform`.
-    pub place: Option<Place>,
-    /// The last step that looked at it.
+    /// By the same, the last step that looked at it. They are apart as that is often all that is asked.
+    visits: Vec<u64>,
     step: u64,
 }
 
 impl Poses {
+    #[inline]
     pub fn keeps(&self, entity: Entity) -> bool {
-        self.kept.contains_key(&entity)
+        self.get(entity).is_some()
     }
 
     /// Whether it is kept, and this step has looked at it.
+    #[inline]
     pub fn is_current(&self, entity: Entity) -> bool {
         self.current(entity).is_some()
     }
 
+    /// Whether this step has looked at it, though it may not be kept.
+    #[inline(always)]
+    pub fn was_visited(&self, entity: Entity) -> bool {
+        self.visits.get(entity.index_u32() as usize) == Some(&self.step)
+    }
+
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.kept.keys().copied()
+        self.kept.keys()
     }
 
     /// It rises with each step and each restore.
@@ -50,56 +50,82 @@ impl Poses {
     }
 
     pub fn global(&self, entity: Entity) -> Option<GlobalTransform> {
-        self.get(entity).map(|kept| kept.pose.global)
+        self.get(entity).map(Kept::global)
     }
 
     /// Takes note that an entity has been shifted since it was gathered, and returns its pose.
     pub fn correct(&mut self, entity: Entity, local: Transform, global: GlobalTransform) -> Pose {
-        let Some(Kept { pose, place, .. }) = self.kept.get_mut(&entity) else {
-            return Pose::default().at(global);
-        };
+        let Some(kept) = self.kept.get_mut(entity) else { return Pose::default().at(global) };
         self.edits.note(entity.index_u32());
-        let origin = global.translation().xy();
-        pose.pivot = pose.pivot.map(|pivot| pivot + origin - pose.global.translation().xy());
-        pose.largest_coordinate = pose.largest_coordinate.max(origin.abs().max_element());
-        (pose.global, *place) = (global, place.map(|(parent, _)| (parent, local)));
-        *pose
+        let (origin, before) = (global.translation().xy(), kept.pose());
+        let pivot = before.pivot.map(|pivot| pivot + origin - before.global.translation().xy());
+        let pose = Pose { pivot, ..before.reaching(global) };
+        kept.set_pose(&pose);
+        kept.set_local(&local);
+        pose
     }
 
     pub fn forget(&mut self, entity: Entity) {
-        if self.kept.remove(&entity).is_some_and(|kept| kept.place.is_some()) {
+        if self.kept.remove(entity).is_some_and(|kept| kept.has_place()) {
             self.edits.note(entity.index_u32());
         }
     }
 
     pub(super) fn begin_step(&mut self) {
         self.step += 1;
-        if self.kept.capacity() > 8 * self.kept.len() + 1024 {
-            self.kept.shrink_to_fit();
+        self.kept.trim();
+        if self.visits.len() > self.kept.indices() {
+            self.visits.truncate(self.kept.indices());
+            self.visits.shrink_to_fit();
         }
     }
 
     #[inline]
     pub(super) fn get(&self, entity: Entity) -> Option<&Kept> {
-        self.kept.get(&entity)
+        self.kept.get(entity)
     }
 
     #[inline]
     pub(super) fn current(&self, entity: Entity) -> Option<&Kept> {
-        self.get(entity).filter(|kept| kept.step == self.step)
+        self.get(entity).filter(|_| self.was_visited(entity))
     }
 
     /// Counts an entity as looked at. If it already was, this returns its pose.
     #[inline]
     pub(super) fn visit(&mut self, entity: Entity) -> Option<Pose> {
-        let kept = self.kept.entry(entity).or_default();
-        (std::mem::replace(&mut kept.step, self.step) == self.step).then_some(kept.pose)
+        let known = self.current(entity).map(Kept::pose);
+        self.kept.get_or_default(entity);
+        self.note_visit(entity);
+        known
     }
 
     #[inline]
     pub(super) fn keep(&mut self, entity: Entity, pose: Pose, place: Option<Place>) {
+        let kept = self.kept.get_or_default(entity);
+        kept.set_pose(&pose);
+        kept.set_place(place);
+        self.note_move(entity);
+    }
+
+    /// An entity that was last seen under the same parent. Any change must be [noted](Self::note_move).
+    #[inline(always)]
+    pub(super) fn edit(&mut self, entity: Entity, parent: Option<Entity>) -> Option<&mut Kept> {
+        self.kept.get_mut(entity).filter(|kept| kept.is_placed_in(parent))
+    }
+
+    #[inline(always)]
+    pub(super) fn note_move(&mut self, entity: Entity) {
         self.edits.note(entity.index_u32());
-        self.kept.insert(entity, Kept { pose, place, step: self.step });
+        self.note_visit(entity);
+    }
+
+    #[inline(always)]
+    fn note_visit(&mut self, entity: Entity) {
+        let index = entity.index_u32() as usize;
+        if index >= self.visits.len() {
+            self.visits.resize(index + 1, 0);
+        }
+        self.visits[index] = self.step;
     }
 }
 
@@ -147,8 +173,8 @@ impl Poses {
 
     fn saved(&self, index: u32, entities: &Entities) -> Option<SavedPose> {
         let entity = entities.resolve_from_index(EntityIndex::from_raw_u32(index)?);
-        let Kept { pose, place, .. } = self.get(entity)?;
-        Some(SavedPose { entity, global: pose.global, place: (*place)? })
+        let kept = self.get(entity)?;
+        Some(SavedPose { entity, global: kept.global(), place: kept.place()? })
     }
 }
 

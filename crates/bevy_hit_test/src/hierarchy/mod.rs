@@ -3,8 +3,10 @@
 //! [`Tree`] walks it, [`Inherited`] is what an entity takes from its ancestors, and [`Poses`] keeps
 //! where things are. Something new to inherit goes into `inherited.rs`.
 
+mod dense;
 mod inherited;
 mod kept;
+mod packed;
 mod pose;
 mod poses;
 mod tree;

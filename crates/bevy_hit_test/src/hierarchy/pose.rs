@@ -47,6 +47,23 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
+    pub(super) const ORIGIN: Self = Self {
+        global: GlobalTransform::IDENTITY,
+        largest_coordinate: 0.0,
+        pivot: None,
+        carrier: None,
+        is_unpropagated_root: false,
+        is_cut_off: false,
+    };
+
+    /// At a place that counts toward the largest coordinate.
+    #[inline(always)]
+    pub(super) fn reaching(self, global: GlobalTransform) -> Self {
+        let largest_coordinate =
+            self.largest_coordinate.max(global.translation().xy().abs().max_element());
+        Self { global, largest_coordinate, ..self }
+    }
+
     pub fn at(self, global: GlobalTransform) -> Self {
         Self { global, ..self }
     }

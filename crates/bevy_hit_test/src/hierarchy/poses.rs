@@ -5,7 +5,7 @@ use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
 use hit_test_2d::detector::{Carrier, Detector};
 
-use super::kept::{Kept, Place};
+use super::packed::{Kept, Place};
 use super::{Pose, PoseSource, Poses, Tree, Unfiltered, affine_2d};
 use crate::components::Restart;
 
@@ -32,6 +32,9 @@ type Node = (
     Has<Children>,
 );
 
+/// That of an entity without a transform.
+const CUT_OFF: Pose = Pose { is_cut_off: true, ..Pose::ORIGIN };
+
 impl Poser<'_, '_> {
     pub fn begin_step(&mut self) {
         self.poses.begin_step();
@@ -49,8 +52,10 @@ impl Poser<'_, '_> {
         self.starts.get(&entity).copied()
     }
 
-    pub fn take_carried(&mut self) -> Vec<(Entity, Carrier)> {
-        std::mem::take(&mut self.carried)
+    pub fn take_carried(&mut self) -> impl Iterator<Item = (Entity, Carrier)> {
+        let count = self.carried.len();
+        self.carried.shrink_to(4 * count + 1024);
+        self.carried.drain(..)
     }
 
     pub fn take_unpropagated(&mut self) -> Vec<Entity> {
@@ -68,18 +73,69 @@ impl Poser<'_, '_> {
     pub fn pose<P: PoseSource>(&mut self, entity: Entity, detector: &mut Detector) -> Option<Pose> {
         let poses = &mut *self.poses;
         if let Some(known) = poses.current(entity) {
-            return known.place.map(|_| known.pose);
+            return known.has_place().then(|| known.pose());
         }
         let mut above = None;
         self.tree.climb(entity, &mut self.ancestors, |ancestor| {
-            above = poses.visit(ancestor);
+            // The index of one that is gone may be another's by now.
+            above =
+                if self.nodes.contains(ancestor) { poses.visit(ancestor) } else { Some(CUT_OFF) };
             above.is_none()
         });
         while let Some(ancestor) = self.ancestors.pop() {
-            let cut = Pose { is_cut_off: true, ..default() };
-            above = Some(self.update::<P>(ancestor, above.as_ref(), detector).unwrap_or(cut));
+            above = Some(self.update::<P>(ancestor, above.as_ref(), detector).unwrap_or(CUT_OFF));
         }
         self.update::<P>(entity, above.as_ref(), detector)
+    }
+
+    /// A short way to the [pose](Self::pose) of most children: those that have none of their own,
+    /// whose `Transform` is as it was, and that Bevy has carried along with a root.
+    #[inline(always)]
+    pub fn ride(
+        &mut self,
+        entity: Entity,
+        root: Entity,
+        (local, global): (&Transform, &GlobalTransform),
+        detector: &mut Detector,
+    ) -> Option<Pose> {
+        if self.poses.was_visited(entity)
+            || self.restarts.contains_key(&entity)
+            || self.restarts.contains_key(&root)
+        {
+            return None;
+        }
+        if !self.poses.was_visited(root) {
+            self.move_root(root, detector)?;
+        }
+        let above = self.poses.current(root).filter(|it| it.is_placed_in(None))?.pose();
+        let is_carried = above.pivot.is_some() && !above.is_unpropagated_root;
+        if !is_carried || *global == GlobalTransform::IDENTITY {
+            return None;
+        }
+        let pose = above.reaching(*global);
+        let kept = self.poses.edit(entity, Some(root)).filter(|kept| kept.local() == *local)?;
+        kept.set_pose(&pose);
+        self.poses.note_move(entity);
+        self.carried.extend(pose.carrier.map(|carrier| (entity, carrier)));
+        Some(pose)
+    }
+
+    /// Does what [`Self::update`] would for a root that was one in the last step, and has moved.
+    #[inline(always)]
+    fn move_root(&mut self, root: Entity, detector: &mut Detector) -> Option<()> {
+        let (Some((local, global)), None, true) = self.nodes.get(root).ok()? else { return None };
+        let kept = self.poses.edit(root, None)?;
+        let before = kept.global();
+        if before == *global || *global == GlobalTransform::IDENTITY {
+            return None;
+        }
+        let carrier = detector.move_carrier(None, affine_2d(&before), affine_2d(global));
+        let pivot = Some(global.translation().xy());
+        kept.set_local(local);
+        kept.set_pose(&Pose { pivot, carrier, ..Pose::ORIGIN.reaching(*global) });
+        self.poses.note_move(root);
+        self.carried.extend(carrier.map(|carrier| (root, carrier)));
+        Some(())
     }
 
     fn update<P: PoseSource>(
@@ -103,19 +159,18 @@ impl Poser<'_, '_> {
             if is_overlooked && parent.is_some() {
                 self.unpropagated.push(entity);
             }
-            let origin = pose.global.translation().xy();
-            pose.largest_coordinate = pose.largest_coordinate.max(origin.abs().max_element());
+            pose = pose.reaching(pose.global);
 
             let parent = parent.zip(above.map(|above| &above.global));
             if let Some(before) = self.moved_from(entity, place, &pose, parent) {
-                pose.pivot = Some(origin);
+                pose.pivot = Some(pose.global.translation().xy());
                 if has_children || pose.carrier.is_some() {
                     let [before, now] = [&before, &pose.global].map(affine_2d);
                     pose.carrier = detector.move_carrier(pose.carrier, before, now);
                 }
             }
         } else {
-            pose = Pose { is_cut_off: true, ..default() };
+            pose = CUT_OFF;
         }
 
         self.carried.extend(pose.carrier.map(|carrier| (entity, carrier)));
@@ -150,12 +205,12 @@ impl Poser<'_, '_> {
             (None, Some(start)) => (start.mul_transform(local), false),
             (None, None) => {
                 let last = self.poses.get(entity)?;
-                if last.place.is_none() {
+                if !last.has_place() {
                     // Its last pose is unknown, but as a root it still keeps its family together.
                     return parent.is_none().then_some(pose.global);
                 }
-                let is_unexplained = pose.pivot.is_none() && last.pose.global != pose.global;
-                return (last.place != place || is_unexplained).then_some(last.pose.global);
+                let is_unexplained = pose.pivot.is_none() && last.global() != pose.global;
+                return (last.place() != place || is_unexplained).then(|| last.global());
             }
         };
         self.starts.insert(entity, start);
@@ -181,16 +236,16 @@ impl LatestPoses<'_, '_> {
     pub fn global(&self, entity: Entity) -> Option<GlobalTransform> {
         let global = self.globals.get(entity).ok()?;
         let kept = self.kept(entity).filter(|_| !self.is_later(&global));
-        Some(kept.map_or(*global, |kept| kept.pose.global))
+        Some(kept.map_or(*global, Kept::global))
     }
 
     /// The `Transform` that an entity had in the last step, if it is kept.
     pub fn last_local(&self, entity: Entity) -> Option<Transform> {
-        self.kept(entity)?.place.map(|(_, local)| local)
+        self.kept(entity)?.place().map(|(_, local)| local)
     }
 
     fn kept(&self, entity: Entity) -> Option<&Kept> {
-        self.poses.get(entity).filter(|kept| kept.place.is_some())
+        self.poses.get(entity).filter(|kept| kept.has_place())
     }
 
     fn is_later(&self, global: &Ref<GlobalTransform>) -> bool {

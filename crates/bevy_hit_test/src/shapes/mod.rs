@@ -14,6 +14,7 @@ mod rect;
 mod runs;
 mod shared;
 
+use bevy::ecs::change_detection::{ContiguousRef, Tick};
 use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
 
@@ -34,6 +35,15 @@ macro_rules! shapes {
 
         /// Those whose shape must be compiled again.
         pub(crate) type Reshaped = Or<($(Changed<$file::$shape>,)*)>;
+
+        /// The same components, for those who scan whole tables.
+        pub(crate) type Compilable = ($(Option<Ref<'static, $file::$shape>>,)*);
+
+        pub(crate) fn change_ticks<'a>(
+            ($($file,)*): ($(Option<ContiguousRef<'a, $file::$shape>>,)*),
+        ) -> impl Iterator<Item = &'a [Tick]> {
+            [$($file.map(|column| column.changed_ticks_slice())),*].into_iter().flatten()
+        }
 
         /// Its item is a [`ShapeSource`], and begins with the rectangle.
         pub(crate) type AnyShape = AnyOf<(&'static OrientedRect, $(&'static $file::$shape),*)>;

@@ -22,16 +22,21 @@ impl Watch {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct AssetWatches(HashMap<UntypedAssetId, Watch>);
+pub(super) struct AssetWatches {
+    watches: HashMap<UntypedAssetId, Watch>,
+    /// Whether any has been raised since the sprites were last fitted.
+    pub has_news: bool,
+}
 
 impl AssetWatches {
     pub fn watch(&mut self, asset: impl Into<UntypedAssetId>) -> Watch {
-        self.0.entry(asset.into()).or_default().clone()
+        self.watches.entry(asset.into()).or_default().clone()
     }
 
     fn raise(&mut self, asset: impl Into<UntypedAssetId>) {
-        if let Some(watch) = self.0.remove(&asset.into()) {
+        if let Some(watch) = self.watches.remove(&asset.into()) {
             watch.0.store(true, Ordering::Relaxed);
+            self.has_news = true;
         }
     }
 }

@@ -12,6 +12,7 @@ mod outcome;
 mod settings;
 mod shape;
 mod slicing;
+mod suspects;
 mod update;
 
 use bevy::asset::{AssetEventSystems, AssetTrackingSystems};

@@ -11,6 +11,7 @@ use super::assets::{AssetWatches, Watch};
 use super::cache::FitCache;
 use super::outcome::Outcome;
 use super::shape::{Loaded, Shape, fit_shape};
+use super::suspects::Suspects;
 use super::{FitError, FitMode, FitSprite, SpriteFit};
 use crate::compat::sprite::AnySprite;
 use crate::step::label;
@@ -61,12 +62,14 @@ impl Library<'_, '_> {
 
 pub(super) fn fit_sprites(
     mut commands: Commands,
-    mut entities: Query<Fitted>,
+    mut sprites: ParamSet<(Suspects, Query<Fitted>)>,
     library: Library,
     mut watches: ResMut<AssetWatches>,
     mut cache: ResMut<FitCache>,
 ) {
-    for mut entity in &mut entities {
+    let assets_have_changed = std::mem::take(&mut watches.has_news);
+    let suspects = sprites.p0().find().filter(|_| !assets_have_changed);
+    let mut fit_if_changed = |mut entity: FittedItem| {
         let ticks = [
             Some(entity.settings.last_changed()),
             entity.sprite.last_changed(),
@@ -74,13 +77,13 @@ pub(super) fn fit_sprites(
         ];
         let fit = entity.fit.bypass_change_detection();
         if fit.ticks == ticks && !fit.watches.iter().flatten().any(Watch::is_stale) {
-            continue;
+            return;
         }
         fit.ticks = ticks;
         let Some(sprite) = entity.sprite.look() else {
             fit.watches = [None, None];
             apply(&mut commands, entity, Shape::Invalid(FitError::NoSprite));
-            continue;
+            return;
         };
 
         let layout = sprite.texture_atlas.as_ref().map(|atlas| atlas.layout.id());
@@ -93,6 +96,11 @@ pub(super) fn fit_sprites(
             cache.warn_unreadable(&sprite.image, error);
         }
         apply(&mut commands, entity, shape);
+    };
+    let mut sprites = sprites.p1();
+    let Some(suspects) = suspects else { return sprites.iter_mut().for_each(fit_if_changed) };
+    for entity in suspects {
+        sprites.get_mut(entity).into_iter().for_each(&mut fit_if_changed);
     }
 }
 

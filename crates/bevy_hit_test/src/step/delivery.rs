@@ -52,9 +52,10 @@ pub(super) struct Delivery {
     pub collisions: Channel<Collision>,
     pub ends: Channel<CollisionEnd>,
     pub overloads: Channel<HitTestOverload>,
+    pub writes_collisions: bool,
 }
 
-pub(super) fn build(app: &mut App) {
+pub(super) fn build(app: &mut App, writes_collisions: bool) {
     let needs_tending = |delivery: Res<Delivery>| {
         delivery.starts.is_in_pause()
             || delivery.collisions.is_in_pause()
@@ -67,7 +68,7 @@ pub(super) fn build(app: &mut App) {
         .add_message::<CollisionEnd>()
         .add_message::<HitTestOverload>()
         .add_message::<MessagesDropped>()
-        .init_resource::<Delivery>()
+        .insert_resource(Delivery { writes_collisions, ..default() })
         .add_systems(First, tend.before(HitTestSystems::All));
 }
 

@@ -8,38 +8,38 @@ use hit_test_2d::detector::Placement;
 
 use super::HitWorld;
 use super::describe::Describer;
+use super::edited::Edited;
 use super::runner::TaskPoolRunner;
-use super::scan::ChangedRows;
 use super::watch::Notes;
 use crate::components::Restart;
 use crate::hierarchy::{Memo, PoseSource, Poser, Tree, Unfiltered, Visited, affine_2d};
-use crate::shapes::{HasShape, Reshaped};
-use crate::{HitBody, HitLayers, HitOrder, HitSpace, OrientedRect, Swept};
+use crate::scan::ChangedRows;
+use crate::shapes::HasShape;
+use crate::{HitSpace, OrientedRect, Swept};
 
 /// A child that runs against its parent's move changes only its `Transform`.
 type Moved<P> = Or<(Changed<P>, Changed<Transform>)>;
+type MovedParents<P> = Query<'static, 'static, Entity, (With<Children>, Moved<P>)>;
+type Child = (
+    Entity,
+    &'static ChildOf,
+    Has<Children>,
+    Option<(&'static Transform, &'static GlobalTransform)>,
+    Option<&'static OrientedRect>,
+);
 type Root<P> = (Entity, Ref<'static, P>, Option<Ref<'static, OrientedRect>>);
 
 #[derive(SystemParam)]
 pub(super) struct Gather<'w, 's, P: PoseSource> {
     shapes: Query<'w, 's, (Entity, Option<&'static OrientedRect>), HasShape>,
-    redescribed: Query<
-        'w,
-        's,
-        (Entity, Has<HitBody>),
-        Or<(Reshaped, Changed<HitLayers>, Changed<HitOrder>)>,
-    >,
+    edited: Edited<'w, 's>,
     respaced: Unfiltered<'w, 's, Query<'static, 'static, Entity, Changed<HitSpace>>>,
     moved: Query<'w, 's, (), Changed<P>>,
     sweeps: Query<'w, 's, (Entity, &'static mut Swept)>,
     roots: Query<'w, 's, Root<P>, (HasShape, Without<ChildOf>)>,
-    moved_children: Query<
-        'w,
-        's,
-        (Entity, Option<&'static OrientedRect>),
-        (HasShape, With<ChildOf>, Or<(Moved<P>, Changed<OrientedRect>)>),
-    >,
-    moved_parents: Unfiltered<'w, 's, Query<'static, 'static, Entity, (With<Children>, Moved<P>)>>,
+    moved_children:
+        Query<'w, 's, Child, (HasShape, With<ChildOf>, Or<(Moved<P>, Changed<OrientedRect>)>)>,
+    moved_parents: Unfiltered<'w, 's, MovedParents<P>>,
     ticks: SystemChangeTick,
     refused: Local<'s, Vec<Entity>>,
     visited: Local<'s, Visited>,
@@ -104,9 +104,7 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             if and_beneath { self.tree.descend(root, &mut visited, visit) } else { visit(root) }
         };
 
-        for (entity, is_body) in &self.redescribed {
-            queue_shapes(entity, is_body);
-        }
+        self.edited.for_each(&mut queue_shapes);
         self.respaced.iter().for_each(|entity| queue_shapes(entity, true));
         // What comes out of a pool has not come from where it went in, even with no step between.
         for &entity in &notes.enabled {
@@ -182,11 +180,24 @@ impl<P: PoseSource> Gather<'_, '_, P> {
 
     /// Places the shapes that have a parent, and keeps their ancestors' poses up to date.
     fn place_families(&mut self, hits: &mut HitWorld) {
-        for (entity, rect) in &self.moved_children {
-            place_child::<P>(hits, &mut self.poser, entity, rect);
-        }
+        self.moved_children.iter().for_each(
+            |(entity, child_of, has_children, transforms, rect)| {
+                if let Some(transforms) = transforms
+                    && P::IS_GLOBAL
+                    && !has_children
+                    && let Some(pose) =
+                        self.poser.ride(entity, child_of.parent(), transforms, &mut hits.detector)
+                {
+                    place(hits, entity, &pose.placement(rect));
+                } else {
+                    place_child::<P>(hits, &mut self.poser, entity, rect);
+                }
+            },
+        );
         for parent in self.moved_parents.iter() {
-            if !self.poser.poses.keeps(parent) {
+            if P::IS_GLOBAL && self.poser.poses.was_visited(parent)
+                || !self.poser.poses.keeps(parent)
+            {
                 continue;
             }
             self.poser.pose::<P>(parent, &mut hits.detector);

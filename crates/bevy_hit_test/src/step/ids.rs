@@ -23,6 +23,14 @@ impl Entry {
     }
 }
 
+/// Doubling would leave up to half of a list unused.
+pub(super) fn lengthen<T: Clone>(list: &mut Vec<T>, len: usize, value: T) {
+    if len > list.capacity() {
+        list.reserve_exact(len + len / 32 + 64 - list.len());
+    }
+    list.resize(len, value);
+}
+
 #[derive(Default)]
 pub(crate) struct Ids {
     /// By the entity's index, which spares a hash for every shape that moves.
@@ -90,11 +98,7 @@ impl Ids {
     pub(super) fn add(&mut self, entity: Entity) -> u32 {
         let id = self.free.pop().map_or(self.len() as u32, |Reverse(id)| id);
         if id as usize == self.len() {
-            if self.len() == self.entities.capacity() {
-                // Doubling would leave up to half of them unused.
-                self.entities.reserve_exact(self.len() / 16 + 64);
-            }
-            self.entities.push(None);
+            lengthen(&mut self.entities, id as usize + 1, None);
         }
         self.entities[id as usize] = Some(entity);
         *self.entry(entity) = Entry(id | Entry::STALE);
@@ -104,7 +108,7 @@ impl Ids {
     fn entry(&mut self, entity: Entity) -> &mut Entry {
         let index = entity.index_u32() as usize;
         if index >= self.entries.len() {
-            self.entries.resize(index + 1, Entry::NONE);
+            lengthen(&mut self.entries, index + 1, Entry::NONE);
         }
         &mut self.entries[index]
     }

@@ -7,6 +7,7 @@ mod buffer;
 mod delivery;
 mod describe;
 mod detect;
+mod edited;
 mod gather;
 mod ids;
 mod keys;
@@ -16,7 +17,6 @@ mod report;
 mod roster;
 mod runner;
 mod saved;
-mod scan;
 mod watch;
 
 use std::sync::OnceLock;
@@ -86,12 +86,12 @@ impl HitWorld {
     }
 }
 
-pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
+pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel, writes_collisions: bool) {
     app.init_resource::<HitWorld>().init_resource::<Poses>().init_resource::<detect::LastStep>();
     // Made later, a resource or an observer costs memory for every entity that came before it.
     app.init_resource::<SpareFilters>();
     watch::Watchers::keep_watching(app.world_mut());
-    delivery::build(app);
+    delivery::build(app, writes_collisions);
     let detect = if schedule == PostUpdate.intern() {
         detect::detect::<GlobalTransform>.in_set(HitTestSystems::Detect)
     } else {

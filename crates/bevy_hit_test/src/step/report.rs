@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use hit_test_2d::detector::{Ended, Pair, TooManyPairs};
 
 use super::HitWorld;
-use super::delivery::Delivery;
+use super::delivery::{Channel, Delivery};
 use crate::{Collision, CollisionEnd, CollisionStart, EndCause, HitSpace, HitTestOverload};
 
 /// The events that have observers. Those may use and change anything, so they run from copies.
@@ -37,7 +37,10 @@ fn write_messages(
     outbox: &mut Outbox,
 ) {
     let detector = &hits.detector;
-    hits.roster.ids.warm(detector.counts().pairs);
+    hits.roster.ids.warm(match delivery.writes_collisions {
+        true => detector.counts().pairs,
+        false => detector.started().count(),
+    });
     if detector.may_have_orders() {
         let ends = detector.ended().map(|it| (end(world, hits, it), it.bodies, it.shapes));
         outbox.ends = hits.in_order(ends, CollisionEnd::flipped);
@@ -62,21 +65,10 @@ fn write_messages(
         outbox.ends.clear();
     }
 
-    let overloads = detector.overloads().len();
-    if overloads == 0 && !detector.may_have_orders() {
-        delivery.collisions.send(world, detector.counts().pairs, |messages| {
-            for batch in detector.pairs() {
-                messages.write_batch(batch.map(|pair| hits.collision(pair)));
-            }
-        });
-    } else {
-        let is_tested = |pair: &&Pair| !detector.is_overloaded(detector.space(pair.shapes[0]));
-        let pairs = || detector.pairs().flatten().filter(is_tested);
-        delivery
-            .collisions
-            .send(world, pairs().count(), |messages| messages.extend(hits.collisions(pairs())));
+    if delivery.writes_collisions {
+        write_collisions(world, hits, &mut delivery.collisions);
     }
-    delivery.overloads.send(world, overloads, |messages| {
+    delivery.overloads.send(world, detector.overloads().len(), |messages| {
         messages.extend(detector.overloads().map(
             |TooManyPairs { limit, place, space, .. }| HitTestOverload {
                 limit,
@@ -85,6 +77,21 @@ fn write_messages(
             },
         ));
     });
+}
+
+fn write_collisions(world: &mut World, hits: &HitWorld, channel: &mut Channel<Collision>) {
+    let detector = &hits.detector;
+    if detector.overloads().len() == 0 && !detector.may_have_orders() {
+        channel.send(world, detector.counts().pairs, |messages| {
+            for batch in detector.pairs() {
+                messages.write_batch(batch.map(|pair| hits.collision(pair)));
+            }
+        });
+    } else {
+        let is_tested = |pair: &&Pair| !detector.is_overloaded(detector.space(pair.shapes[0]));
+        let pairs = || detector.pairs().flatten().filter(is_tested);
+        channel.send(world, pairs().count(), |messages| messages.extend(hits.collisions(pairs())));
+    }
 }
 
 fn is_observed<E: Event>(world: &World) -> bool {

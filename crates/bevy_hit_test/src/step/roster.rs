@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use hit_test_2d::archive::{Archive, Edits};
 use hit_test_2d::detector::Detector;
 
-use super::ids::Ids;
+use super::ids::{Ids, lengthen};
 use crate::EndCause;
 
 /// How much room the queue keeps between steps.
@@ -59,7 +59,7 @@ impl Roster {
     pub fn id_or_new(&mut self, entity: Entity) -> u32 {
         self.ids.id(entity).unwrap_or_else(|| {
             let id = self.ids.add(entity);
-            self.statuses.resize(self.ids.len(), Status::NEW);
+            lengthen(&mut self.statuses, self.ids.len(), Status::NEW);
             self.edits.note(id);
             id
         })

@@ -186,6 +186,45 @@ fn among_many_resting_shapes_each_single_move_or_resize_is_seen() {
 }
 
 #[test]
+fn among_many_resting_shapes_each_single_edit_is_seen() {
+    let mut rig = Rig::new();
+    rig.spawn(OrientedRect::new(10_000.0, 10.0));
+    let shape = |index: u8| {
+        (HitPoints::circle(5.0), HitLayers::default(), at(f32::from(index) * 50.0, 12.0))
+    };
+    let row: Vec<_> = (0..70).map(|index| rig.spawn(shape(index))).collect();
+    assert_eq!(rig.step().counts(), [0; 3]);
+    for (index, entity) in row.into_iter().enumerate() {
+        *rig.entity(entity).get_mut().unwrap() = HitPoints::circle(10.0);
+        assert_eq!(rig.step().counts(), [1, 1, 0], "reshaping {index}");
+        *rig.entity(entity).get_mut().unwrap() = HitLayers::new(0, 0);
+        assert_eq!(rig.step().causes(), [EndCause::Filtered], "filtering {index}");
+    }
+}
+
+#[test]
+fn doing_without_collision_messages_changes_nothing_else() {
+    let play = |plugin| {
+        let (mut rig, mut rng) = (Rig::with(plugin), fastrand::Rng::with_seed(1));
+        let mut anywhere = || turned(200.0 * rng.f32(), 200.0 * rng.f32(), 90.0 * rng.f32());
+        let entities: Vec<_> = (0..120).map(|_| rig.spawn((square(20.0), anywhere()))).collect();
+        let steps = (1..20).map(|step| {
+            entities[step..].iter().step_by(step).for_each(|&it| rig.set(it, anywhere()));
+            rig.entity(entities[step - 1]).despawn();
+            (rig.step(), rig.ask(|_, now| now.iter().collect::<Vec<_>>()))
+        });
+        steps.collect::<Vec<_>>()
+    };
+    for plugin in [HitTestPlugin::default(), HitTestPlugin::new(FixedPostUpdate)] {
+        let quiet = play(plugin.clone().without_collision_messages());
+        for ((usual, _), (quiet, pairs)) in play(plugin).into_iter().zip(quiet) {
+            assert!(!usual.starts.is_empty() && quiet.hits.is_empty());
+            assert_eq!((quiet.starts, quiet.ends, pairs), (usual.starts, usual.ends, usual.hits));
+        }
+    }
+}
+
+#[test]
 fn an_entity_that_is_enabled_and_loses_one_of_two_shapes_keeps_the_other() {
     let mut rig = Rig::new();
     rig.spawn(square(10.0));

@@ -43,6 +43,29 @@ fn the_shape_follows_the_sprite_and_its_anchor() {
 }
 
 #[test]
+fn among_many_resting_sprites_each_single_change_is_seen() {
+    let mut rig = Rig::without_assets(HitTestPlugin::default());
+    let place = |index: u8| Transform::from_xyz(f32::from(index) * 50.0, 0.0, 0.0);
+    let row: Vec<_> = (0..40)
+        .map(|index| rig.fit((sized(10.0, 20.0), FitSprite::quad(), place(index))))
+        .collect();
+    for &entity in &row {
+        rig.entity(entity).get_mut::<Sprite>().unwrap().custom_size = Some(Vec2::splat(30.0));
+        rig.update();
+        assert_eq!(rig.size(entity), Some([30.0, 30.0]));
+        *rig.entity(entity).get_mut().unwrap() = Anchor::BOTTOM_CENTER;
+        rig.update();
+        assert_eq!(rig.rect(entity).unwrap().offset, Vec2::Y * 15.0);
+    }
+    // No change tick tells of these, and each moves another sprite into its row.
+    for &entity in &row {
+        rig.entity(entity).remove::<Anchor>();
+        rig.update();
+        assert_eq!(rig.rect(entity).unwrap().offset, Vec2::ZERO);
+    }
+}
+
+#[test]
 fn a_new_mode_replaces_the_old_shape_and_removal_keeps_the_last() {
     let mut rig = Rig::new();
     let entity = rig.fit((sized(40.0, 40.0), FitSprite::quad()));

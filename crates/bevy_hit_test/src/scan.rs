@@ -6,18 +6,19 @@ use bevy::ecs::system::SystemChangeTick;
 /// How many rows are passed over at once if none has changed.
 const STRIDE: usize = 16;
 
-/// The rows in which either of two columns has changed. A `Changed` filter would do the same, but
+/// The rows in which any of some columns has changed. A `Changed` filter would do the same, but
 /// not a vector at a time.
 #[derive(Clone)]
-pub(super) struct ChangedRows<'a> {
-    columns: [&'a [Tick]; 2],
+pub(crate) struct ChangedRows<C> {
+    columns: C,
     last_run: Tick,
     this_run: Tick,
     next: usize,
 }
 
-impl<'a> ChangedRows<'a> {
-    pub fn new(columns: [&'a [Tick]; 2], ticks: &SystemChangeTick) -> Self {
+impl<'a, C: AsRef<[&'a [Tick]]>> ChangedRows<C> {
+    /// There must be a column.
+    pub fn new(columns: C, ticks: &SystemChangeTick) -> Self {
         Self { columns, last_run: ticks.last_run(), this_run: ticks.this_run(), next: 0 }
     }
 
@@ -28,7 +29,7 @@ impl<'a> ChangedRows<'a> {
 
     #[inline(always)]
     fn stride_is_calm(&self) -> bool {
-        self.columns.iter().all(|column| {
+        self.columns.as_ref().iter().all(|column| {
             let stride = column.get(self.next..).and_then(<[_]>::first_chunk::<STRIDE>);
             stride.is_some_and(|ticks| {
                 !ticks.iter().fold(false, |any, &tick| any | self.is_new(tick))
@@ -37,7 +38,7 @@ impl<'a> ChangedRows<'a> {
     }
 }
 
-impl Iterator for ChangedRows<'_> {
+impl<'a, C: AsRef<[&'a [Tick]]>> Iterator for ChangedRows<C> {
     type Item = usize;
 
     #[inline(always)]
@@ -45,8 +46,10 @@ impl Iterator for ChangedRows<'_> {
         loop {
             let row = self.next;
             self.next += 1;
-            if self.is_new(*self.columns[0].get(row)?) || self.is_new(*self.columns[1].get(row)?) {
-                return Some(row);
+            for column in self.columns.as_ref() {
+                if self.is_new(*column.get(row)?) {
+                    return Some(row);
+                }
             }
             while self.next.is_multiple_of(STRIDE) && self.stride_is_calm() {
                 self.next += STRIDE;
@@ -55,6 +58,6 @@ impl Iterator for ChangedRows<'_> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (0, Some(self.columns[0].len().saturating_sub(self.next)))
+        (0, Some(self.columns.as_ref()[0].len().saturating_sub(self.next)))
     }
 }
