@@ -17,6 +17,7 @@ mod samples;
 mod scene;
 mod simulation;
 mod suite;
+mod threads;
 
 use std::{alloc::System, process::ExitCode};
 
@@ -50,7 +51,12 @@ fn with_options(run: impl FnOnce(&Options) -> ExitCode) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     match Options::parse(arguments) {
-        Ok(options) => run(&options),
+        Ok(options) => {
+            if options.one_thread {
+                threads::keep_to_one();
+            }
+            run(&options)
+        }
         Err(problem) => {
             eprintln!("error: {problem}\nSee --help.");
             ExitCode::from(2)

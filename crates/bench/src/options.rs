@@ -1,12 +1,12 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use pico_args::Arguments;
 
 use crate::{
     contender::{self, AnyContender},
-    scene::{self, Recipe},
+    scene::Recipe,
     suite::Suite,
 };
 
@@ -16,6 +16,7 @@ pub struct Options {
     pub contenders: Vec<AnyContender>,
     pub frames: Option<usize>,
     pub stages: bool,
+    pub one_thread: bool,
     pub chart: Option<PathBuf>,
     scenes: Option<Vec<&'static Recipe>>,
     sizes: Option<Vec<usize>>,
@@ -26,9 +27,8 @@ impl Options {
         let suites = list(&mut arguments, "--suites", |name| {
             choose(name, Suite::ALL, |suite| suite.name())
         })?;
-        let scenes = list(&mut arguments, "--scenes", |name| {
-            choose(name, scene::recipes(), |recipe| recipe.name)
-        })?;
+        let scenes =
+            list(&mut arguments, "--scenes", |name| choose(name, recipes(), |recipe| recipe.name))?;
         let contenders = list(&mut arguments, "--contenders", |name| {
             choose(name, contender::ALL, |contender| contender.name())
         })?;
@@ -39,6 +39,7 @@ impl Options {
             frames: value(&mut arguments, "--frames", count)?,
             chart: value(&mut arguments, "--chart", |path| Ok(path.into()))?,
             stages: arguments.contains("--stages"),
+            one_thread: arguments.contains("--one-thread"),
             scenes,
         };
         if let Some(extra) = arguments.finish().first() {
@@ -70,7 +71,7 @@ impl Options {
             Some(chosen) => chosen.iter().any(|chosen| chosen.name == recipe.name),
             None => true,
         };
-        suite.recipes().iter().filter(is_chosen).collect()
+        suite.recipes().into_iter().filter(is_chosen).collect()
     }
 
     /// Naming scenes leaves only the suites that have them.
@@ -80,12 +81,17 @@ impl Options {
     }
 }
 
+/// Every recipe of every suite, once.
+fn recipes() -> impl Iterator<Item = &'static Recipe> {
+    let mut seen = BTreeSet::new();
+    Suite::ALL.into_iter().flat_map(Suite::recipes).filter(move |recipe| seen.insert(recipe.name))
+}
+
 pub fn help() -> String {
     let suites = Suite::ALL.map(Suite::name).join(", ");
     let contenders = contender::ALL.map(|contender| contender.name()).join(", ");
-    let scenes: Vec<_> = scene::recipes()
-        .map(|recipe| format!("  {:<11} {}", recipe.name, recipe.summary))
-        .collect();
+    let scenes: Vec<_> =
+        recipes().map(|recipe| format!("  {:<11} {}", recipe.name, recipe.summary)).collect();
     let scenes = scenes.join("\n");
     format!(
         "\
@@ -100,6 +106,7 @@ Options (a LIST is separated by commas):
   --contenders LIST  {contenders}
                      Without bare, the app with no plugin, times are of whole frames
   --frames N         Timed frames for every contender. By default slow ones get fewer
+  --one-thread       Keep every contender to one thread, as on the web
   --stages           Also print the time of each of our stages
   --chart FILE       Write an SVG chart of the ratios at the largest size
   -h, --help         Print this

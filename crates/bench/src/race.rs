@@ -84,16 +84,29 @@ pub fn find(entrants: &[Entrant], contender: AnyContender) -> Option<&Entrant> {
 
 /// The entrant's median frame in seconds, less that of the bare app if that is among `rivals`.
 pub fn cost(entrant: &Entrant, rivals: &[Entrant]) -> Option<f64> {
-    let median = entrant.times.median()?;
-    match find(rivals, contender::BARE) {
-        Some(bare) if entrant.simulation.contender != contender::BARE => {
-            Some(median - bare.times.median()?)
-        }
-        _ => Some(median),
-    }
+    cost_by(Samples::median, entrant, rivals)
 }
 
 /// The contender's [`cost`], if it took part.
 pub fn cost_of(contender: AnyContender, entrants: &[Entrant]) -> Option<f64> {
     cost(find(entrants, contender)?, entrants)
+}
+
+/// The same by mean frames, from which work that is done only now and then cannot hide.
+pub fn mean_cost_of(contender: AnyContender, entrants: &[Entrant]) -> Option<f64> {
+    cost_by(Samples::mean, find(entrants, contender)?, entrants)
+}
+
+fn cost_by(
+    typical: fn(&Samples) -> Option<f64>,
+    entrant: &Entrant,
+    rivals: &[Entrant],
+) -> Option<f64> {
+    let frame = typical(&entrant.times)?;
+    match find(rivals, contender::BARE) {
+        Some(bare) if entrant.simulation.contender != contender::BARE => {
+            Some(frame - typical(&bare.times)?)
+        }
+        _ => Some(frame),
+    }
 }

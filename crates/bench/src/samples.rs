@@ -1,4 +1,4 @@
-//! Order statistics of repeated measurements.
+//! Statistics of repeated measurements.
 
 /// Repeated measurements of one quantity.
 #[derive(Default)]
@@ -11,6 +11,10 @@ impl Samples {
 
     pub fn median(&self) -> Option<f64> {
         self.percentile(50)
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (!self.0.is_empty()).then(|| self.0.iter().sum::<f64>() / self.0.len() as f64)
     }
 
     /// The 99th percentile against the median, if there are enough samples to have one.

@@ -11,8 +11,9 @@ use crate::{
     check::Placed,
     contender::{AnyContender, Tally},
     scene::{
-        Piece, Role, Scene, Shape, Twist, churn,
+        Piece, Role, Scene, Shape, Twist, churn, game,
         motion::{Angle, Motion, move_pieces},
+        sprites::{Atlas, animate},
         stretch::mirror_pieces,
         walkers::{Walker, choose_wishes},
     },
@@ -24,6 +25,10 @@ const WARM_UP_FRAMES: u32 = 10;
 /// Names the same piece in every contender's app, which an `Entity` does not.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PieceId(pub u32);
+
+/// A piece that only we sweep.
+#[derive(Component)]
+struct Fast;
 
 /// Overlapping pieces, each pair with the lower id first.
 pub type Pairs = BTreeSet<[PieceId; 2]>;
@@ -49,6 +54,9 @@ impl Simulation {
         app.add_plugins((MinimalPlugins, TransformPlugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(TIMESTEP))
             .init_resource::<Tally>();
+        if twist.has_sprites() {
+            Atlas::install(&mut app, scene);
+        }
         contender.install(&mut app, twist);
         app.add_plugins(extra);
         app.finish();
@@ -62,13 +70,11 @@ impl Simulation {
         }
 
         match twist {
-            Twist::None | Twist::Observers | Twist::Swept | Twist::FittedPoints => {
-                app.add_systems(Update, move_pieces)
-            }
             Twist::Walkers => app.add_systems(First, choose_wishes),
             Twist::Mirrored => app.add_systems(Update, (move_pieces, mirror_pieces).chain()),
             Twist::Churn(arena) => {
-                let churn = churn::replace_a_tenth(entities, arena, spawner);
+                let churn =
+                    churn::replace(entities, 10, spawner, move |rng| Piece::swarming(arena, rng));
                 app.add_systems(Update, (churn, move_pieces).chain())
             }
             Twist::Waking => {
@@ -78,7 +84,19 @@ impl Simulation {
             Twist::FixedSchedule => app
                 .insert_resource(Time::<Fixed>::from_duration(TIMESTEP))
                 .add_systems(FixedUpdate, move_pieces),
+            Twist::Game => {
+                entities.retain(|&entity| app.world().get(entity) == Some(&Role::Shot));
+                let churn = churn::replace(entities, game::BULLET_LIFE, spawner, game::bullet);
+                if let Some(answerer) = contender.answerer() {
+                    app.add_systems(Last, game::cast_rays(scene, answerer));
+                }
+                game::particles(&mut app);
+                app.add_systems(First, choose_wishes)
+                    .add_systems(Update, (churn, (move_pieces, animate)).chain())
+            }
+            _ => app.add_systems(Update, move_pieces),
         };
+        crate::threads::choose_executor(&mut app);
 
         Self { contender, twist, app, period }
     }
@@ -115,6 +133,16 @@ impl Simulation {
         Some(pairs.into_iter().map(ordered).collect())
     }
 
+    /// The pairs that all contenders are to agree on.
+    pub fn comparable_pairs(&mut self) -> Option<Pairs> {
+        let mut pairs = self.pairs()?;
+        let world = self.app.world_mut();
+        let mut fast = world.query_filtered::<&PieceId, With<Fast>>();
+        let fast: BTreeSet<_> = fast.iter(world).collect();
+        pairs.retain(|pair| !pair.iter().any(|id| fast.contains(id)));
+        Some(pairs)
+    }
+
     pub fn layout(&mut self) -> Layout {
         let world = self.app.world_mut();
         let mut pieces = world.query::<(
@@ -148,13 +176,24 @@ impl Spawner {
     pub fn spawn(&mut self, world: &mut World, piece: &Piece, parent: Option<Entity>) -> Entity {
         let id = PieceId(self.spawned);
         self.spawned += 1;
-        let common = (id, piece.shape.clone(), piece.role, piece.transform());
         let mut entity = match piece.motion {
-            Some(motion) => world.spawn((common, motion, Angle(piece.angle))),
-            None => world.spawn(common),
+            Some(motion) => world.spawn((piece.transform(), motion, Angle(piece.angle))),
+            None => world.spawn(piece.transform()),
         };
         if let Some(parent) = parent {
             entity.insert(ChildOf(parent));
+        }
+        if self.twist == Twist::Carried {
+            let bearer = entity.id();
+            entity = world.spawn((Transform::from_xyz(6.0, 0.0, 0.0), ChildOf(bearer)));
+        }
+        entity.insert((id, piece.shape.clone(), piece.role));
+        if piece.is_swept {
+            entity.insert(Fast);
+        }
+        if let Some(sprite) = entity.get_resource::<Atlas>().and_then(|it| it.sprite(&piece.shape))
+        {
+            entity.insert(sprite);
         }
         if piece.role == Role::Walker {
             entity.insert(Walker::new(id.0));

@@ -67,26 +67,28 @@ impl Contender for Avian {
         .add_plugins(plugins)
         .insert_resource(SubstepCount(1))
         .add_systems(Last, count_messages::<CollisionStart, CollisionEnd>);
-        if twist == Twist::Walkers {
+        if twist.has_walkers() {
             app.add_systems(Update, slide_walkers);
+        }
+        if twist == Twist::Game {
+            super::follow_animation(app, collider);
         }
     }
 
     fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
-        if twist == Twist::Walkers {
-            let collider = super::shared(entity, &piece.shape, collider);
-            match piece.role {
-                Role::Walker => entity.insert(WalkerShape(collider)),
-                _ => entity.insert((RigidBody::Static, collider)),
-            };
+        let collider = super::shared(entity, &piece.shape, collider);
+        if piece.role == Role::Walker {
+            entity.insert(WalkerShape(collider));
             return;
         }
         let body = if piece.moves() { RigidBody::Kinematic } else { RigidBody::Static };
         let layers = piece.role.layers().map_or_else(default, |layers| {
             CollisionLayers::from_bits(layers.memberships, layers.filters)
         });
-        let collider = super::shared(entity, &piece.shape, collider);
-        entity.insert((body, collider, layers, Sensor, CollisionEventsEnabled));
+        entity.insert((body, collider, layers));
+        if !(piece.role == Role::Tile && twist.has_walkers()) {
+            entity.insert((Sensor, CollisionEventsEnabled));
+        }
         if twist == Twist::Observers {
             entity.observe(count_observed::<CollisionStart>);
         }
@@ -109,7 +111,8 @@ struct WalkerShape(Collider);
 
 /// On all threads. It finds no floors, and does not follow the ground.
 fn slide_walkers(mut walkers: Query<(&Walker, &WalkerShape, &mut Transform)>, mover: MoveAndSlide) {
-    let (config, filter) = (MoveAndSlideConfig::default(), SpatialQueryFilter::default());
+    let (config, filter) =
+        (MoveAndSlideConfig::default(), SpatialQueryFilter::from_mask(Role::TILES));
     walkers.par_iter_mut().for_each(|(walker, shape, mut transform)| {
         let (at, velocity) = (transform.translation.xy(), walker.wish / TIMESTEP.as_secs_f32());
         let accept = |_: MoveAndSlideHitData| MoveAndSlideHitResponse::Accept;
@@ -120,6 +123,9 @@ fn slide_walkers(mut walkers: Query<(&Walker, &WalkerShape, &mut Transform)>, mo
 }
 
 fn collider(shape: &Shape) -> Collider {
+    if let Some(radius) = shape.as_circle() {
+        return Collider::circle(radius);
+    }
     match shape {
         Shape::Rectangle { size } => Collider::rectangle(size.x, size.y),
         Shape::Circles { centers, radius } => {

@@ -13,7 +13,7 @@ impl Contender for Bare {
     }
 
     fn install(&self, app: &mut App, twist: Twist) {
-        if twist == Twist::Walkers {
+        if twist.has_walkers() {
             app.add_systems(Update, move_by_wish);
         }
     }

@@ -6,12 +6,15 @@ mod ours;
 mod parry;
 mod rapier;
 
-use bevy::prelude::*;
+use bevy::{ecs::component::Mutable, prelude::*};
 
 use crate::{
     check::Tolerance,
     probe::{Answer, Probe, Question},
-    scene::{Piece, Scene, Shape, Twist},
+    scene::{
+        Piece, Scene, Shape, Twist,
+        sprites::{Atlas, Cell},
+    },
 };
 
 pub type AnyContender = &'static dyn Contender;
@@ -68,13 +71,13 @@ impl PartialEq for dyn Contender {
 #[derive(Resource)]
 struct Colliders<C>(Vec<(Shape, C)>);
 
-/// Copies of anything but a rectangle share one collider, as ours share their geometry.
+/// Copies of anything but a rectangle or a circle share one collider, as ours share their geometry.
 fn shared<C: Component + Clone>(
     entity: &mut EntityWorldMut,
     shape: &Shape,
     make: fn(&Shape) -> C,
 ) -> C {
-    if let Shape::Rectangle { .. } = shape {
+    if matches!(shape, Shape::Rectangle { .. }) || shape.as_circle().is_some() {
         return make(shape);
     }
     entity.world_scope(|world| {
@@ -86,6 +89,18 @@ fn shared<C: Component + Clone>(
         });
         made[index].1.clone()
     })
+}
+
+/// Gives each sprite the collider of the cell that it shows.
+fn follow_animation<C: Component<Mutability = Mutable> + Clone>(
+    app: &mut App,
+    make: fn(&Shape) -> C,
+) {
+    let colliders: Vec<_> = app.world().resource::<Atlas>().pictures().iter().map(make).collect();
+    let swap = move |mut sprites: Query<(&Cell, &mut C), Changed<Cell>>| {
+        sprites.iter_mut().for_each(|(cell, mut collider)| *collider = colliders[cell.0].clone());
+    };
+    app.add_systems(Update, swap.after(crate::scene::sprites::animate));
 }
 
 /// The events that an app has read so far.

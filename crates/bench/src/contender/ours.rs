@@ -2,10 +2,7 @@
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_hit_test::prelude::*;
-use hit_test_2d::{
-    Geometry,
-    fit::{AlphaMask, PointSettings, fit_points},
-};
+use hit_test_2d::fit::{AlphaMask, PointSettings, fit_points};
 
 use super::{Answerer, Contender, count_messages, count_observed};
 use crate::{
@@ -13,6 +10,7 @@ use crate::{
     scene::{
         Piece, Role, Shape, Twist,
         lattices::{CELL, is_solid},
+        sprites,
         walkers::move_by_wish,
     },
 };
@@ -27,10 +25,11 @@ impl Contender for Ours {
     fn install(&self, app: &mut App, twist: Twist) {
         app.add_plugins(match twist {
             Twist::FixedSchedule => HitTestPlugin::new(FixedPostUpdate),
+            Twist::OptedOut => HitTestPlugin::default().without_collision_messages(),
             _ => HitTestPlugin::default(),
         })
         .add_systems(Last, count_messages::<CollisionStart, CollisionEnd>);
-        if twist == Twist::Walkers {
+        if twist.has_walkers() {
             app.add_systems(Update, move_by_wish);
         }
     }
@@ -38,7 +37,7 @@ impl Contender for Ours {
     fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
         // Only the peers need layers to keep flush tiles silent.
         if let Some(layers) =
-            piece.role.layers().filter(|_| piece.role != Role::Tile || twist == Twist::Walkers)
+            piece.role.layers().filter(|_| piece.role != Role::Tile || twist.has_walkers())
         {
             entity.insert(HitLayers::new(layers.memberships, layers.filters));
         }
@@ -51,6 +50,9 @@ impl Contender for Ours {
                 entity.insert(HitCapsule::upright(*radius, 2.0 * half_length))
             }
             Shape::Polygon { vertices } => entity.insert(HitPolygon::new(vertices.iter().copied())),
+            Shape::Picture { vertices } if twist.has_sprites() => {
+                entity.insert(FitSprite::outline(vertices.len() as u32))
+            }
             Shape::Picture { .. } if twist == Twist::FittedPoints => {
                 let points = super::shared(entity, &piece.shape, fitted_points);
                 entity.insert(points)
@@ -70,7 +72,7 @@ impl Contender for Ours {
         if piece.role == Role::Walker {
             entity.insert(HitMover::new(Role::TILES).with_up(Dir2::Y));
         }
-        if twist == Twist::Swept && piece.moves() {
+        if piece.is_swept || twist == Twist::Swept && piece.moves() {
             entity.insert(Swept::default());
         }
         if twist == Twist::Observers {
@@ -90,13 +92,7 @@ impl Contender for Ours {
 }
 
 fn mask(picture: &Shape) -> HitMask {
-    const SIDE: u32 = 64;
-    let Shape::Picture { vertices } = picture else { return HitMask::default() };
-    let outline = Geometry::polygon([vertices]).expect("it is valid");
-    let center = |pixel: UVec2| (pixel.as_vec2() + 0.5 - SIDE as f32 / 2.0) * vec2(1.0, -1.0);
-    HitMask::from_fn(UVec2::splat(SIDE), |pixel| {
-        hit_test_2d::Shape::from(&outline).contains(center(pixel))
-    })
+    HitMask::from_fn(UVec2::splat(sprites::SIDE), sprites::pixels(picture))
 }
 
 /// As `FitSprite::points(16)` does it.

@@ -19,12 +19,18 @@ use crate::{
 
 pub struct Parry;
 
+/// While fewer than one in this many move, resting pairs are kept and only the movers are searched for.
+const FEW: usize = 4;
+
 /// All lists are indexed by [`PieceId`].
 #[derive(Resource, Default)]
 struct Detector {
     entities: Vec<Entity>,
     roles: Vec<Role>,
     boxes: Vec<(Cuboid, Pose)>,
+    /// Those that moved in this frame.
+    moved: Vec<u32>,
+    has_moved: Vec<bool>,
     tree: Bvh,
     workspace: BvhWorkspace,
     /// Sorted. A pair is one number, with the lower index in its high half, to sort quickly.
@@ -56,6 +62,7 @@ impl Contender for Parry {
         let id = entity.id();
         let mut detector = entity.resource_mut::<Detector>();
         detector.entities.push(id);
+        detector.has_moved.push(false);
         detector.roles.push(piece.role);
         detector.boxes.push((cuboid, Pose::IDENTITY));
     }
@@ -68,45 +75,63 @@ impl Contender for Parry {
 }
 
 fn update_tree(
-    moved: Query<(&PieceId, &GlobalTransform), Changed<GlobalTransform>>,
+    transforms: Query<(&PieceId, &GlobalTransform), Changed<GlobalTransform>>,
     detector: ResMut<Detector>,
 ) {
-    let Detector { boxes, tree, workspace, .. } = detector.into_inner();
-    let is_built = !tree.is_empty();
-    for (&PieceId(index), transform) in &moved {
-        let (cuboid, pose) = &mut boxes[index as usize];
+    let Detector { boxes, moved, has_moved, tree, workspace, .. } = detector.into_inner();
+    moved.drain(..).for_each(|index| has_moved[index as usize] = false);
+    for (&PieceId(index), transform) in &transforms {
         let (position, x_axis) = (transform.translation(), transform.affine().x_axis);
-        *pose = Pose::from_parts(
+        boxes[index as usize].1 = Pose::from_parts(
             Vector::new(position.x, position.y),
             Rotation::from_cos_sin_unchecked(x_axis.x, x_axis.y),
         );
-        if is_built {
-            tree.insert_or_update_partially(cuboid.aabb(pose), index, 0.0);
-        }
+        moved.push(index);
+        has_moved[index as usize] = true;
     }
-    if !is_built {
-        let bounds = boxes.iter().map(|(cuboid, pose)| cuboid.aabb(pose));
-        *tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate());
+    let bounds = |&(cuboid, pose): &(Cuboid, Pose)| cuboid.aabb(&pose);
+    let moves = moved.iter().map(|&index| (bounds(&boxes[index as usize]), index));
+    if tree.is_empty() {
+        *tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes.iter().map(bounds).enumerate());
+    } else if moved.len() * FEW < boxes.len() {
+        return moves.for_each(|(bounds, index)| tree.insert(bounds, index));
+    } else {
+        moves.for_each(|(bounds, index)| _ = tree.insert_or_update_partially(bounds, index, 0.0));
     }
     tree.refit(workspace);
     tree.optimize_incremental(workspace);
 }
 
 fn find_pairs(detector: ResMut<Detector>) {
-    let Detector { roles, boxes, tree, workspace, pairs, previous_pairs, .. } =
+    let Detector { roles, boxes, moved, has_moved, tree, workspace, pairs, previous_pairs, .. } =
         detector.into_inner();
     mem::swap(pairs, previous_pairs);
     pairs.clear();
-    tree.traverse_bvtt_single_tree::<false>(workspace, &mut |a, b| {
-        if !roles[a as usize].can_hit(roles[b as usize]) {
-            return;
-        }
+    let mut test = |a: u32, b: u32| {
         let ((cuboid_a, pose_a), (cuboid_b, pose_b)) = (&boxes[a as usize], &boxes[b as usize]);
-        if intersection_test_cuboid_cuboid(&pose_a.inv_mul(pose_b), cuboid_a, cuboid_b) {
+        if roles[a as usize].can_hit(roles[b as usize])
+            && intersection_test_cuboid_cuboid(&pose_a.inv_mul(pose_b), cuboid_a, cuboid_b)
+        {
             pairs.push((u64::from(a.min(b)) << 32) | u64::from(a.max(b)));
         }
-    });
+    };
+    if moved.len() * FEW >= boxes.len() {
+        tree.traverse_bvtt_single_tree::<false>(workspace, &mut test);
+        return pairs.sort_unstable();
+    }
+    for &a in moved.iter() {
+        let (cuboid, pose) = &boxes[a as usize];
+        let bounds = cuboid.aabb(pose);
+        tree.intersect_aabb(&bounds)
+            .filter(|&b| a < b || !has_moved[b as usize])
+            .for_each(|b| test(a, b));
+    }
+    let rests =
+        |pair: &&u64| !has_moved[(**pair >> 32) as usize] && !has_moved[**pair as u32 as usize];
     pairs.sort_unstable();
+    pairs.extend(previous_pairs.iter().filter(rests));
+    // This sort merges runs that are in order already.
+    pairs.sort();
 }
 
 fn count_changes(detector: Res<Detector>, mut tally: ResMut<Tally>) {

@@ -51,7 +51,10 @@ impl Contender for Rapier {
             .add_systems(Last, count_messages);
         // The plugin leaves this out, and its messages would pile up for ever.
         MessageRegistry::register_message::<CollisionEvent>(app.world_mut());
-        if twist == Twist::Walkers {
+        if twist == Twist::Game {
+            super::follow_animation(app, collider);
+        }
+        if twist.has_walkers() {
             app.add_systems(Update, control_walkers).add_systems(Startup, link_walkers);
         }
         if twist == Twist::Swept {
@@ -61,24 +64,24 @@ impl Contender for Rapier {
 
     /// Rapier has no entity events, so it is spared the observers.
     fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
-        if twist == Twist::Walkers {
-            return equip_for_walking(entity, piece);
+        let collider = super::shared(entity, &piece.shape, collider);
+        if piece.role == Role::Walker {
+            entity.insert(controller(collider));
+            return;
         }
-        if let Some(layers) = piece.role.layers() {
+        // By default it is a member of all groups, and sprites would hit hitboxes.
+        let plain = (twist == Twist::Game).then_some(Role::PLAIN);
+        if let Some(layers) = piece.role.layers().or(plain) {
             entity.insert(CollisionGroups::new(
                 Group::from_bits_retain(layers.memberships),
                 Group::from_bits_retain(layers.filters),
             ));
         }
-        let collider = super::shared(entity, &piece.shape, collider);
-        entity.insert((
-            collider,
-            // Saves reading the scale from each transform.
-            ColliderScale::Absolute(Vec2::ONE),
-            Sensor,
-            ActiveEvents::COLLISION_EVENTS,
-            ActiveCollisionTypes::all(),
-        ));
+        // An absolute scale saves reading it from each transform.
+        entity.insert((collider, ColliderScale::Absolute(Vec2::ONE)));
+        if !(piece.role == Role::Tile && twist.has_walkers()) {
+            entity.insert((Sensor, ActiveEvents::COLLISION_EVENTS, ActiveCollisionTypes::all()));
+        }
         if twist == Twist::Swept && piece.moves() {
             entity.insert((RigidBody::Dynamic, Velocity::zero(), GravityScale(0.0)));
         }
@@ -109,16 +112,12 @@ impl Contender for Rapier {
 }
 
 /// A walker has no collider of its own, which spares it the broad phase.
-fn equip_for_walking(entity: &mut EntityWorldMut, piece: &Piece) {
-    let collider = super::shared(entity, &piece.shape, collider);
-    if piece.role == Role::Walker {
-        entity.insert(KinematicCharacterController {
-            custom_shape: Some((collider, Vec2::ZERO, 0.0)),
-            apply_impulse_to_dynamic_bodies: false,
-            ..default()
-        });
-    } else {
-        entity.insert((collider, ColliderScale::Absolute(Vec2::ONE)));
+fn controller(shape: Collider) -> KinematicCharacterController {
+    KinematicCharacterController {
+        custom_shape: Some((shape, Vec2::ZERO, 0.0)),
+        apply_impulse_to_dynamic_bodies: false,
+        filter_groups: Some(CollisionGroups::new(Group::ALL, Group::from_bits_retain(Role::TILES))),
+        ..default()
     }
 }
 
@@ -140,6 +139,9 @@ fn control_walkers(mut walkers: Query<(&Walker, &mut KinematicCharacterControlle
 }
 
 fn collider(shape: &Shape) -> Collider {
+    if let Some(radius) = shape.as_circle() {
+        return Collider::ball(radius);
+    }
     match shape {
         Shape::Rectangle { size } => Collider::cuboid(size.x / 2.0, size.y / 2.0),
         Shape::Circles { centers, radius } => {

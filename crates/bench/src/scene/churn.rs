@@ -1,4 +1,4 @@
-//! Replaces a random tenth of the pieces each frame.
+//! Replaces some pieces each frame.
 
 use bevy::prelude::*;
 use fastrand::Rng;
@@ -6,20 +6,21 @@ use fastrand::Rng;
 use super::Piece;
 use crate::simulation::Spawner;
 
-/// The system that does so, starting from the `alive` entities.
-pub fn replace_a_tenth(
+/// The system that replaces a random one in `every` of the `alive` entities.
+pub fn replace(
     mut alive: Vec<Entity>,
-    arena: Rect,
+    every: usize,
     mut spawner: Spawner,
+    new_piece: impl Fn(&mut Rng) -> Piece,
 ) -> impl FnMut(&mut World) {
     let mut rng = Rng::with_seed(2);
     move |world| {
-        let count = alive.len() / 10;
+        let count = alive.len() / every;
         for _ in 0..count {
             world.despawn(alive.swap_remove(rng.usize(..alive.len())));
         }
         for _ in 0..count {
-            alive.push(spawner.spawn(world, &Piece::swarming(arena, &mut rng), None));
+            alive.push(spawner.spawn(world, &new_piece(&mut rng), None));
         }
     }
 }

@@ -2,12 +2,16 @@
 
 pub mod attacks;
 pub mod churn;
+pub mod cliffs;
+pub mod everyday;
+pub mod game;
 pub mod lattices;
 pub mod motion;
 pub mod outlines;
 mod piece;
 pub mod rooms;
 mod shape;
+pub mod sprites;
 pub mod standard;
 pub mod stretch;
 pub mod swept;
@@ -29,25 +33,12 @@ pub struct Recipe {
 impl Recipe {
     /// The same size always gives the same scene.
     pub fn build(&self, size: usize) -> Scene {
-        (self.build)(size, &mut Rng::with_seed(1))
+        seeded(self.build, size)
     }
 }
 
-/// Every recipe of every suite.
-pub fn recipes() -> impl Iterator<Item = &'static Recipe> {
-    [
-        standard::RECIPES,
-        outlines::RECIPES,
-        lattices::MASKS,
-        lattices::GRID,
-        attacks::RECIPES,
-        stretch::RECIPES,
-        swept::RECIPES,
-        walkers::RECIPES,
-        rooms::RECIPES,
-    ]
-    .into_iter()
-    .flatten()
+pub fn seeded(build: fn(usize, &mut Rng) -> Scene, size: usize) -> Scene {
+    build(size, &mut Rng::with_seed(1))
 }
 
 pub struct Scene {
@@ -75,6 +66,24 @@ pub enum Twist {
     FittedPoints,
     /// Walkers are kept out of the tiles. No events are asked for.
     Walkers,
+    /// Each piece rides on a parent that has its motion and no shape.
+    Carried,
+    /// We write no `Collision` for each pair in each step.
+    OptedOut,
+    /// Pictures are sprites, to which we fit outlines.
+    Sprites,
+    /// The sprites are animated, bullets come and go, walkers walk and rays are cast.
+    Game,
+}
+
+impl Twist {
+    pub fn has_walkers(self) -> bool {
+        matches!(self, Self::Walkers | Self::Game)
+    }
+
+    pub fn has_sprites(self) -> bool {
+        matches!(self, Self::Sprites | Self::Game)
+    }
 }
 
 impl Scene {

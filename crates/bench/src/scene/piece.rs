@@ -19,6 +19,8 @@ pub struct Piece {
     pub parent: Option<usize>,
     /// Only we have spaces.
     pub space: Option<u32>,
+    /// Only we sweep it. The others test it where it is, and are spared that work.
+    pub is_swept: bool,
 }
 
 /// Decides what a piece can hit.
@@ -27,7 +29,9 @@ pub enum Role {
     Plain,
     /// Hits only targets.
     Bullet,
-    /// Hits only bullets.
+    /// Hits targets and tiles.
+    Shot,
+    /// Hits only bullets and shots.
     Target,
     /// Lies flush against other tiles, which is no hit.
     Tile,
@@ -53,6 +57,7 @@ impl Piece {
             motion: None,
             parent: None,
             space: None,
+            is_swept: false,
         }
     }
 
@@ -69,6 +74,13 @@ impl Piece {
     /// The piece that most scenes are made of: a small moving rectangle.
     pub fn swarming(arena: Rect, rng: &mut Rng) -> Self {
         Self::moving(Shape::small(rng), arena, rng)
+    }
+
+    /// A bullet that flies along its length at 40 to 80 units a frame.
+    pub fn shot(arena: Rect, rng: &mut Rng) -> Self {
+        let piece = Self::resting(Shape::rectangle(8.0, 3.0), arena, rng);
+        let velocity = Vec2::from_angle(piece.angle) * between(40.0, 80.0, rng);
+        Self { motion: Some(Motion { velocity, spin: 0.0, arena }), is_swept: true, ..piece }
     }
 
     pub fn with_role(self, role: Role) -> Self {
@@ -89,26 +101,24 @@ impl Piece {
 
 impl Role {
     pub const TILES: u32 = 0b1000;
+    pub const PLAIN: Layers = Layers { memberships: 1, filters: u32::MAX };
 
-    /// `None` leaves a contender's default, which is the first layer and accepts all.
+    /// `None` leaves a contender's default, which accepts all.
     pub fn layers(self) -> Option<Layers> {
         let (memberships, filters) = match self {
             Self::Plain => return None,
             Self::Bullet => (0b0010, 0b0100),
+            Self::Shot => (0b0010, 0b0100 | Self::TILES),
             Self::Target => (0b0100, 0b0010),
-            Self::Tile => (Self::TILES, 0b0001),
+            Self::Tile => (Self::TILES, 0b0011),
             Self::Walker => (0b1_0000, 0),
         };
         Some(Layers { memberships, filters })
     }
 
     pub fn can_hit(self, other: Self) -> bool {
-        let bits = |role: Self| {
-            role.layers().map_or((1, u32::MAX), |layers| (layers.memberships, layers.filters))
-        };
-        let ((memberships, filters), (other_memberships, other_filters)) =
-            (bits(self), bits(other));
-        filters & other_memberships != 0 && other_filters & memberships != 0
+        let [mine, yours] = [self, other].map(|role| role.layers().unwrap_or(Self::PLAIN));
+        mine.filters & yours.memberships != 0 && yours.filters & mine.memberships != 0
     }
 }
 

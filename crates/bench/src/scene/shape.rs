@@ -45,6 +45,14 @@ impl Shape {
         Self::rectangle(between(min, max, rng), between(min, max, rng))
     }
 
+    /// The radius, if it is one circle on its origin.
+    pub fn as_circle(&self) -> Option<f32> {
+        match self {
+            Self::Circles { centers, radius } if **centers == [Vec2::ZERO] => Some(*radius),
+            _ => None,
+        }
+    }
+
     pub fn small(rng: &mut Rng) -> Self {
         Self::with_sides_between(8.0, 32.0, rng)
     }

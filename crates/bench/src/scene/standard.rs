@@ -12,16 +12,22 @@ pub const SWARM_SPACING: f32 = 45.0;
 pub const SWARM: Recipe =
     Recipe { name: "swarm", summary: "Rectangles with sides of 8 to 32, all moving", build: swarm };
 
+pub const STILL: Recipe =
+    Recipe { name: "still", summary: "The swarm with 1% moving", build: still };
+
+pub const PILE: Recipe =
+    Recipe { name: "pile", summary: "The swarm, ten times as dense", build: pile };
+
 pub const RECIPES: &[Recipe] = &[
     SWARM,
-    Recipe { name: "still", summary: "The swarm with 1% moving", build: still },
+    STILL,
     Recipe { name: "mixed", summary: "Sides of 2 to 512", build: mixed },
     Recipe {
         name: "bullets",
         summary: "99% bullets, whose layers let them hit only the 1% of targets",
         build: bullets,
     },
-    Recipe { name: "pile", summary: "The swarm, ten times as dense", build: pile },
+    PILE,
     Recipe { name: "blocks", summary: "L blocks of four circles", build: blocks },
 ];
 

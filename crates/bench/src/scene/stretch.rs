@@ -1,21 +1,16 @@
 //! Round shapes, which a transform may turn into ellipses.
 
-use std::{f32::consts::PI, iter::repeat_with};
+use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use fastrand::Rng;
 
-use super::{
-    Piece, Recipe, Scene, Shape, Twist, between, centered_square, point_in, standard::SWARM_SPACING,
-};
+use super::everyday::{CIRCLES, DOTS, dotted};
+use super::{Recipe, Scene, Twist, between, centered_square};
 
 pub const RECIPES: &[Recipe] = &[
-    Recipe { name: "circles", summary: "Circles with radii of 4 to 16", build: circles },
-    Recipe {
-        name: "dots",
-        summary: "Shapes of 14 points, as fitted sprites have",
-        build: |size, rng| dotted(14, centered_square(70.0, size), size, rng),
-    },
+    CIRCLES,
+    DOTS,
     Recipe {
         name: "speckles",
         summary: "Shapes of 64 points, which are too many to try all pairs",
@@ -27,22 +22,6 @@ pub const RECIPES: &[Recipe] = &[
         build: |size, rng| dotted(14, centered_square(10.0, 1), size.div_ceil(50), rng),
     },
 ];
-
-fn circles(size: usize, rng: &mut Rng) -> Scene {
-    let arena = centered_square(SWARM_SPACING, size);
-    let circle = |rng: &mut Rng| Shape::Circles {
-        centers: [Vec2::ZERO].into(),
-        radius: between(4.0, 16.0, rng),
-    };
-    repeat_with(|| Piece::moving(circle(rng), arena, rng)).take(size).collect()
-}
-
-fn dotted(points: u8, arena: Rect, size: usize, rng: &mut Rng) -> Scene {
-    let centers =
-        repeat_with(|| point_in(centered_square(32.0, 1), rng)).take(points.into()).collect();
-    let shape = Shape::Circles { centers, radius: 20.0 / f32::from(points).sqrt() };
-    repeat_with(|| Piece::moving(shape.clone(), arena, rng)).take(size).collect()
-}
 
 impl Scene {
     /// With each `scale.x` from 0.7 to 1.4.

@@ -7,11 +7,7 @@ use super::lattices::{CELL, is_solid, solid_cells};
 use super::{Piece, Recipe, Role, Scene, Shape, Twist, point_in};
 
 pub const RECIPES: &[Recipe] = &[
-    Recipe {
-        name: "walkers",
-        summary: "Capsules that run and jump on one map",
-        build: |size, rng| walkers([Piece::at(Vec2::ZERO, Shape::Level { side: SIDE })], size, rng),
-    },
+    Recipe { name: "walkers", summary: "Capsules that run and jump on one map", build: on_a_map },
     Recipe {
         name: "tile-walkers",
         summary: "The same, with an entity for each tile",
@@ -20,7 +16,7 @@ pub const RECIPES: &[Recipe] = &[
 ];
 
 /// In cells.
-const SIDE: u32 = 336;
+pub(super) const SIDE: u32 = 336;
 
 /// It runs one way for a time and then the other, and jumps now and then.
 #[derive(Component)]
@@ -54,6 +50,10 @@ pub fn move_by_wish(mut walkers: Query<(&Walker, &mut Transform)>) {
 /// A few fall out of the map in the end.
 pub fn is_in_a_wall(at: Vec2) -> bool {
     (at / CELL).abs().max_element() < SIDE as f32 / 2.0 && is_solid((at / CELL).floor().as_ivec2())
+}
+
+pub(super) fn on_a_map(size: usize, rng: &mut Rng) -> Scene {
+    walkers([Piece::at(Vec2::ZERO, Shape::Level { side: SIDE })], size, rng)
 }
 
 fn tile(cell: IVec2) -> Piece {

@@ -14,6 +14,8 @@ use crate::{
 /// Prints the suite's table, and returns its ratios for the chart.
 pub(super) fn run(suite: Suite, options: &Options, failures: &mut Failures) -> Vec<Group> {
     let (title, among): (_, &[_]) = match suite {
+        Suite::Game => ("A whole game", &[BARE, OURS, RAPIER, AVIAN]),
+        Suite::Everyday => ("Everyday scenes", &[BARE, OURS, RAPIER, AVIAN]),
         Suite::Outlines => ("Capsules and polygons", &[BARE, OURS, RAPIER, AVIAN]),
         Suite::Masks => ("Pixel masks", &[BARE, OURS, RAPIER, AVIAN]),
         Suite::Grid => ("A tile map", &[BARE, OURS, RAPIER, AVIAN]),
@@ -21,14 +23,23 @@ pub(super) fn run(suite: Suite, options: &Options, failures: &mut Failures) -> V
         _ => ("Standard scenes", &contender::ALL),
     };
     let explanation = format!(
-        "Costs in ms. {} \"Engine\" is the faster of rapier and avian. \"p99\" is our \
+        "Costs in ms. {} \"Engine\" is the faster of rapier and avian. \"By means\" is \
+         that ratio for mean frames. \"p99\" is our \
          99th-percentile frame against our median. \"Grazing\" is the most pairs on which a peer \
          differed, all of them within its tolerance of touching.",
         meaning_of_cost(options)
     );
     let mut headers = vec!["Scene", "Size"];
     headers.extend(contender::ALL.map(|contender| contender.name()));
-    headers.extend(["engine/ours", "parry/ours", "ours/bare", "p99", "Pairs", "Grazing"]);
+    headers.extend([
+        "engine/ours",
+        "by means",
+        "parry/ours",
+        "ours/bare",
+        "p99",
+        "Pairs",
+        "Grazing",
+    ]);
     let table = Table::start(title, &explanation, &headers);
 
     let contenders = chosen(options, among);
@@ -63,7 +74,7 @@ struct Checkpoint {
 impl Checkpoint {
     fn record(&mut self, simulation: &mut Simulation, scene: &Scene) {
         if let Some(pairs) =
-            simulation.pairs().filter(|_| simulation.contender.finds_all_pairs(scene))
+            simulation.comparable_pairs().filter(|_| simulation.contender.finds_all_pairs(scene))
         {
             let contender = simulation.contender;
             self.findings.push(Found { contender, pairs });
@@ -118,12 +129,14 @@ impl Heat {
     fn cells(&self, recipe: &Recipe, size: usize, grazing: Option<Option<usize>>) -> Vec<String> {
         let ours = self.cost(OURS);
         let tail = race::find(&self.entrants, OURS).and_then(|ours| ours.times().tail_ratio());
+        let mean = |contender| race::mean_cost_of(contender, &self.entrants);
         let found = self.checkpoints[0].findings.first();
 
         let mut cells = vec![recipe.name.into(), count(size)];
         cells.extend(contender::ALL.map(|contender| milliseconds(self.cost(contender))));
         cells.extend([
             times(ratio(lesser(self.cost(RAPIER), self.cost(AVIAN)), ours)),
+            times(ratio(lesser(mean(RAPIER), mean(AVIAN)), mean(OURS))),
             times(ratio(self.cost(PARRY), ours)),
             times(ratio(ours, self.cost(BARE))),
             times(tail),

@@ -3,6 +3,7 @@
 mod frames;
 pub mod memory;
 mod movers;
+mod neighbours;
 mod queries;
 mod scaling;
 mod snapshots;
@@ -21,7 +22,10 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Suite {
+    Game,
     Standard,
+    Everyday,
+    Cliffs,
     Outlines,
     Masks,
     Grid,
@@ -37,8 +41,11 @@ pub enum Suite {
 }
 
 impl Suite {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 16] = [
+        Self::Game,
         Self::Standard,
+        Self::Everyday,
+        Self::Cliffs,
         Self::Outlines,
         Self::Masks,
         Self::Grid,
@@ -55,7 +62,10 @@ impl Suite {
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Game => "game",
             Self::Standard => "standard",
+            Self::Everyday => "everyday",
+            Self::Cliffs => "cliffs",
             Self::Outlines => "outlines",
             Self::Masks => "masks",
             Self::Grid => "grid",
@@ -72,8 +82,11 @@ impl Suite {
     }
 
     /// The scenes that `--scenes` chooses among. Suites with none always use the swarm.
-    pub fn recipes(self) -> &'static [Recipe] {
-        match self {
+    pub fn recipes(self) -> Vec<&'static Recipe> {
+        let recipes = match self {
+            Self::Game => scene::game::RECIPES,
+            Self::Everyday => scene::everyday::RECIPES,
+            Self::Cliffs => return scene::cliffs::ALL.iter().map(|cliff| &cliff.recipe).collect(),
             Self::Standard | Self::Snapshots => scene::standard::RECIPES,
             Self::Rooms => scene::rooms::RECIPES,
             Self::Outlines => scene::outlines::RECIPES,
@@ -84,19 +97,22 @@ impl Suite {
             Self::Stretch => scene::stretch::RECIPES,
             Self::Swept => scene::swept::RECIPES,
             Self::Scaling | Self::Queries | Self::Memory => &[],
-        }
+        };
+        recipes.iter().collect()
     }
 
     fn sizes(self, options: &Options) -> &[usize] {
         options.sizes_or(match self {
             Self::Standard => &[100, 1000, 10_000, 100_000],
+            Self::Game => &[5000],
+            Self::Cliffs => &[8000],
             Self::Grid => &[1000],
             Self::Movers => &[1000, 10_000],
             Self::Outlines | Self::Masks | Self::Attacks | Self::Stretch | Self::Swept => &[10_000],
             Self::Rooms => &[50_000],
             Self::Snapshots => &[1000, 10_000],
             Self::Scaling => &[100_000, 1_000_000],
-            Self::Queries => &[10_000, 100_000],
+            Self::Everyday | Self::Queries => &[10_000, 100_000],
             Self::Memory => &[100_000],
         })
     }
@@ -123,7 +139,12 @@ pub fn run(options: &Options) -> Vec<String> {
             continue;
         }
         match suite {
-            Suite::Standard | Suite::Outlines | Suite::Attacks => {
+            Suite::Everyday => {
+                groups.extend(frames::run(suite, options, &mut failures));
+                neighbours::run(suite, options);
+            }
+            Suite::Cliffs => neighbours::run(suite, options),
+            Suite::Game | Suite::Standard | Suite::Outlines | Suite::Attacks => {
                 groups.extend(frames::run(suite, options, &mut failures));
             }
             Suite::Masks | Suite::Grid => {
@@ -150,7 +171,7 @@ pub fn run(options: &Options) -> Vec<String> {
 
 fn write_chart(path: &Path, groups: &[chart::Group]) -> Result<(), String> {
     let svg = chart::draw(groups)
-        .ok_or("--chart needs ours and a peer, in the standard, outlines or attacks suite")?;
+        .ok_or("--chart needs ours and a peer, in a suite that times whole frames")?;
     fs::write(path, svg).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 

@@ -15,8 +15,7 @@ use crate::{
 type Variant = (&'static str, fn(Scene) -> Scene);
 
 pub(super) fn run(suite: Suite, options: &Options) {
-    let contenders = chosen(options, &[BARE, OURS]);
-    if !contenders.contains(&OURS) {
+    if !options.contenders.contains(&OURS) {
         return;
     }
     let (title, change, variants): (_, _, &[Variant]) = match suite {
@@ -52,24 +51,27 @@ pub(super) fn run(suite: Suite, options: &Options) {
 
     for &size in suite.sizes(options) {
         for recipe in options.recipes(suite) {
-            let mut entrants = Vec::new();
-            for scene in variants.iter().map(|(_, change)| change(recipe.build(size))) {
-                let entrant = |&contender| {
-                    Entrant::new(
-                        Simulation::new(contender, &scene),
-                        options.frames,
-                        race::SOME_FRAMES,
-                    )
-                };
-                entrants.extend(contenders.iter().map(entrant));
-            }
-            race::run(&mut entrants, |_| {});
-            let costs: Vec<_> =
-                entrants.chunks(contenders.len()).map(|it| race::cost_of(OURS, it)).collect();
+            let costs =
+                our_costs(variants.iter().map(|(_, change)| change(recipe.build(size))), options);
             let ratios = costs[1..].iter().map(|&cost| times(ratio(cost, costs[0])));
             table.row(
                 [recipe.name.into(), count(size), milliseconds(costs[0])].into_iter().chain(ratios),
             );
         }
     }
+}
+
+/// What each scene costs us, in one race.
+pub(super) fn our_costs(
+    scenes: impl IntoIterator<Item = Scene>,
+    options: &Options,
+) -> Vec<Option<f64>> {
+    let contenders = chosen(options, &[BARE, OURS]);
+    let mut entrants = Vec::new();
+    for scene in scenes {
+        let simulations = contenders.iter().map(|&contender| Simulation::new(contender, &scene));
+        entrants.extend(simulations.map(|it| Entrant::new(it, options.frames, race::SOME_FRAMES)));
+    }
+    race::run(&mut entrants, |_| {});
+    entrants.chunks(contenders.len()).map(|it| race::cost_of(OURS, it)).collect()
 }
