@@ -49,6 +49,8 @@ impl Options {
         if let Some(chosen) = contenders {
             options.contenders.retain(|&known| chosen.contains(&known));
         }
+        // It divides its work by the number of threads in the pool, which is then 0.
+        options.contenders.retain(|&it| !(options.one_thread && it == contender::AVIAN));
         options.suites = suites.unwrap_or_else(|| options.implied_suites());
         for &recipe in options.scenes.iter().flatten() {
             let plays = |suite: &Suite| suite.recipes().iter().any(|own| own.name == recipe.name);
@@ -106,7 +108,7 @@ Options (a LIST is separated by commas):
   --contenders LIST  {contenders}
                      Without bare, the app with no plugin, times are of whole frames
   --frames N         Timed frames for every contender. By default slow ones get fewer
-  --one-thread       Keep every contender to one thread, as on the web
+  --one-thread       Run on one thread, as on the web. This leaves out avian
   --stages           Also print the time of each of our stages
   --chart FILE       Write an SVG chart of the ratios at the largest size
   -h, --help         Print this

@@ -63,10 +63,16 @@ impl<'s, 'a> Walls<'s, 'a> {
 
     #[inline]
     pub fn for_each(&self, region: Bounds, mut visit: impl FnMut(&Obstacle)) {
+        // What else a search offers depends on the index, and results must not.
+        let mut offer = |wall: &Obstacle| {
+            if wall.bounds.overlaps(region) {
+                visit(wall);
+            }
+        };
         if self.region.union(region) == self.region {
-            self.near.iter().filter(|wall| wall.bounds.overlaps(region)).for_each(visit);
+            self.near.iter().for_each(offer);
         } else {
-            (self.search)(region, &mut |wall| visit(&wall));
+            (self.search)(region, &mut |wall| offer(&wall));
         }
     }
 
@@ -251,5 +257,35 @@ impl Solver<'_, '_> {
             None => self.slide.touches.push(touch),
         }
         touch
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Quad, Shape};
+
+    #[test]
+    fn walls_that_a_search_offers_needlessly_are_left_out() {
+        let square = |x: u32| Quad::new(Vec2::ONE).moved(Vec2::X * 10.0 * x as f32);
+        let offer_all = |_, visit: &mut dyn FnMut(Obstacle<'static>)| {
+            for id in 0..3 {
+                visit(Obstacle {
+                    id,
+                    placed: Placed::of(&Shape::new(Some(square(id)), None)).unwrap(),
+                    bounds: square(id).bounds(),
+                    one_way: None,
+                    path: None,
+                    drifts_along: false,
+                    pushes: true,
+                });
+            }
+        };
+        let walls = Walls::new(&offer_all, square(0).bounds());
+        for id in 0..3 {
+            let mut found = Vec::new();
+            walls.for_each(square(id).bounds(), |wall| found.push(wall.id));
+            assert_eq!(found, [id]);
+        }
     }
 }

@@ -65,7 +65,7 @@ fn matches_all_pairs(count: usize, place: impl Fn(&mut Rng, usize) -> Affine2) {
                 }
             }
         }
-        detector.expect_to_read_all_pairs((step + count) % 4 == 0);
+        detector.expect_to_read_all_pairs((step + count).is_multiple_of(4));
         detector.step(&mut Threads(1 + step % 3)).unwrap();
 
         let expected = all_pairs(&world);
