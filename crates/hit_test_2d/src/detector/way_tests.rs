@@ -33,7 +33,8 @@ fn vector(rng: &mut Rng, reach: f32) -> Vec2 {
 
 fn populate(detector: &mut Detector, rng: &mut Rng) -> Vec<Pose> {
     let add = |id: u32| {
-        let quad = (id % 3 > 0).then(|| Quad::new(vector(rng, 40.0)).moved(vector(rng, 10.0)));
+        let quad =
+            (!id.is_multiple_of(3)).then(|| Quad::new(vector(rng, 40.0)).moved(vector(rng, 10.0)));
         let pivot = vector(rng, [0.0, 30.0][id as usize % 2]);
         let pose = Pose { at: vector(rng, 500.0), angle: 0.0, quad, pivot };
         let mut description = Description { swept: id.is_multiple_of(5), ..Description::default() };
