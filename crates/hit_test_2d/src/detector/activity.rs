@@ -35,7 +35,7 @@ impl State {
 /// What one thread has done to the states that it was lent.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Marks {
-    any: bool,
+    pub any: bool,
     newly_changed: usize,
 }
 

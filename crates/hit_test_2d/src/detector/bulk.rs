@@ -72,6 +72,7 @@ impl Bulk {
             });
             outcomes.iter().map(|outcome| outcome.marks)
         });
+        store.ways.trails.are_in_use |= are_followed && outcomes.iter().any(|it| it.marks.any);
 
         let [Outcome { left_over, .. }, others @ ..] = outcomes else { return };
         others.iter_mut().for_each(|other| left_over.append(&mut other.left_over));

@@ -35,16 +35,11 @@ pub(super) struct Trails {
     /// come some way has a trail. They are apart as building a tree reads them in scattered order.
     drifts: Vec<f32>,
     trails: Vec<Trail>,
-    are_in_use: bool,
+    /// If not, no shape has a trail.
+    pub are_in_use: bool,
 }
 
 impl Trails {
-    /// If not, no shape has a trail.
-    #[inline(always)]
-    pub fn are_in_use(&self) -> bool {
-        self.are_in_use
-    }
-
     #[inline(always)]
     pub fn drift(&self, id: u32) -> f32 {
         self.drifts.get(id as usize).copied().unwrap_or(0.0)
@@ -86,6 +81,7 @@ impl Trails {
             resize(&mut self.drifts, id as usize + 1);
             resize(&mut self.trails, id as usize + 1);
         }
+        self.are_in_use = true;
         self.rows().jot_down(id as usize, item, frames, pivot);
     }
 
@@ -118,9 +114,9 @@ impl Trails {
         }
     }
 
+    /// Whoever jots down a move there must set [`Self::are_in_use`].
     #[inline(always)]
     pub fn rows(&mut self) -> TrailRows<'_> {
-        self.are_in_use = true;
         TrailRows { drifts: &mut self.drifts, trails: &mut self.trails }
     }
 

@@ -53,7 +53,7 @@ impl Ways {
     /// Whether moves are noted down.
     #[inline(always)]
     pub fn are_followed(&self) -> bool {
-        self.has_swept() || self.expects_sweeps || self.trails.are_in_use()
+        self.has_swept() || self.expects_sweeps || self.trails.are_in_use
     }
 
     #[inline(always)]
@@ -63,7 +63,7 @@ impl Ways {
 
     /// If not, no shape has a way.
     pub fn may_have_any(&self) -> bool {
-        self.trails.are_in_use() || !self.trips.is_empty()
+        self.trails.are_in_use || !self.trips.is_empty()
     }
 
     pub fn expect_sweeps(&mut self) {

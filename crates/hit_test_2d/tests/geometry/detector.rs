@@ -270,20 +270,33 @@ fn a_crowd_that_has_not_changed_is_not_searched_again() {
             self.0 += 1;
         }
     }
-    let (mut detector, mut stages) = (Detector::default(), Stages(0));
-    detector.set_pair_limit(45);
-    (0..11).for_each(|id| detector.place(id, &square_at(Vec2::ZERO)).unwrap());
-    let refusal = detector.step(&mut stages).unwrap_err();
-    let searched = stages.0;
-    for _ in 0..300 {
-        detector.place(0, &square_at(Vec2::ZERO)).unwrap();
-        assert_eq!(detector.step(&mut stages), Err(refusal));
-    }
-    assert!(searched > 0 && stages.0 == searched);
+    for has_arrow in [false, true] {
+        let (mut detector, mut stages) = (Detector::default(), Stages(0));
+        detector.set_pair_limit(45);
+        (0..11).for_each(|id| detector.place(id, &square_at(Vec2::ZERO)).unwrap());
+        if has_arrow {
+            let mut arrow = Description::default();
+            arrow.swept = true;
+            detector.insert(11, arrow, &square_at(Vec2::Y * 500.0)).unwrap();
+        }
+        // As a scan for changes does when it finds none.
+        let place_none = |detector: &mut Detector| {
+            detector.place_many(&OneThread, [].into_iter(), |_| unreachable!(), |_, _| {});
+        };
+        place_none(&mut detector);
+        let refusal = detector.step(&mut stages).unwrap_err();
+        let searched = stages.0;
+        for _ in 0..300 {
+            place_none(&mut detector);
+            detector.place(0, &square_at(Vec2::ZERO)).unwrap();
+            assert_eq!(detector.step(&mut stages), Err(refusal));
+        }
+        assert!(searched > 0 && stages.0 == searched, "with an arrow: {has_arrow}");
 
-    detector.place(0, &square_at(Vec2::X * 50.0)).unwrap();
-    assert_eq!(detector.step(&mut stages), Ok(()));
-    assert_eq!(detector.started().count(), 45);
+        detector.place(0, &square_at(Vec2::X * 50.0)).unwrap();
+        assert_eq!(detector.step(&mut stages), Ok(()));
+        assert_eq!(detector.started().count(), 45);
+    }
 }
 
 #[test]
