@@ -5,9 +5,10 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use bevy::prelude::*;
 use fastrand::Rng;
 
+use super::lattices::pictures;
 use super::motion::Motion;
 use super::standard::{PILE, STILL, SWARM_SPACING, swarm, swarm_in};
-use super::{Piece, Recipe, Scene, Shape, Twist, centered_square, game};
+use super::{Piece, Recipe, Scene, Shape, Twist, centered_square};
 
 pub struct Cliff {
     pub recipe: Recipe,
@@ -42,7 +43,7 @@ pub const ALL: &[Cliff] = &[
         recipe: Recipe {
             name: "statues",
             summary: "Fitted sprites, apart and at rest",
-            build: |size, rng| apart(game::designs(rng).swap_remove(0), size).with(Twist::Sprites),
+            build: |size, rng| apart(pictures(rng).swap_remove(0), size).with(Twist::Sprites),
         },
         size: 100_000,
         against: "rectangles",

@@ -5,8 +5,7 @@ use std::iter::repeat_with;
 use bevy::prelude::*;
 use fastrand::Rng;
 
-use super::lattices::{CELL, picture};
-use super::outlines::DESIGNS;
+use super::lattices::{CELL, pictures};
 use super::{Piece, Recipe, Role, Scene, Shape, Twist, between, walkers};
 use crate::contender::Answerer;
 use crate::probe::{Answer, Probe, Question};
@@ -30,14 +29,10 @@ const ARENA: Rect = {
     Rect { min: Vec2::splat(-half_side), max: Vec2::splat(half_side) }
 };
 
-pub(super) fn designs(rng: &mut Rng) -> Vec<Shape> {
-    repeat_with(|| picture(rng)).take(DESIGNS).collect()
-}
-
 /// Sprites hit each other and the level. Bullets hit hitboxes and the level.
 fn game(size: usize, rng: &mut Rng) -> Scene {
     let mut pieces = Vec::new();
-    for design in designs(rng).into_iter().cycle().take(size) {
+    for design in pictures(rng).into_iter().cycle().take(size) {
         let hitbox = Piece::at(vec2(10.0, 0.0), Shape::with_sides_between(12.0, 24.0, rng));
         let hitbox = Piece { parent: Some(pieces.len()), ..hitbox.with_role(Role::Target) };
         pieces.extend([Piece::moving(design, ARENA, rng), hitbox]);

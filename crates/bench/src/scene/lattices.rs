@@ -27,14 +27,18 @@ pub const GRID: &[Recipe] = &[Recipe {
     build: level,
 }];
 
-pub(super) fn picture(rng: &mut Rng) -> Shape {
+pub(super) fn pictures(rng: &mut Rng) -> Vec<Shape> {
+    repeat_with(|| picture(rng)).take(DESIGNS).collect()
+}
+
+fn picture(rng: &mut Rng) -> Shape {
     let reach = between(16.0, 32.0, rng);
     Shape::Picture { vertices: around(20, rng, |way, rng| way * reach * between(0.5, 1.0, rng)) }
 }
 
 /// They cover as much of their arena as the concave polygons do.
 fn sprites(size: usize, rng: &mut Rng) -> Scene {
-    let designs: Vec<_> = repeat_with(|| picture(rng)).take(DESIGNS).collect();
+    let designs = pictures(rng);
     let arena = centered_square(1.5 * SWARM_SPACING, size);
     designs.into_iter().cycle().take(size).map(|shape| Piece::moving(shape, arena, rng)).collect()
 }

@@ -8,7 +8,6 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::HitWorld;
-use super::delivery::Delivery;
 use super::describe::Describer;
 use super::gather::Gather;
 use super::runner::TaskPoolRunner;
@@ -79,12 +78,10 @@ pub(super) fn detect<P: PoseSource>(
     gather.gather(hits, &describer, from_scratch);
     movers.slide::<P>(world);
 
-    let reads_all = world.get_resource::<Delivery>().is_some_and(|it| it.writes_collisions);
     let hits = world.resource_mut::<HitWorld>().into_inner();
     hits.timings.gather = hits.timings.lap();
 
     hits.detector.set_pair_limit(pair_limit);
-    hits.detector.expect_to_read_all_pairs(reads_all);
     let known: Vec<_> = hits.detector.overloads().map(|error| error.space).collect();
     if hits.detector.step(&mut TaskPoolRunner(&mut hits.timings)).is_err() {
         hits.only_moves = false;

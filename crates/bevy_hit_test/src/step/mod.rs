@@ -88,6 +88,7 @@ impl HitWorld {
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel, writes_collisions: bool) {
     app.init_resource::<HitWorld>().init_resource::<Poses>().init_resource::<detect::LastStep>();
+    app.world_mut().resource_mut::<HitWorld>().detector.expect_to_read_all_pairs(writes_collisions);
     // Made later, a resource or an observer costs memory for every entity that came before it.
     app.init_resource::<SpareFilters>();
     watch::Watchers::keep_watching(app.world_mut());

@@ -112,7 +112,8 @@ fn quickly(a: &Placed, b: &Placed, tolerance: f64, level: Level) -> Verdict {
         Some(piece) => cells.test_piece(&piece),
         None => {
             let cover = Convex::quad(&other.obb.quad);
-            match other.ring().and_then(|ring| Some((ring, cells.borders(&cover)?))) {
+            let concave = other.ring().filter(Ring::is_concave);
+            match concave.and_then(|ring| Some((ring, cells.borders(&cover)?))) {
                 Some((ring, borders)) => ring.test_borders(&borders, level, tolerance as f32),
                 None if cells.is_clear_of(&cover) => Verdict::Miss,
                 None => Verdict::Unclear,

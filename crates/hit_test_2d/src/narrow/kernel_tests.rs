@@ -10,6 +10,7 @@ use super::convex::{Convex, Form, Separation};
 use super::dispatch::{Test, deepest};
 use super::piece::Verdict;
 use super::ray::Ray;
+use super::rings::Ring;
 use super::separation::separation;
 use super::{CapsuleBatch, Placed, Screen, any_convex, discs, ovals};
 use crate::geometry::Primitive;
@@ -284,7 +285,8 @@ fn a_ring_meets_a_grid_as_any_polygon_does() {
             let b =
                 Placed::of(&Shape::from(&star).at(transform(&mut rng, center.as_vec2()))).unwrap();
             let cells = a.cells(a.tolerance(&b).into()).unwrap();
-            let Some((ring, borders)) = b.ring().zip(cells.borders(&Convex::quad(&b.obb.quad)))
+            let Some((ring, borders)) =
+                b.ring().filter(Ring::is_concave).zip(cells.borders(&Convex::quad(&b.obb.quad)))
             else {
                 continue;
             };

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::{DVec2, Vec2};
 
-use super::{Eight, Sides, Verdict};
+use super::{Eight, Sides, Verdict, at_starts_and_ends};
 use crate::bits::set_bits;
 use crate::geometry::MOST_EIGHTS;
 use crate::geometry::NodeId;
@@ -103,8 +103,7 @@ pub(super) fn encloses<S: Simd>(simd: S, ring: &Sides, point: Vec2) -> bool {
         above |= eight.y.simd_gt(point.y).to_bitmask() << (8 * number);
         left |= eight.left(point).simd_gt(0.0).to_bitmask() << (8 * number);
     }
-    let above = above & ring.real_lanes();
-    let ends_above = above >> 1 | (above & 1) << (ring.local.parts.len() - 1);
+    let [above, ends_above] = at_starts_and_ends(above, ring.local);
     // The sides that pass its height on its right.
     ((above ^ ends_above) & !(left ^ ends_above)).count_ones() % 2 == 1
 }

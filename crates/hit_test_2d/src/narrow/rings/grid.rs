@@ -11,16 +11,13 @@ use crate::narrow::outline::bulge;
 use crate::narrow::piece::{Overlap, Verdict};
 
 impl Ring<'_> {
-    /// The grid comes first in an overlap.
+    /// The ring must be concave. The grid comes first in an overlap.
     pub(in crate::narrow) fn test_borders(
         &self,
         borders: &Borders,
         level: Level,
         tolerance: f32,
     ) -> Verdict {
-        if self.local.is_convex {
-            return Verdict::Unclear;
-        }
         dispatch!(level, simd => self.test_borders_with(simd, borders, tolerance))
     }
 

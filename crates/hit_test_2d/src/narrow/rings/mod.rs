@@ -43,6 +43,11 @@ impl<'a> Ring<'a> {
         is_fair.then_some(Self { local, axes: transform.matrix2, center, reach })
     }
 
+    #[inline(always)]
+    pub(super) fn is_concave(&self) -> bool {
+        !self.local.is_convex
+    }
+
     /// A convex shape is taken out of a concave one as a whole, which is no job for these kernels.
     #[inline(always)]
     pub(super) fn goes_with(&self, other: &Self) -> bool {
@@ -113,6 +118,14 @@ impl<'a> Ring<'a> {
             reach: self.reach,
         }
     }
+}
+
+/// From a bit for each lane's vertex, one for the start of each of a ring's sides and one for its end.
+#[inline(always)]
+fn at_starts_and_ends(vertices: u64, ring: &SmallRing) -> [u64; 2] {
+    let len = ring.parts.len();
+    let starts = vertices & ((1 << len) - 1);
+    [starts, starts >> 1 | (starts & 1) << (len - 1)]
 }
 
 /// A ring in the world, measured from the first one's centre.

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::{DVec2, Vec2};
 
-use super::{Eight, Ring, SLACK};
+use super::{Eight, Ring, SLACK, at_starts_and_ends};
 use crate::bits::set_bits;
 use crate::geometry::EightSides;
 use crate::narrow::ray::{CLEARANCE, Ray, RayHit};
@@ -48,8 +48,7 @@ impl Ring<'_> {
     /// A bit for each side that the ray's line crosses. The centre is this far to its left.
     #[inline(always)]
     fn crossed<S: Simd>(&self, simd: S, ray: &Ray, aside: f32, margin: f32) -> Option<u64> {
-        let (left, len) =
-            (self.axes.transpose() * ray.direction.perp().as_vec2(), self.local.parts.len());
+        let left = self.axes.transpose() * ray.direction.perp().as_vec2();
         let (mut on_left, mut is_near) = (0, false);
         for (number, eight) in self.local.eights.iter().enumerate() {
             let Eight { x, y, .. } = Eight::load(simd, eight);
@@ -57,7 +56,7 @@ impl Ring<'_> {
             on_left |= heights.simd_gt(0.0).to_bitmask() << (8 * number);
             is_near |= heights.abs().simd_le(margin).any_true();
         }
-        let on_left = on_left & ((1 << len) - 1);
-        (!is_near).then_some(on_left ^ (on_left >> 1 | (on_left & 1) << (len - 1)))
+        let [starts, ends] = at_starts_and_ends(on_left, self.local);
+        (!is_near).then_some(starts ^ ends)
     }
 }
