@@ -14,7 +14,7 @@ use crate::{HitLayer, HitLayers, HitSpace, Side};
 /// # use bevy_hit_test::prelude::*;
 /// # #[derive(Component)] struct Wall;
 /// # fn system(gun: Entity, walls: Query<(), With<Wall>>) {
-/// let not_the_gun = HitFilter::default().layers(0b110).except(gun);
+/// let not_the_gun = HitFilter::in_layers(0b110).except(gun);
 /// let only_walls = HitFilter::default().only(&walls);
 /// # }
 /// ```
@@ -27,6 +27,11 @@ pub struct HitFilter<'a> {
 }
 
 impl<'a> HitFilter<'a> {
+    /// The members of any of these layers. It is short for `HitFilter::default().layers(layers)`.
+    pub fn in_layers(layers: impl HitLayer) -> Self {
+        Self::default().layers(layers)
+    }
+
     /// Asks in this space instead. [`HitQuery::space_of`](crate::HitQuery::space_of) tells which an
     /// entity is in.
     #[must_use]

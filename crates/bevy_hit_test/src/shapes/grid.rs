@@ -34,6 +34,11 @@ use crate::{HitShape, affine_2d};
 pub struct HitGrid(Result<Grid, Invalid>);
 
 impl HitGrid {
+    /// With every cell empty, for [`set`](Self::set) to fill. It has the limits of [`from_fn`](Self::from_fn).
+    pub fn new(size: UVec2, cell_size: Vec2) -> Self {
+        Self::from_fn(size, cell_size, |_| false)
+    }
+
     /// Asks for each cell, row by row from the bottom. The answer is a `HitCell` or a `bool`.
     ///
     /// With more than 16,384 cells a side, nothing is asked. Then, or if `cell_size` is not finite,

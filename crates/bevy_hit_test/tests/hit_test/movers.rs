@@ -169,6 +169,20 @@ fn a_teleport_or_coming_out_of_a_pool_passes_walls() {
 }
 
 #[test]
+fn a_swept_mover_hits_thin_triggers_only_as_far_as_it_gets() {
+    for mut rig in Rig::in_each_schedule() {
+        rig.spawn((wall(10.0, 500.0), at(50.0, 0.0)));
+        let [line, _beyond_the_wall] =
+            [20.0, 80.0].map(|x| rig.spawn((OrientedRect::new(1.0, 50.0), at(x, 0.0))));
+        let mover = rig.spawn((walker(), Swept::default()));
+        rig.step();
+        let frame = go(&mut rig, mover, 100.0, 0.0);
+        assert_eq!(frame.counts(), [1, 1, 0]);
+        assert_eq!(frame.starts[0].seen_from(mover).unwrap().other, line);
+    }
+}
+
+#[test]
 fn nan_leaves_it_where_it_was_with_one_warning() {
     for (index, mut rig) in Rig::in_each_schedule().into_iter().enumerate() {
         let name = format!("lost mover {index}");
