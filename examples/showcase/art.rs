@@ -1,10 +1,33 @@
-//! Where the pictures are, and those that are made on the spot.
+//! The pictures that are built in, and those that are made on the spot.
 
 use bevy::{asset::RenderAssetUsages, prelude::*};
-use image::{Rgba, RgbaImage};
+use image::{ImageResult, Rgba, RgbaImage};
 
-/// An absolute path, so that the working folder does not matter.
-pub const ASSET_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+/// A file of `assets/`. These are part of the program, so that no scene opens without its pictures.
+#[derive(Clone, Copy)]
+pub struct Png {
+    pub name: &'static str,
+    pub bytes: &'static [u8],
+}
+
+macro_rules! png {
+    ($folder:literal / $name:literal) => {
+        $crate::art::Png {
+            name: concat!($name, ".png"),
+            bytes: include_bytes!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                concat!("/assets/", $folder, "/", $name, ".png")
+            )),
+        }
+    };
+}
+pub(crate) use png;
+
+impl Png {
+    pub fn decode(self) -> ImageResult<Image> {
+        Ok(to_image(image::load_from_memory(self.bytes)?.into_rgba8()))
+    }
+}
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Stencils>();

@@ -7,10 +7,10 @@ use bevy_egui::{
 };
 use bevy_hit_test::{affine_2d, geometry::Geometry, prelude::*};
 
-use crate::{
-    palette,
-    stage::{Framing, STAGE},
-};
+use crate::{framing::Framing, palette, stage::STAGE};
+
+/// Dots and text shrink with a small stage, but no further than to this share.
+const SMALLEST_MARKS: f32 = 0.65;
 
 pub fn plugin(app: &mut App) {
     app.configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.after(HitTestSystems::Report))
@@ -43,16 +43,14 @@ pub struct Canvas {
     /// The pixel at which the world's origin is.
     origin: Vec2,
     zoom: f32,
+    mark_scale: f32,
 }
 
-fn prepare_canvas(
-    mut commands: Commands,
-    mut egui: EguiContexts,
-    window: Single<&Window>,
-) -> Result {
-    let Framing { center, zoom } = Framing::of(&window);
+fn prepare_canvas(mut commands: Commands, mut egui: EguiContexts, framing: Res<Framing>) -> Result {
+    let Framing { center, zoom, .. } = *framing;
     let painter = egui.ctx_mut()?.layer_painter(egui::LayerId::background());
-    let canvas = Canvas { painter, origin: center, zoom };
+    let canvas =
+        Canvas { painter, origin: center, zoom, mark_scale: zoom.clamp(SMALLEST_MARKS, 1.0) };
     canvas.outline(STAGE.inflate(1.0), Stroke::new(2.0, palette::EDGE));
     commands.insert_resource(canvas);
     Ok(())
@@ -65,12 +63,12 @@ impl Canvas {
         let zoom = (Vec2::new(frame.width(), frame.height()) / subject.size()).min_element();
         let center = Vec2::new(frame.center().x, frame.center().y);
         let origin = center - subject.center() * Vec2::new(zoom, -zoom);
-        Self { painter: self.painter.with_clip_rect(frame), origin, zoom }
+        Self { painter: self.painter.with_clip_rect(frame), origin, zoom, ..*self }
     }
 
-    /// Logical pixels to a world unit.
-    pub fn zoom(&self) -> f32 {
-        self.zoom
+    /// World units to a pixel of a dot or of text.
+    pub fn mark_size(&self) -> f32 {
+        self.mark_scale / self.zoom
     }
 
     pub fn pixel(&self, at: Vec2) -> Pos2 {
@@ -144,22 +142,33 @@ impl Canvas {
         self.painter.circle(self.pixel(center), radius * self.zoom, fill, stroke);
     }
 
-    /// A dot that keeps its radius in pixels at any zoom.
+    /// A thick line with round ends.
+    pub fn tube(&self, path: &[Vec2], radius: f32, fill: Color32) {
+        for &end in path.first().into_iter().chain(path.last()) {
+            self.circle(end, radius, fill, Stroke::NONE);
+        }
+        let path = path.iter().map(|&at| self.pixel(at)).collect();
+        self.painter.line(path, Stroke::new(2.0 * radius * self.zoom, fill));
+    }
+
+    /// A dot whose radius is in pixels.
     pub fn dot(&self, at: Vec2, pixels: f32, fill: Color32, stroke: Stroke) {
-        self.painter.circle(self.pixel(at), pixels, fill, stroke);
+        self.painter.circle(self.pixel(at), pixels * self.mark_scale, fill, stroke);
     }
 
     /// Text centred on `at`.
     pub fn text(&self, at: Vec2, text: impl ToString, size: f32, color: Color32) {
-        let font = FontId::proportional(size);
+        let font = FontId::proportional(size * self.mark_scale);
         self.painter.text(self.pixel(at), Align2::CENTER_CENTER, text, font, color);
     }
 
     /// Text on a dark tag, so that it can be read over a picture.
     pub fn tag(&self, at: Vec2, text: impl ToString, color: Color32) {
-        let text = self.painter.layout_no_wrap(text.to_string(), FontId::proportional(13.0), color);
+        let font = FontId::proportional(13.0 * self.mark_scale.max(0.8));
+        let text = self.painter.layout_no_wrap(text.to_string(), font, color);
         let rect = egui::Rect::from_center_size(self.pixel(at), text.size());
-        let (tag, edge) = (rect.expand2(egui::vec2(8.0, 3.0)), Stroke::new(1.0, color));
+        let (tag, edge) =
+            (rect.expand2(egui::vec2(8.0, 3.0) * self.mark_scale), Stroke::new(1.0, color));
         self.painter.rect(tag, 10.0, palette::BACKDROP, edge, StrokeKind::Inside);
         self.painter.galley(rect.min, text, color);
     }

@@ -1,15 +1,12 @@
 //! Puts what the two plugins report into words. Only entities with a `Name` are mentioned.
 
-use std::{
-    collections::VecDeque,
-    io::{self, Write},
-};
+use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
 use bevy_hit_test::{Part, prelude::*};
 
-use crate::options::Options;
+use crate::{host, options::Options};
 
 const LINES_KEPT: usize = 100;
 
@@ -50,8 +47,7 @@ pub enum Kind {
 impl EventLog {
     pub fn add(&mut self, kind: Kind, text: String) {
         if self.echo {
-            // Unlike `println!`, this survives a closed pipe.
-            self.echo = writeln!(io::stdout(), "{:6.2}  {text}", self.seconds).is_ok();
+            host::print(&format!("{:6.2}  {text}", self.seconds));
         }
         if self.lines.len() == LINES_KEPT {
             self.lines.pop_front();

@@ -1,7 +1,7 @@
-//! A tour of `bevy_hit_test` and `bevy_drag_inertia` in seven scenes.
+//! A tour of `bevy_hit_test` and `bevy_drag_inertia` in eight scenes.
 //!
-//! Run it with `cargo run --example showcase`, and add `-- --help` for the options. To learn from
-//! it, start at `gallery/bounce.rs`, which turns a collision into a bounce.
+//! Run it with `cargo run --example showcase`, and add `-- --help` for the options. `web/build` makes
+//! a web page of it. To learn from it, start at `gallery/bounce.rs`, which turns a hit into a bounce.
 
 // The scenes.
 mod blocks;
@@ -11,12 +11,15 @@ mod gallery;
 mod swarm;
 mod table;
 mod terrain;
+mod walls;
 
 // What they share.
 mod art;
 mod canvas;
 mod event_log;
+mod framing;
 mod lasso;
+mod options;
 mod palette;
 mod panel;
 mod playback;
@@ -24,51 +27,45 @@ mod scene;
 mod selection;
 mod sparks;
 mod stage;
+mod turning;
 
-// Starting up.
-mod headless;
-mod launch;
-mod options;
-mod screenshot;
+// Where it runs. The two have the same few items.
+#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "desktop/mod.rs")]
+mod host;
 
-use bevy::prelude::*;
+use bevy::{
+    app::PluginGroupBuilder,
+    log::{Level, LogPlugin},
+    prelude::*,
+    render::RenderPlugin,
+};
 use bevy_drag_inertia::prelude::*;
 use bevy_egui::EguiPlugin;
 use bevy_hit_test::{HitTestDiagnosticsPlugin, prelude::*};
 
-use launch::Missing;
-use options::{Options, Request};
+use options::Options;
+
+/// These crates warn of things that do no harm here.
+const LOG_FILTER: &str = "wgpu=error,winit=error,bevy_egui::render=error";
 
 fn main() -> AppExit {
-    let options = match Request::from_command_line() {
-        Ok(Request::Run(options)) => options,
-        Ok(Request::Help) => {
-            print!("{}", options::HELP);
-            return AppExit::Success;
-        }
-        Err(mistake) => {
-            eprintln!("error: {mistake}\nTry --help.");
-            return AppExit::from_code(2);
-        }
-    };
-
-    match launch::try_window(|| showcase(&options).run()) {
-        Ok(exit) => exit,
-        Err(Missing::Display) if options.screenshot.is_none() => {
-            println!("No display was found, so the gallery plays without a window.");
-            headless::play()
-        }
-        Err(missing) => {
-            eprintln!("error: {missing}");
-            AppExit::error()
-        }
-    }
+    host::run()
 }
 
-fn showcase(options: &Options) -> App {
+fn bevy_plugins(window: Window) -> PluginGroupBuilder {
+    let window = Window { title: "bevy_hit_test showcase".into(), ..window };
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(LogPlugin { level: Level::WARN, filter: LOG_FILTER.into(), ..default() })
+        // Otherwise the gallery's opening shot is over before the shaders are ready to show it.
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+}
+
+fn showcase(options: Options, window: Window) -> App {
     let mut app = App::new();
-    app.insert_resource(options.clone())
-        .add_plugins((launch::bevy_plugins(), EguiPlugin::default()))
+    app.insert_resource(options)
+        .add_plugins((bevy_plugins(window), EguiPlugin::default()))
         .add_plugins((
             HitTestPlugin::default(),
             HitTestDebugPlugin,
@@ -79,13 +76,14 @@ fn showcase(options: &Options) -> App {
             art::plugin,
             canvas::plugin,
             event_log::plugin,
+            framing::plugin,
             panel::plugin,
             playback::plugin,
             scene::plugin,
-            screenshot::plugin,
             selection::plugin,
             sparks::plugin,
             stage::plugin,
+            turning::plugin,
         ))
         .add_plugins((
             gallery::plugin,
@@ -95,6 +93,7 @@ fn showcase(options: &Options) -> App {
             fitter::plugin,
             terrain::plugin,
             table::plugin,
+            walls::plugin,
         ));
     app
 }

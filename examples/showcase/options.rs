@@ -1,75 +1,14 @@
-//! The command line.
-
-use std::{convert::Infallible, ffi::OsStr, num::NonZeroU16, path::PathBuf};
+//! What the command line or the page's address asks for.
 
 use bevy::prelude::*;
-use pico_args::Arguments;
 
 use crate::scene::Scene;
 
-pub const HELP: &str = "\
-A tour of bevy_hit_test and bevy_drag_inertia.
-
-Usage: cargo run --example showcase -- [OPTIONS] [PICTURE]
-
-  PICTURE            A PNG file to open in the fitter
-  --scene NAME       Start in gallery (the default), blocks, bullets, swarm, fitter, terrain or table
-  --screenshot FILE  Play for a second, save the window as a PNG file, and exit
-  --frames N         With --screenshot: save the first N frames, 25 to a second, in numbered files
-  --log              Print the event log
-  -h, --help         Print this help
-
-Keys: 1 to 7 switch scenes, Space pauses, S steps and R resets.
-In the gallery, T tidies up and X sets up the crossed bars.
-";
-
-pub enum Request {
-    Help,
-    Run(Options),
-}
-
-#[derive(Resource, Clone, Default)]
+#[derive(Resource, Clone, Copy, Default)]
 pub struct Options {
     pub scene: Scene,
-    pub picture: Option<PathBuf>,
-    pub screenshot: Option<PathBuf>,
-    pub frames: Option<NonZeroU16>,
+    /// Whether the event log is printed too.
     pub log: bool,
-}
-
-impl Request {
-    pub fn from_command_line() -> Result<Self, Box<dyn std::error::Error>> {
-        let mut arguments = Arguments::from_env();
-        if arguments.contains(["-h", "--help"]) {
-            return Ok(Self::Help);
-        }
-        let scene: Option<String> = arguments.opt_value_from_str("--scene")?;
-        let scene = scene.as_deref().map(str::parse).transpose()?;
-        let screenshot = arguments.opt_value_from_os_str("--screenshot", to_path)?;
-        let frames: Option<String> = arguments.opt_value_from_str("--frames")?;
-        let frames = frames.as_deref().map(parse_frames).transpose()?;
-        let log = arguments.contains("--log");
-
-        let mut picture = None;
-        for argument in arguments.finish() {
-            if argument.as_encoded_bytes().starts_with(b"-") || picture.is_some() {
-                return Err(format!("unexpected argument '{}'", argument.display()).into());
-            }
-            picture = Some(PathBuf::from(argument));
-        }
-        if frames.is_some() && screenshot.is_none() {
-            return Err("--frames needs --screenshot".into());
-        }
-
-        let scene = scene.unwrap_or(if picture.is_some() { Scene::Fitter } else { default() });
-        Ok(Self::Run(Options { scene, picture, screenshot, frames, log }))
-    }
-}
-
-fn to_path(text: &OsStr) -> Result<PathBuf, Infallible> {
-    Ok(text.into())
-}
-
-fn parse_frames(text: &str) -> Result<NonZeroU16, String> {
-    text.parse().map_err(|_| format!("--frames needs a number from 1 to 65535, not '{text}'"))
+    /// Whether the hints are for a finger, and not a mouse.
+    pub by_touch: bool,
 }

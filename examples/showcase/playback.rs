@@ -84,6 +84,7 @@ fn read_keys(keys: Res<ButtonInput<KeyCode>>, mut playback: Playback) {
             KeyCode::Digit5 => playback.open(Scene::Fitter),
             KeyCode::Digit6 => playback.open(Scene::Terrain),
             KeyCode::Digit7 => playback.open(Scene::Table),
+            KeyCode::Digit8 => playback.open(Scene::Walls),
             KeyCode::Space => playback.toggle_pause(),
             KeyCode::KeyS => playback.step(),
             KeyCode::KeyR => playback.reset(),

@@ -25,10 +25,11 @@ pub enum Scene {
     Fitter,
     Terrain,
     Table,
+    Walls,
 }
 
 impl Scene {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Gallery,
         Self::Blocks,
         Self::Bullets,
@@ -36,6 +37,7 @@ impl Scene {
         Self::Fitter,
         Self::Terrain,
         Self::Table,
+        Self::Walls,
     ];
 
     pub fn name(self) -> &'static str {
@@ -47,7 +49,13 @@ impl Scene {
             Self::Fitter => "Fitter",
             Self::Terrain => "Terrain",
             Self::Table => "Table",
+            Self::Walls => "Walls",
         }
+    }
+
+    /// The scene that many places on, going round.
+    pub fn after(self, places: isize) -> Self {
+        Self::ALL[(self as isize + places).rem_euclid(Self::ALL.len() as isize) as usize]
     }
 }
 

@@ -15,10 +15,18 @@ use bevy_egui::{
 use crate::{
     canvas::Draw,
     lasso, palette,
-    panel::widgets,
+    panel::{Introduction, widgets},
     scene::{Open, Scene},
 };
 use overlay::Dots;
+
+pub const INTRODUCTION: Introduction = Introduction {
+    title: "Cover it with a few points",
+    idea: "One dot in each cell of a block, and three on a wave. Two shapes hit when any two \
+        dots are nearer than their reach, the sum of their radii. Outlines are exact.",
+    by_mouse: "Drag a piece or the lamp, and scroll to turn it. Drag on the floor to lasso.",
+    by_touch: "Drag a piece or the lamp, and tap to turn it. Drag on the floor to lasso.",
+};
 
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Blocks);
@@ -75,14 +83,6 @@ impl Default for Settings {
 }
 
 pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>, dots: Dots) {
-    widgets::introduction(
-        ui,
-        "Cover it with a few points",
-        "One dot in each cell of a block, and three on a wave. Two shapes hit when any two dots \
-         are nearer than their reach, the sum of their radii. Outlines are exact.",
-        "Drag a piece or the lamp, and scroll to turn it. Drag on the floor to lasso.",
-    );
-
     let mut edited = *settings;
     let covers = [
         ("Placed dots", Cover::PlacedDots),

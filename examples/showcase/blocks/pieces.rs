@@ -8,9 +8,11 @@ use bevy_hit_test::{HitPickingSettings, geometry::Geometry, prelude::*};
 
 use super::{Cover, Settings};
 use crate::{
+    art::{Png, png},
     scene::Prop,
-    selection::{Selected, Turnable},
+    selection::Selected,
     stage::{STAGE, pose},
+    turning::Turnable,
 };
 
 const CELL: f32 = 32.0;
@@ -23,15 +25,15 @@ const WAVE_RADIUS: f32 = 8.0;
 /// How much the pictures are enlarged.
 pub const SCALE: f32 = 2.0;
 
-/// Each block's letter, its rows of cells, its position and its angle in degrees.
-const BLOCKS: [(char, &[&str], Vec2, f32); 7] = [
-    ('L', &["#.", "#.", "##"], vec2(-110.0, 20.0), -10.0),
-    ('J', &[".#", ".#", "##"], vec2(-340.0, 215.0), 14.0),
-    ('T', &["###", ".#."], vec2(130.0, 265.0), -18.0),
-    ('O', &["##", "##"], vec2(262.0, 205.0), 24.0),
-    ('I', &["####"], vec2(-280.0, -260.0), 0.0),
-    ('S', &[".##", "##."], vec2(30.0, -255.0), 16.0),
-    ('Z', &["##.", ".##"], vec2(310.0, -215.0), -28.0),
+/// Each block's letter, its picture, its rows of cells, its position and its angle in degrees.
+const BLOCKS: [(char, Png, &[&str], Vec2, f32); 7] = [
+    ('L', png!("shapes" / "block_l"), &["#.", "#.", "##"], vec2(-110.0, 20.0), -10.0),
+    ('J', png!("shapes" / "block_j"), &[".#", ".#", "##"], vec2(-340.0, 215.0), 14.0),
+    ('T', png!("shapes" / "block_t"), &["###", ".#."], vec2(130.0, 265.0), -18.0),
+    ('O', png!("shapes" / "block_o"), &["##", "##"], vec2(262.0, 205.0), 24.0),
+    ('I', png!("shapes" / "block_i"), &["####"], vec2(-280.0, -260.0), 0.0),
+    ('S', png!("shapes" / "block_s"), &[".##", "##."], vec2(30.0, -255.0), 16.0),
+    ('Z', png!("shapes" / "block_z"), &["##.", ".##"], vec2(310.0, -215.0), -28.0),
 ];
 
 #[derive(Component)]
@@ -46,31 +48,34 @@ pub struct Outline(pub Geometry);
 
 pub fn spawn(
     mut commands: Commands,
-    assets: Res<AssetServer>,
+    mut images: ResMut<Assets<Image>>,
     mut picking: ResMut<HitPickingSettings>,
-) {
+) -> Result {
     // Dots of radius 0 cannot be pressed, so here Bevy picks the sprites by their pixels.
     picking.enabled = false;
 
-    let movable = |file: &str, transform: Transform| {
+    let mut movable = |picture: Image, transform: Transform| {
         (
-            (Prop, Turnable, Pickable::default()),
-            Sprite::from_image(assets.load(format!("shapes/{file}.png"))),
+            (Prop, Turnable::default(), Pickable::default()),
+            Sprite::from_image(images.add(picture)),
             transform.with_scale(Vec3::splat(SCALE)),
             (Draggable::default(), DragBounds::new(STAGE)),
         )
     };
-    for (index, (letter, rows, position, degrees)) in BLOCKS.into_iter().enumerate() {
-        let file = format!("block_{}", letter.to_ascii_lowercase());
-        let block = movable(&file, pose(position, degrees, index as f32));
+    for (index, (letter, file, rows, position, degrees)) in BLOCKS.into_iter().enumerate() {
+        let block = movable(file.decode()?, pose(position, degrees, index as f32));
         let outline = Outline(block_outline(rows).geometry().unwrap_or_default());
         commands
             .spawn((Name::new(format!("{letter} block")), Piece::Block { rows }, outline, block))
             .insert_if(Selected, || letter == 'L');
     }
-    let wave = movable("wave", pose(vec2(130.0, -5.0), 8.0, BLOCKS.len() as f32));
+    let wave = movable(
+        png!("shapes" / "wave").decode()?,
+        pose(vec2(130.0, -5.0), 8.0, BLOCKS.len() as f32),
+    );
     let outline = Outline(wave_outline().geometry().unwrap_or_default());
     commands.spawn((Name::new("Wave"), Piece::Wave, outline, wave));
+    Ok(())
 }
 
 /// Gives each piece the shape that the settings ask for.

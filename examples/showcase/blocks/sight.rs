@@ -10,8 +10,8 @@ use crate::{
     canvas::Canvas,
     palette,
     scene::Prop,
-    selection::Turnable,
     stage::{STAGE, pose},
+    turning::Turnable,
 };
 
 const RANGE: f32 = 260.0;
@@ -22,8 +22,9 @@ pub struct Lamp;
 
 pub fn spawn(mut commands: Commands) {
     commands.spawn((
-        (Name::new("Lamp"), Lamp, Prop, Turnable, Pickable::default()),
-        Sprite::from_color(Color::NONE, Vec2::splat(2.5 * LAMP_RADIUS)),
+        (Name::new("Lamp"), Lamp, Prop, Turnable::default(), Pickable::default()),
+        // Large enough for a finger.
+        Sprite::from_color(Color::NONE, Vec2::splat(6.0 * LAMP_RADIUS)),
         pose(vec2(410.0, 30.0), -108.0, 20.0),
         (Draggable::default(), DragBounds::new(STAGE)),
     ));

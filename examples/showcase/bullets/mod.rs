@@ -15,10 +15,18 @@ use crate::{
     canvas::Draw,
     event_log::log_collisions,
     palette,
-    panel::widgets,
+    panel::{Introduction, widgets},
     scene::{NextScene, Open, Scene},
 };
 use gun::Tally;
+
+pub const INTRODUCTION: Introduction = Introduction {
+    title: "Nothing slips through",
+    idea: "A fast shot jumps over a thin wall between two frames, unless it is Swept. Layers \
+        let glass stop only its own colour. Steel stops all.",
+    by_mouse: "Drag the glass. Scroll to turn it.",
+    by_touch: "Drag the glass. Tap to turn it.",
+};
 
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Bullets);
@@ -90,13 +98,6 @@ pub fn controls(
     mut next_scene: ResMut<NextScene>,
     tally: Res<Tally>,
 ) {
-    widgets::introduction(
-        ui,
-        "Nothing slips through",
-        "A fast shot jumps over a thin wall between two frames, unless it is Swept. Layers let \
-         glass stop only its own colour. Steel stops all.",
-        "Drag the glass. Scroll to turn it.",
-    );
     widgets::row(ui, [("Swept on", true), ("Swept off", false)], |ui, (label, swept)| {
         if ui.add(Button::new(label).selected(settings.swept == swept)).clicked() {
             settings.swept = swept;

@@ -37,7 +37,7 @@ pub fn draw_bullets(
 /// The ray stops at the first steel, and marks the glass on its way.
 pub fn draw_ray(gun: Single<&Transform, With<Gun>>, hits: HitQuery, canvas: Res<Canvas>) {
     let ray = line_of_fire(&gun);
-    let only = |layer| HitFilter::default().layers(layer);
+    let only = |layer| HitFilter::in_layers(layer);
     let Some(end) = hits.cast_ray(ray, STAGE.size().length(), only(Layer::Steel)) else { return };
 
     let stroke = Stroke::new(1.2, palette::CORAL);

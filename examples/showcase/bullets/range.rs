@@ -11,8 +11,9 @@ use crate::{
     art::Stencils,
     palette::{self, tint},
     scene::Prop,
-    selection::{Selected, Turnable},
+    selection::Selected,
     stage::{STAGE, pose},
+    turning::Turnable,
 };
 
 const THICKNESS: f32 = 4.0;
@@ -66,12 +67,12 @@ pub fn spawn(mut commands: Commands, settings: Res<Settings>, stencils: Res<Sten
         // A hair is hard to grab, so a wider glow takes the press and passes it up to the glass.
         let glow = Sprite {
             image: stencils.blurred_square.clone(),
-            color: color.with_alpha(0.1),
-            custom_size: Some(size + 40.0),
+            color: color.with_alpha(0.07),
+            custom_size: Some(size + vec2(80.0, 40.0)),
             ..default()
         };
         commands.spawn((
-            (Prop, Turnable, Name::new(name)),
+            (Prop, Turnable::default(), Name::new(name)),
             OrientedRect::from_size(size),
             HitLayers::new(Layer::Glass, stops),
             Sprite::from_color(color, size),

@@ -2,6 +2,8 @@
 //!
 //! Each point is a draggable child of the board, so its `Transform` is in the picture's pixels.
 
+use std::path::Path;
+
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_drag_inertia::prelude::*;
 use bevy_egui::egui::{Slider, SliderClamping, Stroke, Ui};
@@ -16,8 +18,9 @@ use crate::{
     event_log::{EventLog, Kind},
     palette,
     scene::Prop,
-    selection::{Selected, Unselectable, notches, press_only},
+    selection::{Selected, Unselectable, press_only},
     stage::STAGE,
+    turning::notches,
 };
 
 const GROWTH_A_NOTCH: f32 = 1.08;
@@ -47,7 +50,7 @@ pub fn spawn(
     for (index, &point) in fit.points.iter().enumerate() {
         spawn_point(&mut commands, board, point).insert_if(Selected, || index == 0);
     }
-    let name = picture.path.file_name().unwrap_or_default().display();
+    let name = Path::new(&picture.name).file_name().unwrap_or_default().display();
     log.add(Kind::Note, format!("{} points fit {name}", fit.points.len()));
 }
 

@@ -76,7 +76,8 @@ pub fn spawn(mut commands: Commands, picture: If<Res<Picture>>, settings: Res<Se
     commands
         .spawn((
             (Prop, Probe, Name::new("Probe"), Unselectable),
-            (HitPoints::circle(PROBE_RADIUS), press_only()),
+            // Large enough for a finger.
+            (HitPoints::circle(3.0 * PROBE_RADIUS), press_only()),
             (Draggable::default(), DragBounds::new(STAGE)),
             pose(vec2(330.0, 280.0), 0.0, 200.0),
         ))
@@ -177,6 +178,6 @@ pub fn draw(
         ),
         false => ("Probe: all agree".into(), palette::TEXT),
     };
-    canvas.tag(center + Vec2::Y * 34.0, text, color);
+    canvas.tag(center + Vec2::Y * (PROBE_RADIUS + 20.0 * canvas.mark_size()), text, color);
     Ok(())
 }

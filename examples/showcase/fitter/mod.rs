@@ -4,8 +4,6 @@ mod board;
 mod compare;
 mod picture;
 
-use std::path::PathBuf;
-
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
@@ -14,35 +12,46 @@ use bevy_egui::{
 use bevy_hit_test::geometry::fit::FittedPoint;
 
 use crate::{
-    art::ASSET_FOLDER,
+    art::{Png, png},
     canvas::Draw,
     event_log::{EventLog, Kind},
-    options::Options,
-    palette,
-    panel::widgets,
+    host, palette,
+    panel::{Introduction, widgets},
     scene::{NextScene, Open, Scene},
 };
 use board::Editor;
 use compare::{Comparison, Mode};
 use picture::Picture;
+pub use picture::PictureFile;
 
-/// Labels, and files in `assets/shapes`.
-const BUNDLED: [[(&str, &str); 4]; 2] = [
-    [("Ship", "ship"), ("Moon", "crescent"), ("Star", "star"), ("Ring", "ring")],
-    [("Rock", "asteroid_large"), ("Block", "block_l"), ("Wave", "wave"), ("Planet", "disc")],
+const BUNDLED: [(&str, Png); 8] = [
+    ("Ship", png!("shapes" / "ship")),
+    ("Moon", png!("shapes" / "crescent")),
+    ("Star", png!("shapes" / "star")),
+    ("Ring", png!("shapes" / "ring")),
+    ("Rock", png!("shapes" / "asteroid_large")),
+    ("Block", png!("shapes" / "block_l")),
+    ("Wave", png!("shapes" / "wave")),
+    ("Planet", png!("shapes" / "disc")),
 ];
 
+pub const INTRODUCTION: Introduction = Introduction {
+    title: "Four ways to fit a picture",
+    idea: "FitSprite takes a rectangle, points, an outline or the very pixels from a picture.",
+    by_mouse: "Drag the probe to see which are wrong. Click to add a point, drag to move it, scroll \
+        to resize it and right-click to delete it.",
+    by_touch: "Drag the probe to see which are wrong. Tap to add a point. The panel has more \
+        pictures.",
+};
+
 pub fn plugin(app: &mut App) {
-    let named = app.world().resource::<Options>().picture.clone();
     app.insert_resource(Settings {
-        wanted: named,
         complaint: None,
         most_points: 14,
         most_vertices: 32,
         shown: Mode::Points,
     })
     .add_systems(Open(Scene::Fitter), (read_picture, board::spawn, compare::spawn).chain())
-    .add_systems(Update, take_dropped_file)
     .add_systems(
         EguiPrimaryContextPass,
         (board::draw_points, compare::draw)
@@ -54,8 +63,6 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Resource)]
 pub struct Settings {
-    /// The file to read when the scene next opens.
-    wanted: Option<PathBuf>,
     /// Why the last file could not be read.
     complaint: Option<String>,
     most_points: usize,
@@ -64,40 +71,18 @@ pub struct Settings {
     shown: Mode,
 }
 
-fn bundled(file: &str) -> PathBuf {
-    PathBuf::from(format!("{ASSET_FOLDER}/shapes/{file}.png"))
-}
-
-fn take_dropped_file(
-    mut drops: MessageReader<FileDragAndDrop>,
-    mut settings: ResMut<Settings>,
-    mut next_scene: ResMut<NextScene>,
-) {
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            settings.wanted = Some(path_buf.clone());
-            next_scene.open(Scene::Fitter);
-        }
-    }
-}
-
 /// A file that cannot be read leaves the last picture in place, or else the first bundled one.
-fn read_picture(
-    mut commands: Commands,
-    mut settings: ResMut<Settings>,
-    current: Option<Res<Picture>>,
-    mut images: ResMut<Assets<Image>>,
-    mut log: ResMut<EventLog>,
-) {
-    settings.complaint = None;
-    let fallback = current.is_none().then(|| bundled(BUNDLED[0][0].1));
-    for path in settings.wanted.take().into_iter().chain(fallback) {
-        match Picture::read(&path, &mut images) {
-            Ok(picture) => return commands.insert_resource(picture),
+fn read_picture(world: &mut World) {
+    world.resource_mut::<Settings>().complaint = None;
+    let fallback = (!world.contains_resource::<Picture>()).then(|| BUNDLED[0].1.into());
+    for file in world.remove_resource::<PictureFile>().into_iter().chain(fallback) {
+        let name = file.name.clone();
+        match Picture::read(file, &mut world.resource_mut()) {
+            Ok(picture) => return world.insert_resource(picture),
             Err(reason) => {
-                let complaint = format!("Cannot open {}: {reason}", path.display());
-                log.add(Kind::Note, complaint.clone());
-                settings.complaint = Some(complaint);
+                let complaint = format!("Cannot open {name}: {reason}");
+                world.resource_mut::<EventLog>().add(Kind::Note, complaint.clone());
+                world.resource_mut::<Settings>().complaint = Some(complaint);
             }
         }
     }
@@ -110,23 +95,18 @@ pub fn controls(
     picture: Option<Res<Picture>>,
     mut editor: Editor,
     comparison: Option<ResMut<Comparison>>,
+    mut commands: Commands,
 ) {
-    widgets::introduction(
-        ui,
-        "Four ways to fit a picture",
-        "Pick a picture, or drop a PNG on the window.",
-        "Drag the probe to see which are wrong. Click to add a point, drag to move it, scroll to \
-         resize it and right-click to delete it.",
-    );
-    for row in BUNDLED {
-        widgets::row(ui, row, |ui, (label, file)| {
-            let showing = picture.as_ref().is_some_and(|picture| picture.path == bundled(file));
+    for row in BUNDLED.chunks(4) {
+        widgets::row(ui, row, |ui, &(label, file)| {
+            let showing = picture.as_ref().is_some_and(|picture| picture.name == file.name);
             if ui.add(Button::new(label).selected(showing)).clicked() {
-                settings.wanted = Some(bundled(file));
+                commands.insert_resource(PictureFile::from(file));
                 next_scene.open(Scene::Fitter);
             }
         });
     }
+    host::offer_own_picture(ui);
     if let Some(complaint) = &settings.complaint {
         ui.colored_label(palette::CORAL, complaint);
     }
@@ -167,7 +147,7 @@ fn show_code(ui: &mut Ui, code: String) {
         });
     });
     if ui.add_sized([ui.available_width(), 0.0], Button::new("Copy the code")).clicked() {
-        ui.ctx().copy_text(code);
+        host::copy(ui, code);
     }
 }
 

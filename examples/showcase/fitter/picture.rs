@@ -2,14 +2,14 @@
 
 use std::{
     error::Error,
-    path::{Path, PathBuf},
+    io::{self, BufRead, Cursor, Seek},
 };
 
 use bevy::{image::ImageSampler, prelude::*};
 use bevy_hit_test::geometry::fit::AlphaMask;
 use image::{ImageFormat, ImageReader, imageops};
 
-use crate::art::to_image;
+use crate::art::{Png, to_image};
 
 /// The most room that the picture takes, in world units.
 const ROOM: Vec2 = vec2(780.0, 640.0);
@@ -19,20 +19,41 @@ const MIN_ALPHA: u8 = 128;
 /// A larger picture is shown reduced to this, which any graphics card can hold. The fit sees it all.
 const LONGEST_TEXTURE_SIDE: f32 = 1024.0;
 
+trait Contents: BufRead + Seek + Send + Sync + 'static {}
+impl<T: BufRead + Seek + Send + Sync + 'static> Contents for T {}
+
+/// As a resource, the file to read when the scene next opens.
+#[derive(Resource)]
+pub struct PictureFile {
+    pub name: String,
+    contents: io::Result<Box<dyn Contents>>,
+}
+
+impl PictureFile {
+    pub fn new(
+        name: String,
+        contents: io::Result<impl BufRead + Seek + Send + Sync + 'static>,
+    ) -> Self {
+        Self { name, contents: contents.map(|contents| Box::new(contents) as _) }
+    }
+}
+
+impl From<Png> for PictureFile {
+    fn from(png: Png) -> Self {
+        Self::new(png.name.into(), Ok(Cursor::new(png.bytes)))
+    }
+}
+
 #[derive(Resource)]
 pub struct Picture {
-    pub path: PathBuf,
+    pub name: String,
     pub mask: AlphaMask,
     pub texture: Handle<Image>,
 }
 
 impl Picture {
-    pub fn read(path: &Path, images: &mut Assets<Image>) -> Result<Self, Box<dyn Error>> {
-        if !path.metadata()?.is_file() {
-            return Err("it is not a file".into());
-        }
-        let reader = ImageReader::new(std::io::BufReader::new(std::fs::File::open(path)?));
-        let reader = reader.with_guessed_format()?;
+    pub fn read(file: PictureFile, images: &mut Assets<Image>) -> Result<Self, Box<dyn Error>> {
+        let reader = ImageReader::new(file.contents?).with_guessed_format()?;
         if reader.format() != Some(ImageFormat::Png) {
             return Err("it is not a PNG picture".into());
         }
@@ -47,7 +68,7 @@ impl Picture {
         }
         // Unsmoothed, to show the very pixels that are fitted.
         let texture = images.add(Image { sampler: ImageSampler::nearest(), ..to_image(pixels) });
-        Ok(Self { path: path.into(), mask, texture })
+        Ok(Self { name: file.name, mask, texture })
     }
 
     /// World units to a pixel.

@@ -5,45 +5,38 @@ use bevy_egui::{
     EguiTextureHandle, EguiUserTextures,
     egui::{self, Color32, Stroke},
 };
-use bevy_hit_test::{Part, affine_2d, geometry::Quad, prelude::*};
+use bevy_hit_test::{Corner, Part, affine_2d, geometry::Quad, prelude::*};
 
-use super::overlay::{CornerGlow, draw_corner, upright_box};
-use crate::{canvas::Canvas, palette, selection::Selected, stage::STAGE};
+use super::{
+    focus::{Focus, RecentHit},
+    overlay::{draw_corner, upright_box},
+};
+use crate::{canvas::Canvas, palette, stage::STAGE};
 
 pub const INSET: Rect = Rect { min: vec2(200.0, 130.0), max: STAGE.max };
 const CAPTION_HEIGHT: f32 = 28.0;
 
 #[derive(QueryData)]
 pub struct Subject {
-    entity: Entity,
     name: &'static Name,
     rect: &'static OrientedRect,
     transform: &'static GlobalTransform,
     sprite: &'static Sprite,
-    glow: &'static CornerGlow,
 }
 
 pub fn draw(
-    target: Single<Subject, With<Selected>>,
-    others: Query<Subject, Without<Selected>>,
-    collisions: Collisions,
+    target: Single<(Subject, &Focus)>,
+    exhibits: Query<Subject>,
     canvas: Res<Canvas>,
     mut textures: ResMut<EguiUserTextures>,
 ) {
+    let (target, focus) = target.into_inner();
+    let Ok(other) = exhibits.get(focus.other) else { return };
+
     // The whole idea: undo the target's transform, and it is an upright box about the origin.
     let to_frame = affine_2d(target.transform).inverse();
-    let in_frame =
-        |other: &SubjectItem| other.rect.world_quad(other.transform).transformed(to_frame);
     let upright = target.rect.quad();
-
-    let remoteness = |other: &SubjectItem| {
-        let hit = collisions.contains(target.entity, other.entity);
-        if hit { 0.0 } else { in_frame(other).center.length() }
-    };
-    let Some(other) = others.iter().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))) else {
-        return;
-    };
-    let turned = in_frame(&other);
+    let turned = other.rect.world_quad(other.transform).transformed(to_frame);
 
     canvas.fill(INSET, palette::BACKDROP);
     canvas.outline(INSET.inflate(1.0), Stroke::new(2.0, palette::EDGE));
@@ -54,34 +47,37 @@ pub fn draw(
     draw_sprite(&view, &upright, target.sprite, &mut textures);
     draw_sprite(&view, &turned, other.sprite, &mut textures);
     draw_comparisons(&view, upright_box(&upright), subject.size().max_element() * 2.0);
-    for (corner, glow) in other.glow.corners() {
-        draw_corner(&view, &turned, corner, glow);
-    }
-    for (corner, glow) in target.glow.corners().filter(|&(_, glow)| glow > 0.0) {
-        draw_corner(&view, &upright, corner, glow);
+    for corner in Corner::ALL {
+        let glow = |part: fn(Contact) -> Part| {
+            let hit = focus.hit.filter(|hit| part(hit.contact).corners().contains(corner));
+            hit.map(|hit| hit.glow)
+        };
+        draw_corner(&view, &turned, corner, glow(|contact| contact.other_part).unwrap_or(0.0));
+        if let Some(glow) = glow(|contact| contact.part) {
+            draw_corner(&view, &upright, corner, glow);
+        }
     }
 
-    let caption =
-        |y, text, color| canvas.text(vec2(INSET.center().x, y), text, 13.5 * canvas.zoom(), color);
+    // On a small stage the letters are large for the inset, so there are fewer.
+    let is_cramped = canvas.mark_size() > 1.2;
+    let caption = |y, text, color| canvas.text(vec2(INSET.center().x, y), text, 13.5, color);
     let title = format!("In the frame of {}", target.name);
     caption(INSET.max.y - CAPTION_HEIGHT / 2.0, title, palette::TEXT);
-    let (verdict, color) =
-        verdict(collisions.get(other.entity, target.entity), other.name, target.name);
+    let (verdict, color) = match focus.hit {
+        None => (format!("{} misses", other.name), palette::TEAL),
+        Some(_) if is_cramped => (format!("{} hit", other.name), palette::CORAL),
+        Some(hit) => (describe(hit, target.name, other.name), palette::CORAL),
+    };
     caption(INSET.min.y + CAPTION_HEIGHT / 2.0, verdict, color);
 }
 
-/// `hit` is seen from the side of `other`.
-fn verdict(hit: Option<Collision>, other: &Name, target: &Name) -> (String, Color32) {
-    let Some(Collision { contact, .. }) = hit else {
-        return (format!("{other} misses"), palette::TEAL);
-    };
+fn describe(RecentHit { contact, glow }: RecentHit, target: &Name, other: &Name) -> String {
+    let (is, hits) = if glow < 1.0 { ("was", "hit") } else { ("is", "hits") };
     let inside = |part: Part, name| {
-        part.corners()
-            .first()
-            .map(|corner| format!("Corner {} of {name} is inside", corner.number()))
+        Some(format!("Corner {} of {name} {is} inside", part.corners().first()?.number()))
     };
-    let text = inside(contact.part, other).or_else(|| inside(contact.other_part, target));
-    (text.unwrap_or_else(|| format!("{other} hits, with no corner inside")), palette::CORAL)
+    let text = inside(contact.other_part, other).or_else(|| inside(contact.part, target));
+    text.unwrap_or_else(|| format!("{other} {hits}, with no corner inside"))
 }
 
 /// The four lines that a corner is compared with.

@@ -13,7 +13,7 @@ pub fn plugin(app: &mut App) {
 fn dress(
     added: On<Add, Exhibit>,
     exhibits: Query<(&Exhibit, &OrientedRect)>,
-    assets: Res<AssetServer>,
+    mut images: ResMut<Assets<Image>>,
     stencils: Res<Stencils>,
     mut commands: Commands,
 ) -> Result {
@@ -21,7 +21,7 @@ fn dress(
     let mut entity = commands.entity(added.entity);
     match exhibit {
         Exhibit::Painting { file } => {
-            let image = assets.load(format!("paintings/{file}.png"));
+            let image = images.add(file.decode()?);
             let shadow = Sprite {
                 image: stencils.blurred_square.clone(),
                 ..Sprite::from_color(Color::BLACK.with_alpha(0.7), size * 1.3)

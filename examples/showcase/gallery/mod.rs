@@ -1,6 +1,7 @@
 //! Paintings to throw about. It shows the first idea: test in the target's frame.
 
 mod bounce;
+mod focus;
 mod inset;
 mod looks;
 mod overlay;
@@ -20,12 +21,20 @@ use bevy_hit_test::prelude::*;
 use crate::{
     canvas::Draw,
     palette,
-    panel::widgets,
+    panel::{Introduction, widgets},
     scene::{NextScene, Open, Scene},
 };
 use bounce::Surface;
 use overlay::Exhibits;
 use room::Layout;
+
+pub const INTRODUCTION: Introduction = Introduction {
+    title: "Test in the target's frame",
+    idea: "Upright boxes overlap where paintings do not. Seen from a painting's own frame, \"is \
+        this corner inside?\" is four comparisons.",
+    by_mouse: "Drag to throw. Scroll to turn. Pause to stack.",
+    by_touch: "Flick to throw. Tap, or use two fingers, to turn.",
+};
 
 /// The part that needs no window.
 pub fn simulation(app: &mut App) {
@@ -33,6 +42,8 @@ pub fn simulation(app: &mut App) {
         .init_resource::<Settings>()
         .add_systems(Open(Scene::Gallery), (room::spawn_walls, room::spawn_exhibits))
         .add_systems(Update, apply_damping.before(DragInertiaSystems::All))
+        .add_systems(PostUpdate, focus::follow.after(HitTestSystems::Report))
+        .add_observer(focus::forget)
         .add_observer(room::tighten_bounds)
         .add_observer(room::loosen_bounds);
 }
@@ -101,16 +112,6 @@ pub fn controls(
     mut next_scene: ResMut<NextScene>,
     exhibits: Exhibits,
 ) {
-    let idea = if settings.layout == Layout::CrossedBars {
-        "These bars overlap, yet no corner is inside. So separating axes decide the hit, and the \
-         corner is reported beside it."
-    } else {
-        "Upright boxes overlap where paintings do not. Seen from a painting's own frame, \"is this \
-         corner inside?\" is four comparisons."
-    };
-    let hint = "Drag to throw. Scroll to turn. Pause to stack.";
-    widgets::introduction(ui, "Test in the target's frame", idea, hint);
-
     let layouts = [
         ("Break", Layout::Break),
         ("Tidy up", Layout::Tidy),
@@ -122,6 +123,9 @@ pub fn controls(
             next_scene.open(Scene::Gallery);
         }
     });
+    if settings.layout == Layout::CrossedBars {
+        ui.label("These bars overlap with no corner inside. So separating axes decide a hit.");
+    }
     let (alarms, false_alarms) = (exhibits.alarms().count(), exhibits.false_alarms().count());
     widgets::counters(
         ui,

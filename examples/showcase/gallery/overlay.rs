@@ -8,7 +8,7 @@ use super::room::Exhibit;
 use crate::{canvas::Canvas, palette, sparks::Spark};
 
 /// A bounce is over in one frame, so a corner stays lit for this many seconds more.
-const AFTERGLOW: f32 = 0.5;
+pub const AFTERGLOW: f32 = 0.5;
 
 /// A false alarm thinner than this is marked but not tagged, or a crowd would be all tags.
 const SLIVER: f32 = 20.0;
@@ -18,7 +18,7 @@ const SLIVER: f32 = 20.0;
 pub struct CornerGlow([f32; 4]);
 
 impl CornerGlow {
-    pub fn corners(&self) -> impl Iterator<Item = (Corner, f32)> {
+    fn corners(&self) -> impl Iterator<Item = (Corner, f32)> {
         Corner::ALL.into_iter().zip(self.0)
     }
 }
@@ -62,14 +62,18 @@ pub fn draw_boxes(exhibits: Exhibits, canvas: Res<Canvas>) {
 
 pub fn tag_false_alarms(exhibits: Exhibits, canvas: Res<Canvas>) {
     for place in exhibits.false_alarms().filter(|place| place.size().min_element() > SLIVER) {
-        canvas.tag(vec2(place.center().x, place.max.y + 14.0), "false alarm", palette::AMBER);
+        canvas.tag(
+            vec2(place.center().x, place.max.y + 14.0 * canvas.mark_size()),
+            "false alarm",
+            palette::AMBER,
+        );
     }
 }
 
 pub fn light_corners(
     mut exhibits: Query<(Entity, &mut CornerGlow)>,
     collisions: Collisions,
-    time: Res<Time<Real>>,
+    time: Res<Time>,
 ) {
     for (entity, mut glow) in &mut exhibits {
         glow.0 = glow.0.map(|glow| (glow - time.delta_secs() / AFTERGLOW).max(0.0));

@@ -7,10 +7,12 @@ use bevy_hit_test::prelude::*;
 
 use super::{Settings, inset::INSET, overlay::CornerGlow};
 use crate::{
+    art::{Png, png},
     palette,
     scene::Prop,
-    selection::{Selected, Turnable},
+    selection::Selected,
     stage::{STAGE, pose},
+    turning::Turnable,
 };
 
 /// Deep enough that whatever sinks into a wall is pushed back into the room.
@@ -31,13 +33,13 @@ pub enum Layout {
 #[derive(Component, Clone, Copy)]
 #[require(Prop, Turnable, CornerGlow)]
 pub enum Exhibit {
-    Painting { file: &'static str },
+    Painting { file: Png },
     Bar { color: Color32 },
 }
 
 struct Painting {
     name: &'static str,
-    file: &'static str,
+    file: Png,
     size: Vec2,
     tidy: Vec2,
     /// The position and the angle in degrees before the break.
@@ -47,42 +49,42 @@ struct Painting {
 const PAINTINGS: [Painting; 6] = [
     Painting {
         name: "Sunset",
-        file: "sunset",
+        file: png!("paintings" / "sunset"),
         size: vec2(220.0, 150.0),
         tidy: vec2(-300.0, -250.0),
         racked: (vec2(-315.0, -250.0), 18.0),
     },
     Painting {
         name: "Peaks",
-        file: "peaks",
+        file: png!("paintings" / "peaks"),
         size: vec2(140.0, 196.0),
         tidy: vec2(-300.0, 230.0),
         racked: (vec2(-10.0, -30.0), -24.0),
     },
     Painting {
         name: "Arches",
-        file: "arches",
+        file: png!("paintings" / "arches"),
         size: vec2(110.0, 146.0),
         tidy: vec2(-110.0, 230.0),
         racked: (vec2(-235.0, 110.0), 28.0),
     },
     Painting {
         name: "Vase",
-        file: "still_life",
+        file: png!("paintings" / "still_life"),
         size: vec2(146.0, 166.0),
         tidy: vec2(70.0, 230.0),
         racked: (vec2(200.0, -30.0), 20.0),
     },
     Painting {
         name: "Dunes",
-        file: "dunes",
+        file: png!("paintings" / "dunes"),
         size: vec2(200.0, 116.0),
         tidy: vec2(20.0, -250.0),
         racked: (vec2(-20.0, 205.0), -16.0),
     },
     Painting {
         name: "Tiles",
-        file: "quarters",
+        file: png!("paintings" / "quarters"),
         size: vec2(136.0, 136.0),
         tidy: vec2(310.0, -250.0),
         racked: (vec2(-45.0, -248.0), 38.0),

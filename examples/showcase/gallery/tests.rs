@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
 use bevy_hit_test::prelude::*;
 
-use super::{bounce::Surface, room::FASTEST_THROW};
-use crate::{headless::gallery_app, playback::LONGEST_FRAME, stage::STAGE};
+use super::{bounce::Surface, focus::Focus, room::FASTEST_THROW};
+use crate::{host::headless::gallery_app, playback::LONGEST_FRAME, stage::STAGE};
 
 const FRAMES: [Duration; 3] = [Duration::from_millis(7), Duration::from_millis(16), LONGEST_FRAME];
 
@@ -91,4 +91,23 @@ fn a_pile_comes_apart() {
         });
         assert_settles(&mut app, &format!("a pile at {place}"));
     }
+}
+
+#[test]
+fn the_inset_shows_no_hit_but_that_of_its_own_pair() {
+    let mut app = open_gallery(FRAMES[1]);
+    let look = |focus: Single<(Entity, &Focus)>, collisions: Collisions| {
+        (*focus.1, collisions.with(focus.0).collect::<Vec<_>>())
+    };
+    let (mut history, mut strangers) = (Vec::new(), 0);
+    for _ in 0..400 {
+        app.update();
+        let (focus, hits) = app.world_mut().run_system_cached(look).unwrap();
+        history.extend(hits.iter().map(|hit| (hit.other, hit.contact)));
+        let is_hitting = hits.iter().any(|hit| hit.other == focus.other);
+        assert_eq!(focus.hit.is_some_and(|hit| hit.glow == 1.0), is_hitting);
+        assert!(focus.hit.is_none_or(|hit| history.contains(&(focus.other, hit.contact))));
+        strangers += hits.iter().filter(|hit| hit.other != focus.other).count();
+    }
+    assert!(strangers > 0 && history.len() > strangers, "the break must have hits of both kinds");
 }

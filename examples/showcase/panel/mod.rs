@@ -1,28 +1,31 @@
-//! The side panel. Each part of it is a system that is handed the `Ui` to draw in.
+//! The panel. Each part of it is a system that is handed the `Ui` to draw in.
 
 mod readouts;
 mod style;
+mod switcher;
 pub mod widgets;
 
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPostUpdateSet, EguiPrimaryContextPass, capture_pointer_input_system,
-    egui::{self, Button, RichText, Ui},
+    egui::{self, Color32, RichText, Ui},
 };
 use bevy_hit_test::prelude::*;
 
 use crate::{
     blocks, bullets,
     canvas::{Canvas, Draw},
-    fitter, gallery, palette,
-    playback::Playback,
+    fitter,
+    framing::Framing,
+    gallery,
+    options::Options,
+    palette,
     scene::Scene,
-    stage::PANEL_WIDTH,
-    swarm, table, terrain,
+    swarm, table, terrain, walls,
 };
 
-const PADDING: f32 = 16.0;
-const SCENES_A_ROW: usize = 4;
+const PADDING: Vec2 = vec2(16.0, 16.0);
+const TIGHT_PADDING: Vec2 = vec2(12.0, 8.0);
 
 pub fn plugin(app: &mut App) {
     let mut debug = app.world_mut().resource_mut::<HitTestDebug>();
@@ -38,25 +41,78 @@ pub fn plugin(app: &mut App) {
     );
 }
 
+/// What a scene shows, and how to play with it.
+pub struct Introduction {
+    pub title: &'static str,
+    pub idea: &'static str,
+    pub by_mouse: &'static str,
+    pub by_touch: &'static str,
+}
+
 fn show_panel(world: &mut World) -> Result {
     let context = world.resource::<Canvas>().painter.ctx().clone();
-    let size = egui::vec2(PANEL_WIDTH, context.content_rect().height());
+    let Framing { bar, panel, caption, .. } = *world.resource::<Framing>();
+    let is_small = bar.is_some();
 
     // An `Area` keeps presses from the shapes beneath it. A `Panel` lies in egui's background
     // layer, where bevy_egui lets them through.
-    let area =
-        egui::Area::new("panel".into()).fixed_pos([0.0, 0.0]).constrain(false).fade_in(false);
-    let shown = area.show(&context, |ui| {
-        let (rect, _) = ui.allocate_exact_size(size, egui::Sense::hover());
-        ui.painter().rect_filled(rect, 0.0, palette::PANEL);
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(PADDING)));
-        world.run_system_cached_with(header, ui)?;
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| body(world, ui)).inner
-    });
-    shown.inner
+    let area = |name, place: Rect, fill, show: &mut dyn FnMut(&mut Ui) -> Result| {
+        let area = egui::Area::new(egui::Id::new(name)).fixed_pos(place.min.to_array());
+        let shown = area.constrain(false).fade_in(false).show(&context, |ui| {
+            let (rect, _) =
+                ui.allocate_exact_size(place.size().to_array().into(), egui::Sense::hover());
+            ui.painter().rect_filled(rect, 0.0, fill);
+            let padding = if is_small { TIGHT_PADDING } else { PADDING };
+            let inner = egui::UiBuilder::new().max_rect(rect.shrink2(padding.to_array().into()));
+            let ui = &mut ui.new_child(inner);
+            if is_small {
+                style::suit_fingers(ui);
+            }
+            show(ui)
+        });
+        shown.inner
+    };
+    if let Some(place) = bar {
+        area("bar", place, palette::PANEL, &mut |ui| {
+            Ok(world.run_system_cached_with(switcher::bar, ui)?)
+        })?;
+    }
+    if let Some(place) = caption {
+        area("caption", place, Color32::TRANSPARENT, &mut |ui| {
+            Ok(world.run_system_cached_with(introduce, ui)?)
+        })?;
+    }
+    if let Some(place) = panel {
+        area("panel", place, palette::PANEL, &mut |ui| {
+            if !is_small {
+                world.run_system_cached_with(switcher::header, ui)?;
+            }
+            let scroll = egui::ScrollArea::vertical().id_salt(world.resource::<Scene>());
+            scroll.auto_shrink(false).show(ui, |ui| body(world, ui)).inner
+        })?;
+    }
+    Ok(())
+}
+
+fn introduce(InMut(ui): InMut<Ui>, scene: Res<Scene>, options: Res<Options>) {
+    let Introduction { title, idea, by_mouse, by_touch } = match *scene {
+        Scene::Gallery => gallery::INTRODUCTION,
+        Scene::Blocks => blocks::INTRODUCTION,
+        Scene::Bullets => bullets::INTRODUCTION,
+        Scene::Swarm => swarm::INTRODUCTION,
+        Scene::Fitter => fitter::INTRODUCTION,
+        Scene::Terrain => terrain::INTRODUCTION,
+        Scene::Table => table::INTRODUCTION,
+        Scene::Walls => walls::INTRODUCTION,
+    };
+    ui.label(RichText::new(title).size(17.0).color(palette::AMBER));
+    ui.label(idea);
+    ui.label(RichText::new(if options.by_touch { by_touch } else { by_mouse }).size(12.5).weak());
+    ui.add_space(4.0);
 }
 
 fn body(world: &mut World, ui: &mut Ui) -> Result {
+    world.run_system_cached_with(introduce, ui)?;
     match *world.resource::<Scene>() {
         Scene::Gallery => world.run_system_cached_with(gallery::controls, ui)?,
         Scene::Blocks => world.run_system_cached_with(blocks::controls, ui)?,
@@ -65,38 +121,13 @@ fn body(world: &mut World, ui: &mut Ui) -> Result {
         Scene::Fitter => world.run_system_cached_with(fitter::controls, ui)?,
         Scene::Terrain => world.run_system_cached_with(terrain::controls, ui)?,
         Scene::Table => world.run_system_cached_with(table::controls, ui)?,
+        Scene::Walls => world.run_system_cached_with(walls::controls, ui)?,
     }
     world.run_system_cached_with(debug_overlays, ui)?;
     world.run_system_cached_with(readouts::selected_shape, ui)?;
     world.run_system_cached_with(readouts::live_collisions, ui)?;
     world.run_system_cached_with(readouts::event_log, ui)?;
     Ok(())
-}
-
-fn header(InMut(ui): InMut<Ui>, mut playback: Playback) {
-    ui.label(RichText::new("bevy_hit_test").size(22.0).color(palette::CREAM));
-    ui.add_space(2.0);
-    for scenes in Scene::ALL.chunks(SCENES_A_ROW) {
-        widgets::row(ui, scenes.iter().copied(), |ui, scene| {
-            if ui.add(Button::new(scene.name()).selected(scene == playback.scene())).clicked() {
-                playback.open(scene);
-            }
-        });
-    }
-    ui.add_space(4.0);
-
-    let paused = playback.is_paused();
-    let actions: [(_, _, fn(&mut _)); 3] = [
-        (if paused { "▶ Play" } else { "⏸ Pause" }, "Space", Playback::toggle_pause),
-        ("⏭ Step", "S", Playback::step),
-        ("⟲ Reset", "R", Playback::reset),
-    ];
-    widgets::row(ui, actions, |ui, (label, key, act)| {
-        if ui.button(label).on_hover_text(key).clicked() {
-            act(&mut playback);
-        }
-    });
-    ui.add_space(4.0);
 }
 
 /// The switches of `HitTestDebugPlugin`.

@@ -1,7 +1,7 @@
 //! The panel's look.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, FontId, Stroke, TextStyle};
+use bevy_egui::egui::{self, FontId, Stroke, TextStyle, Ui};
 
 use crate::{canvas::Canvas, palette};
 
@@ -29,6 +29,8 @@ pub fn apply(canvas: Res<Canvas>) {
         visuals.selection.stroke = Stroke::new(1.0, palette::BACKDROP);
         visuals.slider_trailing_fill = true;
         visuals.handle_shape = egui::style::HandleShape::Circle;
+        visuals.window_fill = palette::PANEL;
+        visuals.window_stroke.color = palette::EDGE;
         visuals.extreme_bg_color = palette::BACKDROP;
         visuals.weak_text_color = Some(palette::MUTED);
 
@@ -44,4 +46,8 @@ pub fn apply(canvas: Res<Canvas>) {
             widget.corner_radius = 4.into();
         }
     });
+}
+
+pub fn suit_fingers(ui: &mut Ui) {
+    ui.spacing_mut().interact_size.y = 30.0;
 }

@@ -4,14 +4,6 @@ use bevy_egui::egui::{self, Color32, RichText, Stroke, Ui};
 
 use crate::palette;
 
-/// What a scene shows, and how to play with it.
-pub fn introduction(ui: &mut Ui, title: &str, idea: &str, hint: &str) {
-    ui.label(RichText::new(title).size(17.0).color(palette::AMBER));
-    ui.label(idea);
-    ui.label(RichText::new(hint).size(12.5).weak());
-    ui.add_space(4.0);
-}
-
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(7.0);
     let text = RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(1.2).weak();

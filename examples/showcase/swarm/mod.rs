@@ -9,8 +9,15 @@ use bevy_hit_test::{HitTestDiagnosticsPlugin as Diagnostics, prelude::*};
 
 use crate::{
     palette,
-    panel::widgets,
+    panel::{Introduction, widgets},
     scene::{NextScene, Open, Scene},
+};
+
+pub const INTRODUCTION: Introduction = Introduction {
+    title: "Up to a hundred thousand",
+    idea: "Every shape moves and turns in every frame, and lights up while it overlaps another.",
+    by_mouse: "The plot times hit testing alone, not drawing.",
+    by_touch: "Add shapes in the panel. Its plot times hit testing alone, not drawing.",
 };
 
 pub fn plugin(app: &mut App) {
@@ -40,12 +47,6 @@ pub fn controls(
     diagnostics: Res<DiagnosticsStore>,
     collisions: Collisions,
 ) {
-    widgets::introduction(
-        ui,
-        "A hundred thousand at once",
-        "Every shape moves and turns in every frame, and lights up while it overlaps another.",
-        "The plot times hit testing alone, not drawing.",
-    );
     let count = Slider::new(&mut settings.count, 100..=100_000).logarithmic(true);
     let count = ui.add(count.update_while_editing(false).text("Shapes"));
     // Spawning is slow, so it waits until the slider is let go.

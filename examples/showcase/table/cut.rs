@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_hit_test::{geometry::Shape, prelude::*};
 use image::{Rgba, RgbaImage, imageops::FilterType};
 
-use crate::art::to_image;
+use crate::art::{png, to_image};
 
 const PIECES: IVec2 = ivec2(4, 3);
 const CELL: Vec2 = vec2(110.0, 100.0);
@@ -24,7 +24,7 @@ pub struct Cutout {
 
 pub fn cut(mut commands: Commands, mut images: ResMut<Assets<Image>>) -> Result {
     let size = (PIECES.as_vec2() * CELL).as_uvec2();
-    let painting = image::load_from_memory(include_bytes!("../../../assets/paintings/sunset.png"))?;
+    let painting = image::load_from_memory(png!("paintings" / "sunset").bytes)?;
     let painting = painting.resize_exact(size.x, size.y, FilterType::CatmullRom).into_rgba8();
     let cutouts = (0..PIECES.element_product()).map(|index| {
         let cell = ivec2(index % PIECES.x, index / PIECES.x);

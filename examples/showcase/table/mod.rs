@@ -17,12 +17,22 @@ use crate::{
     canvas::{Canvas, Draw},
     lasso::{self, Lasso},
     palette,
-    panel::widgets,
+    panel::{Introduction, widgets},
     scene::{Open, Scene},
     stage::{GRID_SPACING, STAGE},
 };
 use cut::Jigsaw;
 use pieces::Loose;
+
+pub const INTRODUCTION: Introduction = Introduction {
+    title: "A table for puzzles",
+    idea: "Pieces are picked by their true outline. Each has a DropZone, which lights up when \
+        it is held there the right way up.",
+    by_mouse: "Drag a piece home. Turn it with a right click or the wheel. Drag on the floor to \
+        lasso several, and move them together.",
+    by_touch: "Drag a piece home. Tap it, or use two fingers, to turn it. Drag on the floor to \
+        lasso several.",
+};
 
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Table);
@@ -103,14 +113,6 @@ pub fn controls(
     mut settings: ResMut<Settings>,
     loose: Query<Has<DragGroup>, With<Loose>>,
 ) {
-    widgets::introduction(
-        ui,
-        "A table for puzzles",
-        "Pieces are picked by their true outline. Each has a DropZone, which lights up when it is \
-         held there the right way up.",
-        "Drag a piece home. Turn it with a right click, the wheel or two fingers. Drag on the \
-         floor to lasso several, and move them together.",
-    );
     let selected = loose.iter().filter(|&is_selected| is_selected).count();
     let to_go = if loose.is_empty() { "Solved".into() } else { loose.count().to_string() };
     widgets::counters(

@@ -10,8 +10,9 @@ use crate::{
     event_log::{EventLog, Kind},
     palette::{self, tint},
     scene::Prop,
-    selection::{Turnable, Unselectable, press_only},
+    selection::{Unselectable, press_only},
     stage::{STAGE, pose},
+    turning::Turnable,
 };
 
 /// Where each piece lies at first, and its angle in degrees. The others are home already.
@@ -52,9 +53,9 @@ pub fn spawn(mut commands: Commands, jigsaw: Res<Jigsaw>) {
             continue;
         };
         piece
-            .insert((Loose(kind), DropKinds(0), Turnable, pose(position, degrees, index as f32)))
+            .insert((Loose(kind), DropKinds(0), pose(position, degrees, index as f32)))
             .insert((Draggable::default(), Inertia::default().with_damping(7.0, 7.0)))
-            .insert((DragToFront::default(), DragPinch::default().without_scaling()))
+            .insert((DragToFront::default(), Turnable { degrees_a_tap: -90.0 }))
             .insert(DragBounds::new(STAGE).with_margin(70.0))
             .observe(turn_a_quarter)
             .observe(come_home);

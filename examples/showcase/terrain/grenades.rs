@@ -88,7 +88,7 @@ pub fn fly(
     settings: Res<Settings>,
     time: Res<Time>,
 ) {
-    let ground = || HitFilter::default().layers(ground::LAYER);
+    let ground = || HitFilter::in_layers(ground::LAYER);
     for (mut grenade, shape, mut transform) in
         grenades.iter_mut().filter(|_| time.delta_secs() > 0.0)
     {

@@ -11,8 +11,16 @@ use bevy_egui::{
 
 use crate::{
     canvas::Draw,
-    panel::widgets,
+    panel::{Introduction, widgets},
     scene::{Open, Scene},
+};
+
+pub const INTRODUCTION: Introduction = Introduction {
+    title: "Every pixel counts",
+    idea: "The ground is one HitMask. A blast changes only the pixels that it covers, and \
+        grenades bounce off the slope, not off its stair steps.",
+    by_mouse: "Click to lob a grenade there.",
+    by_touch: "Tap to lob a grenade there.",
 };
 
 pub fn plugin(app: &mut App) {
@@ -41,13 +49,6 @@ pub struct Settings {
 }
 
 pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>) {
-    widgets::introduction(
-        ui,
-        "Every pixel counts",
-        "The ground is one HitMask. A blast changes only the pixels that it covers, and grenades \
-         bounce off the slope, not off its stair steps.",
-        "Click to lob a grenade there.",
-    );
     widgets::row(
         ui,
         [("Carve craters", false), ("Fill with earth", true)],
@@ -59,6 +60,6 @@ pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>) {
     );
     widgets::heading(ui, "Settings");
     ui.add(Slider::new(&mut settings.blast_radius, 8.0..=120.0).integer().text("Blast radius"));
-    ui.add(Slider::new(&mut settings.bounce, 0.0..=0.95).text("Bounce"));
+    ui.add(Slider::new(&mut settings.bounce, 0.0..=0.95).fixed_decimals(2).text("Bounce"));
     ui.checkbox(&mut settings.fires_itself, "Keep firing");
 }

@@ -2,6 +2,7 @@
 
 use std::{
     error::Error,
+    num::NonZeroU16,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -11,8 +12,6 @@ use bevy::{
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
     time::TimeUpdateStrategy,
 };
-
-use crate::options::Options;
 
 /// Time moves in equal steps, so the pictures are the same on a fast machine and a slow one.
 const FRAME: Duration = Duration::from_millis(20);
@@ -26,18 +25,16 @@ const STILL_FRAME: u32 = 50;
 /// Time stands still until this frame, since the panel takes a few to find its size.
 const FIRST_FRAME: u32 = 4;
 
-pub fn plugin(app: &mut App) {
-    let options = app.world().resource::<Options>();
-    let Some(path) = &options.screenshot else { return };
-    let shots: Vec<_> = match options.frames {
-        None => vec![(FIRST_FRAME + STILL_FRAME, path.clone())],
+pub fn arrange(app: &mut App, path: &Path, frames: Option<NonZeroU16>) {
+    let shots: Vec<_> = match frames {
+        None => vec![(FIRST_FRAME + STILL_FRAME, path.into())],
         Some(count) => (0..u32::from(count.get()))
             .map(|index| (FIRST_FRAME + index * STRIDE, numbered(path, index)))
             .collect(),
     };
     app.insert_resource(Shoot { unsaved: shots.len(), shots, frame: 0 })
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO))
-        .add_systems(Last, take_shots.run_if(pictures_are_loaded));
+        .add_systems(Last, take_shots);
 }
 
 #[derive(Resource)]
@@ -51,10 +48,6 @@ struct Shoot {
 fn numbered(path: &Path, index: u32) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().display();
     path.with_file_name(format!("{stem}-{index:04}.png"))
-}
-
-fn pictures_are_loaded(sprites: Query<&Sprite>, assets: Res<AssetServer>) -> bool {
-    !sprites.iter().any(|sprite| assets.load_state(&sprite.image).is_loading())
 }
 
 fn take_shots(mut commands: Commands, mut shoot: ResMut<Shoot>) {

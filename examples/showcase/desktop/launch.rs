@@ -1,4 +1,4 @@
-//! Opens the window, or finds out why that cannot be done.
+//! Finds out why a window cannot be opened.
 
 use std::{
     any::Any,
@@ -6,36 +6,7 @@ use std::{
     panic::{self, AssertUnwindSafe},
 };
 
-use bevy::{
-    app::PluginGroupBuilder,
-    log::{Level, LogPlugin},
-    prelude::*,
-    render::RenderPlugin,
-};
-
-use crate::{art::ASSET_FOLDER, stage::WINDOW_SIZE};
-
-/// These crates warn of things that do no harm here.
-const LOG_FILTER: &str = "wgpu=error,winit=error,bevy_egui::render=error";
-
-pub fn bevy_plugins() -> PluginGroupBuilder {
-    let window = Window {
-        title: "bevy_hit_test showcase".into(),
-        resolution: WINDOW_SIZE.as_uvec2().into(),
-        resize_constraints: WindowResizeConstraints {
-            min_width: 640.0,
-            min_height: 400.0,
-            ..default()
-        },
-        ..default()
-    };
-    DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(AssetPlugin { file_path: ASSET_FOLDER.into(), ..default() })
-        .set(LogPlugin { level: Level::WARN, filter: LOG_FILTER.into(), ..default() })
-        // Otherwise the gallery's opening shot is over before the shaders are ready to show it.
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-}
+use bevy::prelude::*;
 
 /// Something that the machine lacks.
 pub enum Missing {

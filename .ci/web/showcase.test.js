@@ -1,0 +1,152 @@
+// Plays the showcase as a visitor would, and reads its event log to see what happened.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Visit, host } from "./visit.js";
+
+const address = await host(process.env.SITE);
+
+// `origin` is the pixel at the middle of the stage, and `zoom` the pixels to a world unit.
+const DESKTOP = {
+  name: "desktop",
+  device: { viewport: { width: 1280, height: 800 } },
+  origin: { x: 800, y: 400 },
+  zoom: 1,
+  tab: (index) => ({ x: 50 + 74 * (index % 4), y: 59 + 28 * Math.floor(index / 4) }),
+};
+const PHONE = {
+  name: "phone",
+  device: { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true },
+  origin: { x: 195, y: 371 },
+  zoom: 378 / 920,
+  tab: () => ({ x: 264, y: 24 }), // The arrow to the next scene.
+};
+const UNFOLD = { x: 32, y: 24 };
+
+const place = ({ origin, zoom }, x, y) => ({ x: origin.x + x * zoom, y: origin.y - y * zoom });
+
+function stage(screen) {
+  const [min, max] = [place(screen, -460, 380), place(screen, 460, -380)];
+  return { left: min.x, top: min.y, right: max.x, bottom: max.y };
+}
+
+async function drag(visit, screen, name, from, to) {
+  await visit.act(() => visit.press(place(screen, ...from)), new RegExp(`${name} is grabbed`));
+  await visit.move(place(screen, ...to));
+  await visit.frames(5);
+  await visit.act(() => visit.release(place(screen, ...to)), new RegExp(`${name} is released`));
+}
+
+// Each scene, what it logs by itself, and something to do in it.
+const SCENES = [
+  ["Gallery", /Sunset hits|hits Sunset/, async () => {}],
+  ["Blocks", /block hits/, async (visit, screen) => {
+    await drag(visit, screen, "I block", [-280, -260], [-60, -255]);
+    await visit.expect(/I block is released at -(5[7-9]|6[0-3]), /);
+  }],
+  ["Bullets", /Shot \d+ hits/, (visit, screen) => drag(visit, screen, "Blue glass", [-10, -130], [-150, -60])],
+  ["Swarm", /shapes set off/, async () => {}],
+  ["Fitter", /[1-9]\d* points fit ship.png/, async (visit, screen) => {
+    await drag(visit, screen, "Probe", [330, 280], [0, 0]);
+    await visit.expect(/Probe hits: Rectangle, Points, Outline, Pixels/);
+  }],
+  ["Terrain", /opens/, (visit, screen) => visit.act(() => visit.click(place(screen, 0, 100)), /Grenade is thrown/)],
+  ["Table", /opens/, async (visit, screen) => {
+    await drag(visit, screen, "Piece 7", [-345, -20], [40, 20]);
+    await visit.expect(/Piece 7 is home/);
+  }],
+  ["Walls", /runners set off/, (visit, screen) => drag(visit, screen, "Bow", [-240, -150], [-280, -40])],
+];
+
+// Tidied up, Sunset hangs at (-300, -250), with 307 units of free floor between it and Peaks above.
+async function throwSunset(visit, screen) {
+  await visit.act(() => visit.page.keyboard.press("t"), /Gallery opens/);
+  await visit.act(() => visit.press(place(screen, -300, -250)), /Sunset is grabbed/);
+  await visit.move(place(screen, -300, -160));
+  await Promise.all([visit.move(place(screen, -300, -70)), visit.release(place(screen, -300, -70))]);
+  await visit.expect(/Sunset is released/);
+  const [, releasedAt] = visit.lines.join().match(/Sunset is released at \S+ (-?\d+)/);
+  assert(Math.abs(releasedAt - -70) <= 3, `Sunset left the pointer, and was released at y = ${releasedAt}`);
+  // It was let go 127 units short of Peaks, so it can only get there by sliding.
+  await visit.expect(/Sunset stops|Sunset hits Peaks|Peaks hits Sunset/);
+  assert(visit.logged(/Sunset hits Peaks|Peaks hits Sunset/), visit.lines.join("\n"));
+}
+
+for (const screen of [DESKTOP, PHONE]) {
+  test(`${screen.name}: every scene opens and plays`, () =>
+    Visit.of(address, screen.device, async (visit) => {
+      await visit.open("");
+      for (const [index, [name, byItself, play]] of SCENES.entries()) {
+        if (index > 0) await visit.act(() => visit.click(screen.tab(index)), new RegExp(`${name} opens`));
+        await visit.expect(byItself);
+        await play(visit, screen);
+        await visit.frames(10);
+        const colourful = await visit.picture(`${screen.name}-${name.toLowerCase()}`, stage(screen));
+        assert(colourful > 0.003, `the stage of ${name} is empty`);
+        assert.match(visit.page.url(), new RegExp(`scene=${name}`, "i"));
+      }
+    }));
+
+  test(`${screen.name}: a thrown painting slides on and hits another`, () =>
+    Visit.of(address, screen.device, async (visit) => {
+      await visit.open("scene=gallery");
+      await throwSunset(visit, screen);
+      await visit.picture(`${screen.name}-throw`);
+    }));
+}
+
+test("phone: a tap turns a piece, and the panel unfolds upright and on its side", () =>
+  Visit.of(address, PHONE.device, async (visit) => {
+    await visit.open("scene=table");
+    // Piece 3 lies a quarter turn from the way in which its slot takes it.
+    await visit.act(() => visit.click(place(PHONE, -340, 250)), /Piece 3 is released/);
+    await drag(visit, PHONE, "Piece 3", [-340, 250], [55, -100]);
+    await visit.expect(/Piece 3 is home/);
+
+    await visit.act(() => visit.page.keyboard.press("1"), /Gallery opens/);
+    const top = { left: 0, top: 54, right: 390, bottom: 200 };
+    assert.equal(await visit.picture("phone-folded", top), 0);
+    await visit.click(UNFOLD);
+    assert((await visit.picture("phone-unfolded", top)) > 0.003, "the stage did not make way");
+    await visit.page.setViewportSize({ width: 844, height: 390 });
+    await visit.frames(6);
+    assert((await visit.picture("phone-sideways", { left: 400, top: 54, right: 780, bottom: 384 })) > 0.003);
+  }));
+
+test("the fitter takes a PNG, refuses another file, and copies its code", () =>
+  Visit.of(address, DESKTOP.device, async (visit) => {
+    await visit.open("scene=FITTER");
+    const [chooser] = await Promise.all([visit.page.waitForEvent("filechooser"), visit.click({ x: 160, y: 318 })]);
+    await visit.act(() => chooser.setFiles("my star.png"), /[1-9]\d* points fit my star.png/);
+    await visit.click({ x: 160, y: 610 });
+    await visit.picture("desktop-own-picture");
+    const code = await visit.page.evaluate(() => navigator.clipboard.readText());
+    assert.match(code, /^HitPoints::with_radii\(\[\n( {4}\(Vec2::new\(.*\), .*\),\n)+\]\)$/);
+
+    const dropNotes = () => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(["no picture"], "notes.png"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    };
+    await visit.act(() => visit.page.evaluate(dropNotes), /Cannot open notes.png: it is not a PNG/);
+    await visit.expect(/points fit my star.png/);
+  }));
+
+test("a slow download shows its progress, and an unknown scene is named", () =>
+  Visit.of(address, DESKTOP.device, async (visit) => {
+    const pace = (downloadThroughput) =>
+      visit.input.send("Network.emulateNetworkConditions", { offline: false, latency: 0, downloadThroughput, uploadThroughput: -1 });
+    await pace(1e6);
+    await visit.page.goto(`${address}?log&scene=attic`, { waitUntil: "commit" });
+    await visit.page.getByText(/Loading… [2-6]\d%/).waitFor();
+    await visit.picture("desktop-loading");
+    await visit.page.getByText(/no scene 'attic'.*gallery, blocks/).waitFor();
+    await visit.expect(/Gallery opens/);
+  }));
+
+test("without WebGL2, the page says so", () =>
+  Visit.of(address, { ...PHONE.device, flags: ["--disable-webgl2"] }, async (visit) => {
+    await visit.page.goto(address);
+    await visit.page.getByText(/needs WebGL2/).waitFor();
+    await visit.picture("phone-no-webgl2");
+  }));
