@@ -60,7 +60,7 @@ pub(crate) mod sprite {
             };
             Some(Look {
                 sprite: Cow::Owned(sprite),
-                renderer: Renderer::Meshes { fit_starts_at_bottom: true },
+                renderer: Renderer::Meshes { is_sprite_mesh: true },
                 is_opaque: alpha_mode == SpriteAlphaMode::Opaque,
             })
         }

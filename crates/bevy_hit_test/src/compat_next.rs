@@ -34,7 +34,7 @@ pub(crate) mod sprite {
         pub fn look(&self) -> Option<Look<'_>> {
             self.sprite.as_deref().map(|sprite| Look {
                 sprite: Cow::Borrowed(sprite),
-                renderer: Renderer::Meshes { fit_starts_at_bottom: false },
+                renderer: Renderer::Meshes { is_sprite_mesh: false },
                 is_opaque: sprite.alpha_mode == SpriteAlphaMode::Opaque,
             })
         }

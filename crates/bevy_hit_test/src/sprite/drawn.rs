@@ -92,8 +92,8 @@ impl Drawn {
         let shift = match renderer {
             // The anchor scales this shift too.
             Renderer::Batches => slack * (anchor + 0.5),
-            Renderer::Meshes { fit_starts_at_bottom: true } => slack * Vec2::new(0.5, -0.5),
-            Renderer::Meshes { fit_starts_at_bottom: false } => slack * 0.5,
+            Renderer::Meshes { is_sprite_mesh: true } => slack * Vec2::new(0.5, -0.5),
+            Renderer::Meshes { is_sprite_mesh: false } => slack * 0.5,
         };
         Some(Self { center: shift - anchor * size, size, ..self })
     }

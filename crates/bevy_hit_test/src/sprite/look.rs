@@ -17,8 +17,8 @@ pub(crate) struct Look<'a> {
 pub(crate) enum Renderer {
     /// Bevy 0.19's `Sprite`.
     Batches,
-    /// Bevy 0.19's `SpriteMesh`, whose `FitStart` is at the bottom, and 0.20's `Sprite`.
-    Meshes { fit_starts_at_bottom: bool },
+    /// Bevy 0.19's `SpriteMesh`, or 0.20's `Sprite`. They differ in `FitStart`, and in the corners of slices.
+    Meshes { is_sprite_mesh: bool },
 }
 
 impl Look<'_> {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Look;
+use super::{Look, Renderer};
 
 /// To find the borders of a source's pixels, the smallest of them is split into at most this many
 /// columns, and not at all if the sprite would then have more than `FINE_SIDE`.
@@ -64,7 +64,14 @@ impl Bands {
         size: Vec2,
         axis: usize,
     ) -> Self {
-        let corner_scale = (size / source).min_element().min(slicer.max_corner_scale);
+        let fitting_scale = (size / source).min_element();
+        let corner_scale = match sprite.renderer {
+            // Here the setting is a share of the scale that fits, and no limit to it.
+            Renderer::Meshes { is_sprite_mesh: true } => {
+                fitting_scale * slicer.max_corner_scale.min(1.0)
+            }
+            _ => fitting_scale.min(slicer.max_corner_scale),
+        };
         let borders = [slicer.border.min_inset[axis], slicer.border.max_inset[axis]];
         let (source, size, both) = (source[axis], size[axis], borders[0] + borders[1]);
         Self {

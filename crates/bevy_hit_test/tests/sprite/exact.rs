@@ -90,7 +90,7 @@ fn a_fill_mode_may_cut_through_pixels() {
     assert_eq!(wrong_places(&mask(&rig, entity), ROUNDING, is_drawn), 0);
 }
 
-/// Bevy 0.20 slices in its shader, and has no layout to compare with.
+/// Bevy 0.20 slices in its shader, so the root's `tests/drawn.rs` checks that by its pixels.
 #[cfg(not(bevy_next))]
 #[test]
 fn sliced_and_tiled_masks_are_exact_where_the_sizes_allow() {

@@ -48,7 +48,7 @@ fn an_anchored_sprite_covers_where_it_is_drawn() {
     }
 }
 
-/// Bevy 0.20 keeps that system private.
+/// Bevy 0.20 keeps that system private. The root's `tests/drawn.rs` checks both versions by their pixels.
 #[cfg(not(bevy_next))]
 #[test]
 fn quads_equal_the_bounds_that_bevy_computes() {
