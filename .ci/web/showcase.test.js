@@ -118,7 +118,7 @@ test("the fitter takes a PNG, refuses another file, and copies its code", () =>
     await visit.open("scene=FITTER");
     const [chooser] = await Promise.all([visit.page.waitForEvent("filechooser"), visit.click({ x: 160, y: 318 })]);
     await visit.act(() => chooser.setFiles("my star.png"), /[1-9]\d* points fit my star.png/);
-    await visit.click({ x: 160, y: 610 });
+    await visit.click({ x: 160, y: 622 });
     await visit.picture("desktop-own-picture");
     const code = await visit.page.evaluate(() => navigator.clipboard.readText());
     assert.match(code, /^HitPoints::with_radii\(\[\n( {4}\(Vec2::new\(.*\), .*\),\n)+\]\)$/);

@@ -12,6 +12,7 @@ import { PNG } from "pngjs";
 
 // The longest wait for any one thing. Only a failure takes this long.
 const PATIENCE_MS = 120_000;
+const FRAME_MS = 25;
 const SUB_PATH = "/some/project/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".png": "image/png" };
 
@@ -41,6 +42,8 @@ export class Visit {
   // Plays `play` in a new browser, and fails on any error in the console.
   static async of(address, { flags = [], ...device }, play) {
     const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking", ...flags];
+    // An emulated density alone does not reach the size in pixels that a canvas is told.
+    args.push(`--force-device-scale-factor=${device.deviceScaleFactor ?? 1}`);
     const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
     try {
       const visit = new Visit();
@@ -65,6 +68,18 @@ export class Visit {
   async open(query) {
     await this.page.goto(`${this.address}?log&${query}`);
     await this.until("the cover to go", () => this.page.isHidden("#cover"));
+    await this.keepPace();
+  }
+
+  // Without a graphics card a frame may take a second, which would make a flick slow and a tap long.
+  // So from here on the page's clock counts frames.
+  keepPace() {
+    return this.page.evaluate((frameMs) => {
+      let now = performance.now();
+      performance.now = () => now;
+      const tick = () => ((now += frameMs), requestAnimationFrame(tick));
+      tick();
+    }, FRAME_MS);
   }
 
   async until(what, isDone) {
@@ -115,10 +130,10 @@ export class Visit {
     return this.#send("mouseReleased", "touchEnd", at);
   }
 
-  // The release is sent without waiting for a slow frame, so that it stays a tap.
   async click(at) {
-    if (!this.byTouch) await this.page.mouse.move(at.x, at.y).then(() => this.frames(3));
-    await Promise.all([this.#send("mousePressed", "touchStart", at), this.release(at)]);
+    await this.press(at);
+    await this.frames(2);
+    await this.release(at);
     await this.frames(3);
   }
 

@@ -54,7 +54,7 @@ pub fn plugin(app: &mut App) {
     .add_systems(Open(Scene::Fitter), (read_picture, board::spawn, compare::spawn).chain())
     .add_systems(
         EguiPrimaryContextPass,
-        (board::draw_points, compare::draw)
+        (measure_points, board::draw_points, compare::draw)
             .chain()
             .in_set(Draw::Scene)
             .run_if(resource_equals(Scene::Fitter)),
@@ -88,6 +88,14 @@ fn read_picture(world: &mut World) {
     }
 }
 
+fn measure_points(
+    mut comparison: If<ResMut<Comparison>>,
+    picture: If<Res<Picture>>,
+    editor: Editor,
+) {
+    comparison.set_points(&picture, &editor.points());
+}
+
 pub fn controls(
     InMut(ui): InMut<Ui>,
     mut settings: ResMut<Settings>,
@@ -112,8 +120,6 @@ pub fn controls(
     }
     let Some((picture, mut comparison)) = picture.zip(comparison) else { return };
 
-    let points = editor.points();
-    comparison.set_points(&picture, &points);
     comparison.table(ui, &mut settings.shown);
     let code = match settings.shown {
         Mode::Rectangle => "FitSprite::trimmed()".into(),
@@ -123,7 +129,7 @@ pub fn controls(
                 next_scene.open(Scene::Fitter);
             }
             editor.controls(ui, &picture);
-            rust_code(&points)
+            rust_code(&editor.points())
         }
         Mode::Outline => {
             let slider = Slider::new(&mut settings.most_vertices, 3..=256).logarithmic(true);

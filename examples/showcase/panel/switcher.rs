@@ -46,7 +46,7 @@ pub fn bar(InMut(ui): InMut<Ui>, mut playback: Playback, mut unfolded: ResMut<Un
 
     ui.horizontal(|ui| {
         unfolded.0 ^= key(ui, Button::new("☰").selected(unfolded.0));
-        if key(ui, Button::new("⏴")) {
+        if key(ui, Button::new("⬅")) {
             playback.open(scene.after(-1));
         }
         let name = RichText::new(scene.name()).size(16.0).color(palette::CREAM);
@@ -55,7 +55,7 @@ pub fn bar(InMut(ui): InMut<Ui>, mut playback: Playback, mut unfolded: ResMut<Un
             ui.spacing_mut().interact_size.y = height;
             Scene::ALL.into_iter().for_each(|scene| tab(ui, scene, &mut playback));
         });
-        if key(ui, Button::new("⏵")) {
+        if key(ui, Button::new("➡")) {
             playback.open(scene.after(1));
         }
         if key(ui, Button::new("⏸").selected(playback.is_paused())) {

@@ -47,7 +47,7 @@ pub fn spawn(mut commands: Commands, mut log: ResMut<EventLog>) {
         commands.spawn((
             (Prop, Runner { velocity: Vec2::ZERO, pace, radius, color }, Pickable::IGNORE),
             (HitPoints::circle(radius), pose(position, 0.0, 0.0)),
-            (HitMover::new(WALLS | RUNNERS), HitLayers::new(RUNNERS, HitLayers::NONE)),
+            (HitMover::new(WALLS), HitLayers::new(RUNNERS, RUNNERS)),
         ));
     }
     commands.spawn((
@@ -88,6 +88,24 @@ pub fn run(
     }
 }
 
+/// Runners give way to each other. As walls they would not, and the mill would crush them.
+pub fn jostle(
+    mut runners: Query<(Entity, &mut Runner, &mut Transform)>,
+    collisions: Collisions,
+    time: Res<Time>,
+) {
+    if time.delta().is_zero() {
+        return;
+    }
+    for (entity, mut runner, mut transform) in &mut runners {
+        for Collision { contact, .. } in collisions.with(entity) {
+            let closing = runner.velocity.dot(contact.normal).max(0.0);
+            runner.velocity -= contact.normal * closing / 2.0;
+            transform.translation -= (contact.normal * contact.depth / 2.0).extend(0.0);
+        }
+    }
+}
+
 pub fn draw(
     runners: Query<(&Runner, &Transform, &Touching)>,
     lure: Single<&Transform, With<Lure>>,
@@ -100,8 +118,7 @@ pub fn draw(
         let eye = center.move_towards(lure.translation.xy(), runner.radius * 0.45);
         canvas.circle(eye, runner.radius * 0.3, palette::BACKDROP, Stroke::NONE);
     }
-    let touches = runners.iter().flat_map(|(.., touching)| touching.iter());
-    for touch in touches.filter(|touch| !runners.contains(touch.entity)) {
+    for touch in runners.iter().flat_map(|(.., touching)| touching.iter()) {
         canvas.dot(touch.point, 3.5, palette::AMBER, Stroke::NONE);
     }
     let center = lure.translation.xy();

@@ -20,7 +20,7 @@ use crate::{
 pub const INTRODUCTION: Introduction = Introduction {
     title: "Walls that hold",
     idea: "Each runner heads straight for the lure. HitMover slides it along tiles, slopes, a mill \
-        and its neighbours, and it catches on no seam.",
+        and a bow, and it catches on no seam.",
     by_mouse: "Drag the lure or the bow. Scroll to turn the bow.",
     by_touch: "Drag the lure or the bow. Tap to turn the bow.",
 };
@@ -32,7 +32,10 @@ pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Walls);
     app.insert_resource(Settings { speed: 260.0, mill_degrees: 40.0 })
         .add_systems(Open(Scene::Walls), (level::spawn, crowd::spawn))
-        .add_systems(Update, (level::turn_mill, crowd::wander, crowd::run).run_if(showing()))
+        .add_systems(
+            Update,
+            (level::turn_mill, crowd::wander, crowd::jostle, crowd::run).chain().run_if(showing()),
+        )
         .add_systems(
             EguiPrimaryContextPass,
             (level::draw, crowd::draw).chain().in_set(Draw::Scene).run_if(showing()),
