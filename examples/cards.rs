@@ -1,6 +1,6 @@
 //! Deal cards from a deck, and drop each on the pile of its colour. A miss glides back.
 
-use bevy::{color::palettes::tailwind, prelude::*};
+use bevy::{color::palettes::tailwind, picking::pointer::PointerId, prelude::*};
 use bevy_drag_inertia::prelude::*;
 
 const CARD: Vec2 = Vec2::new(100.0, 140.0);
@@ -20,7 +20,7 @@ fn main() {
 fn spawn(mut commands: Commands) {
     commands.spawn(Camera2d);
     let back = Sprite::from_color(tailwind::INDIGO_400, CARD);
-    commands.spawn((back, Pickable::default(), DECK)).observe(deal);
+    commands.spawn((back, Pickable::default(), DECK)).observe(on_press);
     for (suit, color) in SUITS.into_iter().enumerate() {
         commands.spawn((
             (Sprite::from_color(color, CARD + 30.0), Pickable::default()),
@@ -30,7 +30,17 @@ fn spawn(mut commands: Commands) {
     }
 }
 
-fn deal(press: On<Pointer<Press>>, mut commands: Commands) {
+// Keep the first for Bevy 0.19, or the second for 0.20.
+#[cfg(not(bevy_next))]
+fn on_press(press: On<Pointer<Press>>, commands: Commands) {
+    deal(press.pointer_id, commands);
+}
+#[cfg(bevy_next)]
+fn on_press(press: On<PointerPress>, commands: Commands) {
+    deal(press.pointer.id, commands);
+}
+
+fn deal(pointer: PointerId, mut commands: Commands) {
     let suit = fastrand::usize(..SUITS.len());
     commands
         .spawn((
@@ -38,7 +48,7 @@ fn deal(press: On<Pointer<Press>>, mut commands: Commands) {
             (Draggable::default(), DropKinds(1 << suit), DragReturn::default()),
             DragToFront::default(),
         ))
-        .start_drag(press.pointer_id);
+        .start_drag(pointer);
 }
 
 fn light_up(mut piles: Query<(&mut Sprite, Has<DropHover>), With<DropZone>>) {

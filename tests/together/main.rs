@@ -4,6 +4,10 @@
 // lint for every name.
 #![deny(ambiguous_glob_reexports)]
 
+#[cfg_attr(not(bevy_next), path = "../../crates/bevy_drag_inertia/src/compat.rs")]
+#[cfg_attr(bevy_next, path = "../../crates/bevy_drag_inertia/src/compat_next.rs")]
+#[expect(dead_code, reason = "the plugin needs more of it")]
+mod compat;
 mod table;
 
 use std::f32::consts::FRAC_PI_4;

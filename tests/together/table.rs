@@ -11,6 +11,8 @@ use bevy::window::PrimaryWindow;
 
 use crate::{FRAME, WINDOW, camera, preludes::*};
 
+use crate::compat::{PressEvent, pointer_of};
+
 const MOUSE: PointerId = PointerId::Mouse;
 const FINGERS: [PointerId; 2] = [PointerId::Touch(0), PointerId::Touch(1)];
 const PRESS: PointerAction = PointerAction::Press(PointerButton::Primary);
@@ -162,8 +164,8 @@ fn a_press_on_a_deck_deals_a_card_that_follows_the_pointer() {
     for (mut table, pointer) in tables().into_iter().zip([MOUSE, FINGERS[0], FINGERS[1]]) {
         let deck = table.spawn(Vec3::ZERO, ());
         table.app.world_mut().entity_mut(deck).observe(
-            |press: On<Pointer<Press>>, mut commands: Commands| {
-                commands.spawn(Draggable::default()).start_drag(press.pointer_id);
+            |press: On<PressEvent>, mut commands: Commands| {
+                commands.spawn(Draggable::default()).start_drag(pointer_of(&press).0);
             },
         );
         table.press(pointer, Vec2::splat(20.0));
