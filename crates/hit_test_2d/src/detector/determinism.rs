@@ -1,5 +1,5 @@
 //! Stored hashes of everything that the detector reports, for each instruction set that this
-//! machine has and for one and two threads. CI runs them in debug and in release.
+//! machine has and for one and two threads. CI also runs them on wasm, in debug and in release.
 
 use std::{vec, vec::Vec};
 
@@ -9,6 +9,7 @@ use glam::{Affine2, UVec2, Vec2};
 
 use super::test_threads::Threads;
 use super::{Description, Detector, Placement};
+use crate::runner::Runner;
 use crate::{Cell, Geometry, Grid, Layers, Mask, PointSet, Quad, convex_hull};
 
 /// For each of the [`FIGURES`]. They change only if results change. That needs a reason, such as a
@@ -56,7 +57,7 @@ fn lattice(id: u32, vertices: [Vec2; 7]) -> Geometry {
     }
 }
 
-fn hash_of_run(level: Level, threads: usize, figure: Option<Figure>) -> u64 {
+fn hash_of_run(level: Level, runner: &mut impl Runner, figure: Option<Figure>) -> u64 {
     const SHAPES: u32 = 20_000;
     let mut rng = Rng::with_seed(1);
     let mut vector = |reach: f32| (Vec2::new(rng.f32(), rng.f32()) - 0.5) * reach;
@@ -90,7 +91,7 @@ fn hash_of_run(level: Level, threads: usize, figure: Option<Figure>) -> u64 {
                 (id % 18 != 0 && description.geometry.is_empty()).then(|| Quad::new(vector(60.0)));
             detector.insert(id, description, &Placement::new(quad, transform)).unwrap();
         }
-        detector.step(&mut Threads(threads)).unwrap();
+        detector.step(runner).unwrap();
 
         detector.ended().flat_map(|ended| ended.bodies).for_each(&mut feed);
         detector.started().flat_map(|pair| pair.bodies).for_each(&mut feed);
@@ -125,8 +126,35 @@ fn hash_of_run(level: Level, threads: usize, figure: Option<Figure>) -> u64 {
 fn every_path_gives_the_stored_hash() {
     for level in instruction_sets() {
         for threads in [1, 2] {
-            let hashes = FIGURES.map(|figure| hash_of_run(level, threads, figure));
+            let hashes = FIGURES.map(|figure| hash_of_run(level, &mut Threads(threads), figure));
             assert_eq!(hashes, STORED_HASHES, "{level:?} on {threads} threads");
         }
+    }
+}
+
+/// A test harness on wasm can neither print nor start threads, so `.ci/wasm-hash.mjs` calls these.
+#[cfg(target_arch = "wasm32")]
+#[expect(unsafe_code, reason = "the names must be exported as they are")]
+mod exports {
+    use super::*;
+
+    #[unsafe(no_mangle)]
+    extern "C" fn figure_count() -> usize {
+        FIGURES.len()
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn stored_hash(figure: usize) -> u64 {
+        STORED_HASHES[figure]
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn computed_hash(figure: usize) -> u64 {
+        hash_of_run(Detector::default().level, &mut crate::runner::OneThread, FIGURES[figure])
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn uses_vectors() -> bool {
+        !Detector::default().level.is_fallback()
     }
 }
