@@ -50,7 +50,7 @@ pub struct CollisionEnd {
     pub cause: EndCause,
 }
 
-/// Why a pair ended. If several apply, the one listed first is given.
+/// Why a pair ended. If several apply, the one listed first is given, but `Separated` only if no other does.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[reflect(Clone, Debug, PartialEq, Hash)]
 #[non_exhaustive]

@@ -39,7 +39,8 @@
 //! | Roll back, or get the same results on every machine | [`HitSnapshot`], [`HitOrder`] |
 //! | See shapes and costs | `HitTestDebugPlugin`, [`HitTestDiagnosticsPlugin`] |
 //!
-//! Touching is not a hit. There are no forces, so what happens after a hit is up to your code.
+//! Touching is not a hit. There are no forces: only a [`HitMover`] is kept out of anything, and what else
+//! happens after a hit is up to your code.
 //!
 //! # Features
 //!

@@ -22,3 +22,22 @@ mod wheel {
         assert!(transform.rotation.is_normalized());
     }
 }
+
+mod deck {
+    use super::*;
+    recipe!("dragging.deal");
+
+    #[test]
+    fn a_dealt_card_follows_until_it_is_put_down() {
+        let mut game = Game::with_pointer(());
+        game.world_mut().spawn(bevy_hit_test::OrientedRect::new(50.0, 50.0)).observe(deal);
+        game.update();
+        game.press(Vec2::ZERO);
+        game.move_pointer(Vec2::X * 100.0);
+        game.run(put_all_down);
+        game.move_pointer(Vec2::X * 200.0);
+        let world = game.world_mut();
+        let card = world.query_filtered::<Entity, With<Draggable>>().single(world).unwrap();
+        assert!(game.place(card).abs_diff_eq(Vec2::X * 100.0, 0.01));
+    }
+}

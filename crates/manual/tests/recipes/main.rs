@@ -10,12 +10,15 @@ macro_rules! recipe {
 mod dragging;
 mod events;
 mod game;
+mod layers;
 mod movers;
+mod picking;
 mod queries;
 mod questions;
 mod servers;
 mod shapes;
 mod sprites;
+mod sweeps;
 mod table;
 mod terrain;
 
