@@ -94,7 +94,7 @@ impl Plugin for HitTestPlugin {
                 (Fit, Detect.after(TransformSystems::Propagate), Report).chain().in_set(All),
             );
         shapes::build(app);
-        mover::build(app);
+        mover::build(app, self.schedule);
         step::build(app, self.schedule, self.writes_collisions);
         #[cfg(feature = "sprite")]
         crate::sprite::build(app, self.schedule);

@@ -30,6 +30,11 @@ impl Bounds {
     }
 
     #[inline]
+    pub(crate) fn moved(self, offset: Vec2) -> Self {
+        Self { min: self.min + offset, max: self.max + offset }
+    }
+
+    #[inline]
     pub(crate) fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }

@@ -12,7 +12,8 @@ use bevy::prelude::*;
 /// where it is.
 ///
 /// Shapes without `Swept` are followed along their own way when they meet a swept one, unless they
-/// jumped farther than their own length. That is taken for a teleport.
+/// jumped farther than their own length, and far more than their pace so far. That is taken for a
+/// teleport.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -61,6 +61,7 @@ struct Own {
 pub(crate) struct Heredity<'w, 's> {
     pub tree: Tree<'w, 's>,
     own: Unfiltered<'w, 's, Query<'static, 'static, Own>>,
+    roots: Query<'w, 's, (Option<&'static HitSpace>, Has<HitDisabled>), Without<ChildOf>>,
     /// Bevy's default filters know every disabling component.
     enabled: Query<'w, 's, ()>,
 }
@@ -82,6 +83,15 @@ impl Heredity<'_, '_> {
 
     pub fn of(&self, entity: Entity, memo: &mut Memo<Inherited>) -> Inherited {
         self.supposing_enabled(entity, memo, |_| false)
+    }
+
+    /// Its space, unless it is switched off. For a root, that is quicker to tell than the rest.
+    pub fn space_if_on(&self, entity: Entity, memo: &mut Memo<Inherited>) -> Option<HitSpace> {
+        if let Ok((space, is_switched_off)) = self.roots.get(entity) {
+            return (!is_switched_off).then(|| space.copied().unwrap_or_default());
+        }
+        let inherited = self.of(entity, memo);
+        (!inherited.is_switched_off).then_some(inherited.space)
     }
 
     /// As it would be if some entities were not disabled.

@@ -8,7 +8,7 @@ use crate::hierarchy::{Tree, Visited};
 #[derive(SystemParam)]
 pub(super) struct Family<'w, 's> {
     pub tree: Tree<'w, 's>,
-    pub nodes: Query<'w, 's, (&'static mut Transform, &'static mut GlobalTransform)>,
+    pub nodes: Query<'w, 's, (Mut<'static, Transform>, &'static mut GlobalTransform)>,
 }
 
 impl Family<'_, '_> {

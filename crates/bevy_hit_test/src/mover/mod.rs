@@ -4,27 +4,38 @@
 //! [`slides`] moves them on as far as walls allow, before pairs are found. The maths is in
 //! [`hit_test_2d::slide`].
 
+mod drawing;
 mod family;
+mod members;
 mod one_way;
 mod saved;
 mod settings;
 mod slides;
 mod touching;
+mod turns;
 mod wishes;
 
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
+use bevy::transform::systems::{propagate_parent_transforms, sync_simple_transforms};
 
 pub use one_way::OneWay;
-pub(crate) use one_way::WallRules;
+pub(crate) use one_way::OneWays;
 pub(crate) use saved::SavedMovers;
 pub use settings::HitMover;
 pub use touching::{Touch, Touching};
 
 use crate::hierarchy::PoseSource;
 
-pub(crate) fn build(app: &mut App) {
+pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
     app.register_type::<HitMover>().register_type::<OneWay>();
+    if schedule != PostUpdate.intern() {
+        let draw = drawing::draw_out_of_walls.run_if(any_with_component::<HitMover>);
+        // As a part of propagation, so that all that comes after that sees the result.
+        let draw = draw.after(propagate_parent_transforms).after(sync_simple_transforms);
+        app.add_systems(PostUpdate, draw.in_set(TransformSystems::Propagate));
+    }
 }
 
 /// The two stages, and what passes between them.
@@ -59,7 +70,7 @@ impl Movers {
         if let Some((_, stage)) = self.stages.as_mut().filter(|_| !self.wishes.is_empty())
             && let Ok(mut stage) = stage.get_mut(world)
         {
-            stage.run::<P>(&mut self.wishes);
+            stage.run::<P>(&self.wishes);
         }
         self.wishes.clear();
     }

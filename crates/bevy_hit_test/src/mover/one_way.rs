@@ -1,10 +1,9 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use hit_test_2d::detector::WallRule;
 
-use super::HitMover;
+use crate::step::HitWorld;
 
-/// Makes a wall solid to a [`HitMover`] from one side only, as a ledge to jump up through.
+/// Makes a wall solid to a [`HitMover`](crate::HitMover) from one side only, as a ledge to jump up through.
 ///
 /// It holds a mover that comes from that side and does not overlap it yet. Events and queries still
 /// see the whole shape. On a [`HitBody`](crate::HitBody) it goes for all parts. For single cells of a
@@ -33,20 +32,16 @@ impl Default for OneWay {
 }
 
 #[derive(SystemParam)]
-pub(crate) struct WallRules<'w, 's> {
-    walls:
-        Query<'w, 's, (Option<&'static OneWay>, Has<HitMover>), Or<(With<OneWay>, With<HitMover>)>>,
-}
+pub(crate) struct OneWays<'w, 's>(Query<'w, 's, &'static OneWay>);
 
-impl WallRules<'_, '_> {
-    #[inline]
-    pub fn of(&self, [body, shape]: [Entity; 2]) -> WallRule {
-        let entities = [body].into_iter().chain((shape != body).then_some(shape));
-        let mut rule = WallRule::default();
-        for (one_way, is_mover) in entities.filter_map(|it| self.walls.get(it).ok()) {
-            rule.one_way = one_way.map(|it| *it.solid_side).or(rule.one_way);
-            rule.is_mover |= is_mover;
+impl OneWays<'_, '_> {
+    /// Gives the solid side of the shape with an id, if it has only one.
+    pub fn by_id(&self, hits: &HitWorld) -> impl Fn(u32) -> Option<Vec2> + Copy {
+        let has_any = !self.0.is_empty();
+        move |id| {
+            let [body, shape] = has_any.then(|| hits.body_and_shape(id))?;
+            let own = self.0.get(shape).ok();
+            own.or_else(|| (body != shape).then(|| self.0.get(body).ok())?).map(|it| *it.solid_side)
         }
-        rule
     }
 }

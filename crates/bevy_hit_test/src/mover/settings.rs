@@ -11,7 +11,8 @@ use crate::{HitLayer, HitLayers};
 /// Keeps an entity out of walls. Write its `Transform` however you like, and it slides along them.
 ///
 /// The move since the last step is taken as a wish, and corrected before pairs are found and the frame
-/// is drawn. It never tunnels and never catches on a seam. [`Touching`] tells what it met.
+/// is drawn. It never tunnels and never catches on a seam. [`Touching`] tells what walls it met, and
+/// it hits whatever else lies on its path.
 ///
 /// Its solid part is its own shape, or with a [`HitBody`](crate::HitBody) all of that. If it has
 /// neither, the shapes beneath it are.

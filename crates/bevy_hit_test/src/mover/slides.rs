@@ -1,19 +1,22 @@
 //! Slides the movers among the gathered shapes, and writes down where they got to.
 
+use std::ops::BitOr;
+
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use hit_test_2d::detector::{Filter, Order, Rank, Runner};
+use hit_test_2d::detector::{Order, Rank, Runner, Slider};
 use hit_test_2d::slide::{Slide, Step};
 
 use super::family::Family;
+use super::members::{Members, Membership};
 use super::touching::Last;
+use super::turns::Heeding;
 use super::wishes::Wish;
-use super::{Touching, WallRules};
-use crate::hierarchy::{PoseSource, Poses, Visited};
-use crate::shapes::HasShape;
+use super::{OneWays, Touching};
+use crate::hierarchy::{Memo, PoseSource, Poses};
 use crate::step::{HitWorld, TaskPoolRunner, Timings};
-use crate::{HitBody, HitOrder, OrientedRect, affine_2d};
+use crate::{HitOrder, OrientedRect, affine_2d};
 
 /// How many movers one thread can slide in the time that it takes to wake another.
 const MOVERS_PER_JOB: usize = 64;
@@ -25,159 +28,199 @@ pub(super) struct Slides<'w, 's> {
     touching: Query<'w, 's, &'static mut Touching>,
     rects: Query<'w, 's, &'static OrientedRect>,
     orders: Query<'w, 's, &'static HitOrder>,
-    with_solid_part: Query<'w, 's, (), Or<(HasShape, With<HitBody>)>>,
-    rules: WallRules<'w, 's>,
+    membership: Membership<'w, 's>,
+    one_ways: OneWays<'w, 's>,
     family: Family<'w, 's>,
+}
+
+struct Entrant<'a> {
+    wish: &'a Wish,
+    all: &'a [u32],
+    solid: &'a [u32],
+    /// The layers of all those.
+    memberships: u32,
+    is_waiting: bool,
 }
 
 /// A mover's slide, with the wish in the world that it was for.
 type Outcome = (Slide, Vec2);
 
-impl Slides<'_, '_> {
-    pub fn run<P: PoseSource>(&mut self, wishes: &mut [Wish]) {
-        let mut timings = Timings::default();
-        let runner = TaskPoolRunner(&mut timings);
-        self.hits.detector.index(&runner);
-
-        // Those that no mover is a wall to cannot affect each other. The others take turns after them.
-        let mut layers = 0;
-        for wish in &*wishes {
-            self.with_members(wish.entity, |all, _| {
-                layers |= all
-                    .iter()
-                    .fold(0, |layers, &id| layers | self.hits.detector.layers(id).memberships);
-            });
-        }
-        let turn = |wish: &Wish| self.turn(wish, layers);
-        let (mut free, mut bound): (Vec<_>, Vec<_>) =
-            wishes.iter().map(|it| (turn(it), it)).partition(|it| it.0.is_none());
-        let mut outcomes = vec![Outcome::default(); free.len()];
-        let threads = (free.len() / MOVERS_PER_JOB).clamp(1, runner.threads());
-        let jobs = free.chunks(MOVERS_PER_JOB).zip(outcomes.chunks_mut(MOVERS_PER_JOB));
-        runner.for_each(&mut vec![(); threads], jobs, |(), (wishes, outcomes)| {
-            for ((_, wish), outcome) in wishes.iter().zip(outcomes) {
-                *outcome = self.slide(wish);
-            }
-        });
-        for ((_, wish), outcome) in free.drain(..).zip(outcomes) {
-            self.apply::<P>(wish, outcome);
-        }
-        bound.sort_by_cached_key(|&(turn, wish)| (turn, self.rank(wish.entity)));
-        for (_, wish) in bound {
-            self.apply::<P>(wish, self.slide(wish));
-        }
+impl Entrant<'_> {
+    fn slider<'a>(&'a self, step: &'a Step, floors: &'a [u32]) -> Slider<'a> {
+        Slider { shapes: self.all, solid: self.solid, walls: self.wish.mover.walls, step, floors }
     }
+}
 
-    /// When a mover that depends on others has its turn: after its ancestors, and after one that it
-    /// stands on.
-    fn turn(&self, wish: &Wish, layers_of_movers: u32) -> Option<(usize, bool)> {
-        let ancestors = self.family.tree.lineage(wish.entity).skip(1);
-        let depth = ancestors.filter(|&it| self.touching.contains(it)).count();
-        (depth > 0 || wish.mover.walls & layers_of_movers != 0).then(|| {
-            let floor = self.touching.get(wish.entity).ok().and_then(Touching::floor);
-            (depth, floor.is_some_and(|floor| self.touching.contains(floor.entity)))
-        })
+impl Slides<'_, '_> {
+    pub fn run<P: PoseSource>(&mut self, wishes: &[Wish]) {
+        let mut ids = Vec::with_capacity(wishes.len());
+        let list = |wish: &Wish| self.membership.list(wish.entity, &self.hits, &mut ids);
+        let members: Vec<_> = wishes.iter().map(list).collect();
+        let entrant = |(wish, Members { all, solid }): (_, Members)| {
+            let &Wish { entity, space, .. } = wish;
+            let is_waiting =
+                solid.is_empty() && space.is_some() && self.membership.awaits_shape(entity);
+            let (all, solid) = (&ids[all], &ids[solid]);
+            let layers = all.iter().map(|&id| self.hits.detector.layers(id).memberships);
+            Entrant { wish, all, solid, memberships: layers.fold(0, BitOr::bitor), is_waiting }
+        };
+        let entrants: Vec<_> = wishes.iter().zip(members).map(entrant).collect();
+
+        let (mut heeding, mut depths) = (Heeding::default(), Memo::default());
+        entrants.iter().for_each(|it| heeding.add(it.memberships, it.wish.mover.walls));
+        let mut turn = |it: &Entrant| {
+            let depth = it.wish.parent.map_or(0, |parent| {
+                let count = |above: Option<usize>, it| {
+                    above.unwrap_or(0) + usize::from(self.touching.contains(it))
+                };
+                self.family.tree.inherit(parent, &mut depths, count)
+            });
+            heeding.turn(depth, it.memberships, it.wish.mover.walls)
+        };
+        let mut queue: Vec<_> = entrants.iter().map(|it| (turn(it), it)).collect();
+        queue.sort_by_key(|it| it.0);
+
+        for batch in queue.chunk_by(|a, b| a.0 == b.0) {
+            let mut entrants: Vec<_> = batch.iter().map(|it| it.1).collect();
+            self.hits.detector.index(&TaskPoolRunner(&mut Timings::default()));
+            let runs = if batch[0].0.is_mutual() {
+                entrants.sort_by_cached_key(|it| self.rank(it));
+                vec![self.slide_together(&entrants)]
+            } else {
+                self.slide_apart(&entrants)
+            };
+            for (entrant, (slide, wished)) in entrants.into_iter().zip(runs.into_iter().flatten()) {
+                self.apply::<P>(entrant, slide, wished);
+            }
+        }
     }
 
     /// By the mover's key, or else the lowest of its shapes' keys.
-    fn rank(&self, mover: Entity) -> Rank {
+    fn rank(&self, entrant: &Entrant) -> Rank {
         // Movers in different spaces do not affect each other, so any space will do.
+        let mover = entrant.wish.entity;
         let own = self.orders.get(mover).ok().map(|&HitOrder(key)| Order { key, space: 0 });
-        let order = own.or_else(|| {
-            self.with_members(mover, |all, _| {
-                all.iter().filter_map(|&id| self.hits.detector.order(id)).min()
-            })
-        });
-        Rank::new(order, mover.index_u32())
+        let of_shapes = || entrant.all.iter().filter_map(|&id| self.hits.detector.order(id)).min();
+        Rank::new(own.or_else(of_shapes), mover.index_u32())
     }
 
-    fn slide(&self, wish: &Wish) -> Outcome {
-        let Some(step) = self.step(wish) else { return Outcome::default() };
+    /// The outcomes come in runs, one from each job.
+    fn slide_apart(&self, entrants: &[&Entrant]) -> Vec<Vec<Outcome>> {
+        let (mut timings, hits) = (Timings::default(), &*self.hits);
+        let (runner, one_way) = (TaskPoolRunner(&mut timings), self.one_ways.by_id(hits));
+        let mut runs = vec![Vec::new(); entrants.len().div_ceil(MOVERS_PER_JOB)];
+        let threads = (entrants.len() / MOVERS_PER_JOB).clamp(1, runner.threads());
+        let jobs = entrants.chunks(MOVERS_PER_JOB).zip(&mut runs);
+        runner.for_each(&mut vec![(); threads], jobs, |(), (entrants, run)| {
+            run.extend(entrants.iter().map(|entrant| {
+                let step = self.step(entrant);
+                (hits.detector.slide(&entrant.slider(&step, &[]), one_way), step.wish)
+            }));
+        });
+        runs
+    }
+
+    fn slide_together(&self, entrants: &[&Entrant]) -> Vec<Outcome> {
         let hits = &*self.hits;
-        let slide = self.with_members(wish.entity, |all, solid| {
-            let filter = Filter { layers: wish.mover.walls, accept: |id| !all.contains(&id) };
-            hits.detector.slide(solid, &step, filter, |id| self.rules.of(hits.body_and_shape(id)))
-        });
-        (slide, step.wish)
+        let prepare = |it: &&Entrant| {
+            let step = self.step(it);
+            let touching = self.touching.get(it.wish.entity).ok().filter(|_| !step.is_teleport);
+            (step, Vec::from_iter(touching.into_iter().flat_map(|it| it.floor_ids(hits))))
+        };
+        let steps: Vec<_> = entrants.iter().map(prepare).collect();
+        let sliders =
+            entrants.iter().zip(&steps).map(|(it, (step, floors))| it.slider(step, floors));
+        let slides =
+            hits.detector.slide_together(&Vec::from_iter(sliders), self.one_ways.by_id(hits));
+        slides.into_iter().zip(steps.iter().map(|it| it.0.wish)).collect()
     }
 
-    fn step(&self, wish: &Wish) -> Option<Step> {
-        let (start, above) =
-            (self.family.nodes.get(wish.entity).ok()?.0.translation, self.above(wish.entity));
+    fn step(&self, &Entrant { wish, is_waiting, .. }: &Entrant) -> Step {
+        let start = self.family.nodes.get(wish.entity).map_or(wish.target, |it| it.0.translation);
+        let (parent, above) = (wish.parent, self.above(wish));
         let to_world = above.as_ref().map_or(Affine2::IDENTITY, affine_2d);
         let way = (wish.target.xy().as_dvec2() - start.xy().as_dvec2()).as_vec2();
-        let mut step = wish.mover.step(to_world.transform_vector2(way));
-        step.is_teleport = wish.last.is_none();
-        if let Some((last, touching)) = wish.last.zip(self.touching.get(wish.entity).ok()) {
+        let mut step =
+            wish.mover.step(if is_waiting { Vec2::ZERO } else { to_world.transform_vector2(way) });
+        let last = wish.last.filter(|last| last.had_solid_part && !wish.is_carried_off);
+        step.is_teleport = last.is_none();
+        if let Some((last, touching)) = last.zip(self.touching.get(wish.entity).ok()) {
             step = touching.lead_into(step, &self.hits);
-            step.drift = in_world(above, start) - last.in_world;
+            if last.parent == parent {
+                step.parent = parent.map(|_| [last.above, to_world]);
+            } else {
+                step.drift = in_world(above, start) - last.in_world;
+            }
         }
-        Some(step)
+        step
     }
 
-    fn apply<P: PoseSource>(&mut self, wish: &Wish, (slide, wished): Outcome) {
-        let (entity, above) = (wish.entity, self.above(wish.entity));
+    fn apply<P: PoseSource>(&mut self, entrant: &Entrant, slide: Slide, wished: Vec2) {
+        let &Entrant { wish, all, solid, is_waiting, .. } = entrant;
+        let (entity, parent, above) = (wish.entity, wish.parent, self.above(wish));
         let Ok((mut transform, _)) = self.family.nodes.get_mut(entity) else { return };
-        let start = transform.translation;
-        let axes = above.as_ref().map_or(Mat2::IDENTITY, |above| affine_2d(above).matrix2);
+        let (start, to_world) =
+            (transform.translation, above.as_ref().map_or(Affine2::IDENTITY, affine_2d));
         // A wish that is granted is not rounded again.
-        let end = if slide.offset == wished || !axes.determinant().is_normal() {
+        let end = if is_waiting {
+            start
+        } else if slide.offset == wished || !to_world.matrix2.determinant().is_normal() {
             wish.target
         } else {
-            start + (axes.inverse() * slide.offset).extend(0.0)
+            start + (to_world.matrix2.inverse() * slide.offset).extend(0.0)
         };
         transform.bypass_change_detection().translation = end;
         if end != wish.target {
             transform.set_changed();
         }
-        let (parent, step) = (self.family.tree.parent(entity), self.poses.step());
-        let (in_world, space) = (in_world(above, end), wish.space);
-        let last = Last { step, parent, transform: *transform, in_world, space };
+        let last = Last {
+            mover: entity,
+            step: self.poses.step(),
+            parent,
+            above: to_world,
+            transform: *transform,
+            in_world: in_world(above, end),
+            had_solid_part: !solid.is_empty(),
+            space: wish.space,
+        };
 
+        let Self { hits, poses, rects, family, .. } = self;
         if end != start {
-            let Self { hits, poses, rects, family, .. } = self;
+            // The way out of a wall that it was put in is no path.
+            let route = wish.last.map(|_| hits.detector.add_route(&slide));
             family.propagate(entity, above, P::IS_GLOBAL, |member, local, global| {
                 let placement =
                     poses.correct(member, local, global).placement(rects.get(member).ok());
-                let id = hits.roster.ids.id(member).filter(|&id| hits.detector.contains(id));
-                if let Some(id) =
-                    id.filter(|&id| hits.detector.place_again(id, &placement).is_err())
-                {
-                    hits.roster.queue(id);
-                }
+                let HitWorld { roster, detector, .. } = &mut **hits;
+                let Some(id) = roster.ids.id(member).filter(|&id| detector.contains(id)) else {
+                    return;
+                };
+                // A swept sword is to hit the walls that its bearer slides along.
+                let walls = if detector.is_swept(id) && !solid.contains(&id) {
+                    0
+                } else {
+                    wish.mover.walls
+                };
+                let placed = match route {
+                    Some(route) => detector.place_again(id, &placement, route, walls),
+                    None => detector.place(id, &placement),
+                };
+                placed.unwrap_or_else(|_| roster.queue(id));
             });
+        }
+        if wish.is_teleport {
+            all.iter().for_each(|&id| hits.detector.teleport(id));
         }
         if let Ok(mut touching) = self.touching.get_mut(entity) {
             touching.record(slide, &self.hits);
-            touching.last = last.transform.is_finite().then_some(last);
+            (touching.last, touching.is_waiting) =
+                (last.transform.is_finite().then_some(last), is_waiting);
         }
     }
 
-    /// Gives the ids of all shapes on and beneath a mover, and of those that are its solid part.
-    fn with_members<T>(&self, mover: Entity, work: impl FnOnce(&[u32], &[u32]) -> T) -> T {
-        let (hits, tree) = (&*self.hits, &self.family.tree);
-        let own = hits.roster.ids.id(mover);
-        if tree.children(mover).is_none() {
-            return work(own.as_slice(), own.as_slice());
-        }
-        let mut all = Vec::new();
-        tree.descend(mover, &mut Visited::default(), |member| {
-            all.extend(hits.roster.ids.id(member).filter(|&id| hits.detector.contains(id)));
-        });
-        if hits.detector.may_have_orders() {
-            all.sort_by_key(|&id| hits.detector.rank(id));
-        }
-        if !self.with_solid_part.contains(mover) {
-            return work(&all, &all);
-        }
-        let is_solid =
-            |&id: &u32| own.is_some_and(|own| own == id || own == hits.detector.body(id));
-        work(&all, &all.iter().copied().filter(is_solid).collect::<Vec<_>>())
-    }
-
-    /// Where an entity's parent is.
-    fn above(&self, entity: Entity) -> Option<GlobalTransform> {
-        let parent = self.family.tree.parent(entity)?;
+    /// Where a mover's parent is.
+    fn above(&self, wish: &Wish) -> Option<GlobalTransform> {
+        let parent = wish.parent?;
         self.poses.global(parent).or_else(|| Some(*self.family.nodes.get(parent).ok()?.1))
     }
 }

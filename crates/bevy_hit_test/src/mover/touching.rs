@@ -1,4 +1,5 @@
 use bevy::ecs::entity::MapEntities;
+use bevy::math::Affine2;
 use bevy::prelude::*;
 use hit_test_2d::Part;
 use hit_test_2d::slide::{self, Slide, Step, Surface};
@@ -31,15 +32,22 @@ pub struct Touching {
     pub(super) slide: Slide,
     pub(super) last: Option<Last>,
     pub(super) has_warned: bool,
+    /// Whether it is held where it is until its sprite gives it a shape.
+    pub(super) is_waiting: bool,
 }
 
 /// Where a step left a mover.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Last {
+    /// A clone has this too, and must not take it for its own.
+    pub mover: Entity,
     pub step: u64,
     pub parent: Option<Entity>,
+    /// Where that parent was.
+    pub above: Affine2,
     pub transform: Transform,
     pub in_world: Vec2,
+    pub had_solid_part: bool,
     /// `None` if it was switched off.
     pub space: Option<HitSpace>,
 }
@@ -85,7 +93,7 @@ impl Touching {
         self.iter().rfind(|touch| touch.surface == Surface::Ceiling).copied()
     }
 
-    /// Whether walls leave it no room. It then stays, and overlaps them.
+    /// Whether walls leave it no room. It then overlaps them, and stays between them.
     pub fn is_crushed(&self) -> bool {
         self.slide.is_crushed
     }
@@ -93,9 +101,10 @@ impl Touching {
     /// A velocity in the world, without the part that is blocked. A floor takes away only falling,
     /// so walking keeps its speed on a slope.
     pub fn clip_velocity(&self, velocity: Vec2) -> Vec2 {
-        self.slide.clip_velocity(velocity)
+        if self.is_waiting { Vec2::ZERO } else { self.slide.clip_velocity(velocity) }
     }
 
+    #[inline]
     pub(crate) fn record(&mut self, slide: Slide, hits: &HitWorld) {
         let named = |slide::Touch { wall, part, point, normal, surface, is_one_way, .. }| {
             let [entity, shape] = hits.body_and_shape(wall);
@@ -106,7 +115,19 @@ impl Touching {
         (self.floor, self.slide) = (slide.floor().map(named), slide);
     }
 
+    /// Where the step with this number left a mover, if it saw that.
+    pub(super) fn last_of(&self, mover: Entity, step: u64) -> Option<Last> {
+        self.last.filter(|it| it.step == step && it.mover == mover)
+    }
+
+    /// The ids of all that it stands on, its floor first.
+    pub(super) fn floor_ids(&self, hits: &HitWorld) -> impl Iterator<Item = u32> {
+        let floors = self.iter().filter(|it| self.floor.is_some() && it.surface == Surface::Floor);
+        self.floor.iter().chain(floors).filter_map(|it| hits.roster.ids.id(it.shape))
+    }
+
     /// Gives the next step its past. A floor that is gone gets an id that no shape has.
+    #[inline]
     pub(super) fn lead_into(&self, step: Step, hits: &HitWorld) -> Step {
         let mut step = step.after(&self.slide);
         if let Some((plain, floor)) = step.floor.as_mut().zip(self.floor) {
@@ -121,7 +142,10 @@ impl MapEntities for Touching {
         for Touch { entity, shape, .. } in self.touches.iter_mut().chain(&mut self.floor) {
             [entity, shape].into_iter().for_each(|it| it.map_entities(mapper));
         }
-        self.last.iter_mut().for_each(|last| last.parent.map_entities(mapper));
+        if let Some(Last { mover, parent, .. }) = &mut self.last {
+            mover.map_entities(mapper);
+            parent.map_entities(mapper);
+        }
     }
 }
 

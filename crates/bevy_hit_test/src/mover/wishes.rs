@@ -1,5 +1,6 @@
 //! Takes each mover's move as a wish, and puts the mover back where it starts.
 
+use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -13,12 +14,16 @@ use crate::{HitSpace, Swept};
 
 pub(super) struct Wish {
     pub entity: Entity,
+    pub parent: Option<Entity>,
     /// With the requests for this step.
     pub mover: HitMover,
     /// The translation that the app gave it.
     pub target: Vec3,
     /// `None` if it was put where it is.
     pub last: Option<Last>,
+    /// Whether it was told to teleport, and whether an ancestor was.
+    pub is_teleport: bool,
+    pub is_carried_off: bool,
     /// `None` if it is switched off.
     pub space: Option<HitSpace>,
 }
@@ -27,37 +32,39 @@ pub(super) struct Wish {
 pub(super) struct Wishes<'w, 's> {
     hits: ResMut<'w, HitWorld>,
     poses: Res<'w, Poses>,
-    movers: Query<
-        'w,
-        's,
-        (NameOrEntity, &'static mut HitMover, &'static mut Touching, Option<&'static mut Swept>),
-    >,
+    movers: Query<'w, 's, (NameOrEntity, &'static mut HitMover, &'static mut Touching)>,
+    sweeps: Query<'w, 's, &'static mut Swept>,
     family: Family<'w, 's>,
     heredity: Heredity<'w, 's>,
 }
 
 impl Wishes<'_, '_> {
     pub fn take<P: PoseSource>(&mut self, wishes: &mut Vec<Wish>) {
-        // Walls that move push and carry, so their ways are needed.
-        self.hits.detector.expect_sweeps();
-        let mut memo = Memo::default();
-        for (name, mut settings, mut touching, swept) in &mut self.movers {
+        let asks_to_teleport = self.movers.iter().filter(|(_, mover, _)| mover.requests.teleport);
+        let teleporting: EntityHashSet = asks_to_teleport.map(|(name, ..)| name.entity).collect();
+        let (mut memo, mut jumps) = (Memo::default(), Memo::default());
+        for (name, mut settings, mut touching) in &mut self.movers {
             let (entity, mover) = (name.entity, *settings);
+            self.hits.detector.expect_movers(mover.walls);
             settings.bypass_change_detection().requests = default();
             let mut is_teleport = mover.requests.teleport;
-            if let Some(mut swept) = swept {
+            if let Ok(mut swept) = self.sweeps.get_mut(entity) {
                 is_teleport |= swept.restart == Some(Restart::AtDestination);
                 if mover.requests.teleport {
                     swept.teleport();
                 }
             }
             let parent = self.family.tree.parent(entity);
+            let is_carried_off = parent.is_some_and(|parent| {
+                self.family.tree.inherit(parent, &mut jumps, |above, it| {
+                    let restarts = self.sweeps.get(it).is_ok_and(|swept| swept.restart.is_some());
+                    above == Some(true) || restarts || teleporting.contains(&it)
+                })
+            });
             let Ok((mut transform, _)) = self.family.nodes.get_mut(entity) else { continue };
-            let (wished, last) =
-                (*transform, touching.last.filter(|it| it.step == self.poses.step()));
+            let (wished, last) = (*transform, touching.last_of(entity, self.poses.step()));
 
-            let inherited = self.heredity.of(entity, &mut memo);
-            let space = (!inherited.is_switched_off).then_some(inherited.space);
+            let space = self.heredity.space_if_on(entity, &mut memo);
             is_teleport |= last.is_some_and(|last| last.space != space);
 
             let is_bad = !wished.is_finite();
@@ -80,7 +87,17 @@ impl Wishes<'_, '_> {
                 let above = parent.and_then(|parent| Some(*self.family.nodes.get(parent).ok()?.1));
                 self.family.propagate(entity, above, true, |_, _, _| {});
             }
-            wishes.push(Wish { entity, mover, target, last, space });
+            let is_teleport = is_teleport && last.is_none();
+            wishes.push(Wish {
+                entity,
+                parent,
+                mover,
+                target,
+                last,
+                is_teleport,
+                is_carried_off,
+                space,
+            });
         }
     }
 }

@@ -16,7 +16,7 @@ pub use results::{CastHit, CellHit, NearestHit, OverlapHit, PointHit, SlideResul
 pub use shape::HitShape;
 
 use crate::compat::Ray2d;
-use crate::mover::WallRules;
+use crate::mover::OneWays;
 use crate::step::HitWorld;
 use crate::{HitGroups, HitMover, Side, Touching, affine_2d};
 
@@ -49,7 +49,7 @@ use crate::{HitGroups, HitMover, Side, Touching, affine_2d};
 pub struct HitQuery<'w, 's> {
     hits: Res<'w, HitWorld>,
     members: fits::Members<'w, 's>,
-    rules: WallRules<'w, 's>,
+    one_ways: OneWays<'w, 's>,
     groups: HitGroups<'w, 's>,
 }
 
@@ -179,9 +179,9 @@ impl HitQuery<'_, '_> {
             return SlideResult { offset: Vec2::ZERO, touching };
         };
         let shape = compiled.at(affine_2d(&transform.into()));
-        let rule = |id| self.rules.of(self.hits.body_and_shape(id));
+        let one_way = self.one_ways.by_id(&self.hits);
         let slide =
-            |step| self.space(&filter).slide_shape(&shape, &step, self.by_id(&filter), rule);
+            |step| self.space(&filter).slide_shape(&shape, &step, self.by_id(&filter), one_way);
         let (mut step, mut standing) = (mover.step(wish), mover.step(Vec2::ZERO));
         standing.drops_through = false;
         step.floor = mover.up.and_then(|_| slide(standing).floor());

@@ -67,7 +67,12 @@ pub(super) fn detect<P: PoseSource>(
     let (inputs, movers) =
         inputs.get_or_insert_with(|| (SystemState::new(world), Movers::new(world)));
     world.get_resource_or_init::<LastStep>().set_changed();
-    world.resource_mut::<HitWorld>().timings.restart();
+    let duration = world.get_resource::<Time>().map(Time::delta_secs);
+    let mut hits = world.resource_mut::<HitWorld>();
+    hits.timings.restart();
+    if let Some(duration) = duration.filter(|_| hits.steps_with_frames) {
+        hits.detector.set_step_duration(duration);
+    }
     movers.take_wishes::<P>(world);
     let Ok((hits, mut gather, describer)) = inputs.get_mut(world) else { return };
     let hits = hits.into_inner();

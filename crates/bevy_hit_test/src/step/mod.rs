@@ -21,6 +21,7 @@ mod watch;
 
 use std::sync::OnceLock;
 
+use bevy::app::MainScheduleOrder;
 use bevy::ecs::message::signal_message_update_system;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
@@ -55,6 +56,8 @@ pub(crate) struct HitWorld {
     only_moves: bool,
     /// Whether a step awaits its report. Run conditions may hold back one set and not the other.
     unreported: bool,
+    /// Whether there is a step in each frame, so that steps are as uneven as frames are.
+    steps_with_frames: bool,
 }
 
 impl HitWorld {
@@ -88,7 +91,9 @@ impl HitWorld {
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel, writes_collisions: bool) {
     app.init_resource::<HitWorld>().init_resource::<Poses>().init_resource::<detect::LastStep>();
-    app.world_mut().resource_mut::<HitWorld>().detector.expect_to_read_all_pairs(writes_collisions);
+    let mut hits = app.world_mut().resource_mut::<HitWorld>();
+    hits.detector.expect_to_read_all_pairs(writes_collisions);
+    hits.steps_with_frames = MainScheduleOrder::default().labels.contains(&schedule);
     // Made later, a resource or an observer costs memory for every entity that came before it.
     app.init_resource::<SpareFilters>();
     watch::Watchers::keep_watching(app.world_mut());

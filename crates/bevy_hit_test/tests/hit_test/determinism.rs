@@ -10,7 +10,7 @@ use bevy_hit_test::prelude::*;
 use crate::rig::*;
 
 /// Changes only if results or their order change. That needs a reason, such as a corrected fault.
-const STORED_HASH: u64 = 0x51e3c7370f5c4002;
+const STORED_HASH: u64 = 0x0b551ab8eb0f1784;
 
 const THREADS: &str = "HIT_TEST_THREADS";
 

@@ -14,6 +14,9 @@ mod groups;
 mod hierarchy;
 mod lattices;
 mod log;
+mod mover_history;
+mod mover_paths;
+mod mover_soak;
 mod movers;
 mod queries;
 #[path = "../../../hit_test_2d/tests/geometry/reference.rs"]
@@ -23,6 +26,7 @@ mod rollback;
 mod schedules;
 mod shapes;
 mod soak;
+mod stacks;
 #[cfg(feature = "serialize")]
 mod stored;
 mod sweeps;

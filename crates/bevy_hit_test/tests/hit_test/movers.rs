@@ -7,36 +7,36 @@ use bevy_hit_test::prelude::*;
 use crate::log::logged;
 use crate::rig::*;
 
-const WALLS: u32 = 0b10;
+pub const WALLS: u32 = 0b10;
 
-fn wall(width: f32, height: f32) -> impl Bundle {
+pub fn wall(width: f32, height: f32) -> impl Bundle {
     (OrientedRect::new(width, height), HitLayers::new(WALLS, HitLayers::ALL))
 }
 
-fn walker() -> impl Bundle {
+pub fn walker() -> impl Bundle {
     (square(12.0), HitMover::new(WALLS).with_up(Dir2::Y))
 }
 
-fn shift(rig: &mut Rig, entity: Entity, x: f32, y: f32) {
+pub fn shift(rig: &mut Rig, entity: Entity, x: f32, y: f32) {
     rig.entity(entity).get_mut::<Transform>().unwrap().translation += vec3(x, y, 0.0);
 }
 
 /// Moves an entity and runs a frame.
-fn go(rig: &mut Rig, entity: Entity, x: f32, y: f32) -> Frame {
+pub fn go(rig: &mut Rig, entity: Entity, x: f32, y: f32) -> Frame {
     shift(rig, entity, x, y);
     rig.step()
 }
 
-fn touching(rig: &Rig, entity: Entity) -> &Touching {
+pub fn touching(rig: &Rig, entity: Entity) -> &Touching {
     rig.world().get(entity).unwrap()
 }
 
-fn drawn(rig: &Rig, entity: Entity) -> Vec2 {
+pub fn drawn(rig: &Rig, entity: Entity) -> Vec2 {
     rig.world().get::<GlobalTransform>(entity).unwrap().translation().xy()
 }
 
 #[track_caller]
-fn assert_drawn_at(rig: &Rig, entity: Entity, x: f32, y: f32) {
+pub fn assert_drawn_at(rig: &Rig, entity: Entity, x: f32, y: f32) {
     assert!(
         drawn(rig, entity).abs_diff_eq(vec2(x, y), 0.025),
         "{} is not {x}, {y}",

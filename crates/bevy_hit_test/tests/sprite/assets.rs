@@ -120,3 +120,32 @@ fn an_unchanged_sprite_does_not_look_at_its_image() {
     rig.update();
     assert_eq!(rig.size(entity), Some([10.0, 10.0]));
 }
+
+#[test]
+fn a_mover_waits_where_it_is_for_its_picture() {
+    for on_child in [false, true] {
+        let mut rig = Rig::new();
+        rig.fit((OrientedRect::new(100.0, 2.0), Transform::from_xyz(0.0, -20.0, 0.0)));
+        let handle = rig.assets::<Image>().reserve_handle();
+        let mover = rig.world_mut().spawn(HitMover::default().with_up(Dir2::Y)).id();
+        let sprite = (Sprite::from_image(handle.clone()), FitSprite::trimmed());
+        if on_child {
+            rig.fit((sprite, ChildOf(mover)));
+        } else {
+            rig.set(mover, sprite);
+        }
+        let mut velocity = Vec2::ZERO;
+        for frame in 0..40 {
+            if frame == 14 {
+                assert_eq!(rig.world().get::<Transform>(mover), Some(&Transform::IDENTITY));
+                assert_eq!(velocity.y, -0.44);
+                rig.assets().insert(&handle, solid(12, 22)).unwrap();
+            }
+            let mut entity = rig.entity(mover);
+            velocity = entity.get::<Touching>().unwrap().clip_velocity(velocity) - Vec2::Y * 0.44;
+            entity.get_mut::<Transform>().unwrap().translation += velocity.extend(0.0);
+            rig.update();
+        }
+        assert!((rig.world().get::<Transform>(mover).unwrap().translation.y + 8.0).abs() < 0.03);
+    }
+}

@@ -77,8 +77,8 @@ impl BroadPhase {
         let (all, center) = (store.activity.moving(), |id| store.shapes.obb(id).quad.center);
         if !may_reuse {
             self.swept_ids.clear();
-            if store.ways.has_swept() {
-                self.swept_ids.extend(all.iter().filter(|&&id| store.is_swept(id)));
+            if store.ways.has_swept() || store.ways.routes.any_may_hit {
+                self.swept_ids.extend(all.iter().filter(|&&id| store.passes(id)));
             }
         }
         let swept = &self.swept_ids;
@@ -86,7 +86,7 @@ impl BroadPhase {
             self.swept_order.sort(level, (swept.iter().copied(), swept.len()), center, store);
         }
         if !(may_reuse && self.order.can_be_reused(center)) {
-            let others = all.iter().copied().filter(|&id| swept.is_empty() || !store.is_swept(id));
+            let others = all.iter().copied().filter(|&id| swept.is_empty() || !store.passes(id));
             self.order.sort(level, (others, all.len() - swept.len()), center, store);
         }
     }

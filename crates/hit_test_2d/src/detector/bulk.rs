@@ -58,11 +58,11 @@ impl Bulk {
         let threads =
             threads_for(runner, self.expected.min(most), SHAPES_PER_THREAD).min(MOST_THREADS);
         let outcomes = scratch_for(&mut self.outcomes, threads);
-        let are_followed = store.ways.are_followed();
+        let (are_followed, has_walls) = (store.ways.are_followed(), store.ways.formers.walls != 0);
         let trails = if are_followed { store.ways.trails.rows() } else { TrailRows::default() };
         store.activity.mark_many(|states, moving| {
             let shares = Share::split(store.shapes.rows(), trails, states, moving, threads);
-            let jobs = shares.zip(outcomes.iter_mut());
+            let jobs = shares.map(|share| Share { has_walls, ..share }).zip(outcomes.iter_mut());
             runner.for_each(&mut [(); MOST_THREADS][..threads], jobs, |(), (share, outcome)| {
                 if are_followed {
                     share.place_all::<true>(rows.clone(), &placement, outcome);
@@ -91,6 +91,8 @@ struct Share<'a> {
     trails: TrailRows<'a>,
     states: &'a mut [State],
     marks: Marks,
+    /// If so, what a shape was before it is resized may have to be kept.
+    has_walls: bool,
 }
 
 impl<'a> Share<'a> {
@@ -118,6 +120,7 @@ impl<'a> Share<'a> {
                 trails: trails.take(len),
                 states: take(&mut states, len),
                 marks: Marks::default(),
+                has_walls: false,
             }
         })
     }
@@ -162,6 +165,9 @@ impl<'a> Share<'a> {
             false => None,
         };
         let placement = placement(row);
+        if FOLLOWED && self.has_walls && self.rows.is_deformed_by(id, &placement) {
+            return None;
+        }
         if self.rows.place(id, &placement)? {
             self.marks.mark(state);
             if let Some(before) = before {

@@ -28,14 +28,17 @@ mod default_space;
 mod details;
 mod find;
 mod findings;
+mod formers;
 mod input;
 mod link_diff;
 mod motion;
 mod order;
 mod overload;
+mod pace;
 mod pool;
 mod query;
 mod recorder;
+mod routes;
 mod shapes;
 mod shard;
 mod snapshot;
@@ -59,13 +62,15 @@ use glam::Affine2;
 
 pub use crate::runner::{OneThread, Runner, Stage};
 pub use crowd::TooManyPairs;
+pub(crate) use formers::excess;
 pub use input::{Description, Placement};
 pub(crate) use motion::Motion;
 pub use order::{Order, Rank};
 pub use query::{CastHit, Filter, Nearest, Space};
+pub use routes::Route;
 pub use snapshot::{Restored, Snapshot};
 pub use track::{Ended, Pair};
-pub use walls::WallRule;
+pub use walls::{OneWays, Slider};
 pub use ways::Carrier;
 
 use crate::{Geometry, Invalid, Layers};
@@ -92,8 +97,8 @@ pub struct Detector {
     store: Store,
     bulk: Bulk,
     broad_phase: BroadPhase,
-    /// Set if the index has been brought up to date ahead of the next step.
-    early: Option<walls::EarlyIndex>,
+    /// Whether the index has been brought up to date ahead of the next step.
+    is_indexed_early: bool,
     finder: Finder,
     tracker: Tracker,
     overloads: Overloads,
@@ -122,7 +127,7 @@ impl Default for Detector {
             store: Store::default(),
             bulk: Bulk::default(),
             broad_phase: BroadPhase::default(),
-            early: None,
+            is_indexed_early: false,
             finder: Finder::default(),
             tracker: Tracker::default(),
             overloads: Overloads::default(),
@@ -215,7 +220,14 @@ impl Detector {
 
     /// Declares that the shape jumped to where it was just placed, so it has no way to sweep.
     pub fn teleport(&mut self, id: u32) {
-        self.store.ways.trails.forget(id);
+        self.store.ways.forget_way(id);
+    }
+
+    /// Says how long the next step is, in seconds, if steps differ. Call it before placing anything.
+    ///
+    /// A shape that is not swept may go as much farther in a longer step without that counting as a teleport.
+    pub fn set_step_duration(&mut self, seconds: f32) {
+        self.store.ways.trails.paces.clock.set_duration(seconds);
     }
 
     /// Declares that a swept shape may be inserted before the next step.
@@ -347,7 +359,7 @@ impl Detector {
         self.finder.candidates = 0;
         self.bulk.expected = self.store.activity.changed_count();
         // An early index has already counted out the shapes that left.
-        let must_test = self.early.take().is_some()
+        let must_test = core::mem::take(&mut self.is_indexed_early)
             || self.store.activity.changed_count() > 0
             || self.tracker.shape_pairs() > self.pair_limit;
         if !self.is_stuck || self.store.activity.has_news() {

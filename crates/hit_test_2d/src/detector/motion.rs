@@ -2,13 +2,17 @@ use core::f32::consts::PI;
 
 use glam::{Affine2, Mat2, Vec2};
 
-use crate::index::{Flags, Item, Passage};
+use crate::index::Passage;
 use crate::narrow::Path;
 use crate::obb::Obb;
 use crate::{Bounds, Quad, ROUNDING};
 
 /// It covers the whole valid range, and keeps boxes finite whatever a pivot is.
 const MOST_MARGIN: f32 = 1e30;
+
+/// To a mover, a wall that moves and turns goes along an arc. That strays from the line by no more than
+/// this share of the move, for each radian.
+const ARC: f32 = 0.25;
 
 /// How a shape came to be where it is: along a line, turning by the shorter arc about a pivot.
 /// It has its present size all the way.
@@ -59,29 +63,49 @@ impl Motion {
         Affine2::from_mat2_translation(Mat2::from_cols(quad.half_x, quad.half_y), quad.center)
     }
 
-    /// A shape that is not swept is followed too, or a swept one could slip through it as it moves.
-    /// Only a jump longer than the shape itself is taken for a teleport.
-    pub fn if_followed(self, item: &Item) -> Option<Self> {
-        let obb = &item.obb.quad;
-        let is_short = || self.at_start(obb).center.distance(obb.center) <= length(obb);
-        (item.flags().has(Flags::SWEPT) || is_short()).then_some(self)
+    /// With all of it at an offset.
+    pub fn moved(self, offset: Vec2) -> Self {
+        Self { from: self.from + offset, to: self.to + offset, ..self }
+    }
+
+    /// How far the middle of the shape that is now `obb` has come.
+    #[inline]
+    pub fn stride(&self, obb: &Quad) -> Vec2 {
+        obb.center - self.at_start(obb).center
+    }
+
+    /// The same for the motion [between](Self::between) two frames.
+    #[inline]
+    pub fn stride_between(before: Affine2, now: Affine2, obb: &Quad) -> Vec2 {
+        if obb.center == now.translation {
+            return now.translation - before.translation;
+        }
+        Self::between(before, now, now.translation).map_or(Vec2::ZERO, |it| it.stride(obb))
     }
 
     /// No point of the shape that is now `obb` has come farther than this along either axis.
     pub fn drift(&self, obb: &Obb) -> f32 {
-        let swing = swing(self.turn, &obb.quad, self.to, 0.0);
-        rounded_up((self.to - self.from).abs().max_element() + swing, obb)
+        let (shift, angle) = ((self.to - self.from).abs().max_element(), angle(self.turn));
+        rounded_up(shift + angle * (lever(&obb.quad, self.to) + ARC * shift), obb)
     }
 
     /// The same for the motion [between](Self::between) two frames, at a share of the cost of
-    /// working that out. It holds only for a shape that is not swept.
+    /// working that out. It holds only for a shape that is not swept, and whose pace allows no move
+    /// beyond the `longest`.
     #[inline(always)]
-    pub fn drift_between([before, now]: [Affine2; 2], pivot: Vec2, obb: &Obb) -> f32 {
+    pub fn drift_between(
+        [before, now]: [Affine2; 2],
+        pivot: Vec2,
+        obb: &Obb,
+        longest: impl FnOnce() -> f32,
+    ) -> f32 {
         let off_origin = (pivot - now.translation).abs().element_sum();
-        let swing = swing(turn_between(before.matrix2, now.matrix2), &obb.quad, pivot, off_origin);
+        let angle = angle(turn_between(before.matrix2, now.matrix2));
+        let swing = angle * (lever(&obb.quad, pivot) + off_origin);
         let shift = (now.translation - before.translation).abs().max_element();
-        let longest = length(&obb.quad) + swing;
-        rounded_up(if shift < longest { shift } else { longest } + swing, obb)
+        let own = length(&obb.quad);
+        let shift = if shift < own + swing { shift } else { shift.min(own.max(longest()) + swing) };
+        rounded_up(shift + swing + angle * ARC * shift, obb)
     }
 
     /// A box around the whole way of the shape that is now `obb`.
@@ -102,7 +126,8 @@ impl Motion {
     #[inline]
     fn bulge(&self, obb: &Quad) -> f32 {
         let radius = ((obb.center - self.to).abs() + obb.extents()).length();
-        radius * 0.31 * (self.turn - Vec2::X).length_squared()
+        let chord = (self.turn - Vec2::X).length();
+        chord * (radius * 0.31 * chord + ARC * self.to.distance(self.from))
     }
 
     pub fn path(&self) -> Path {
@@ -132,16 +157,21 @@ fn turn_between(a: Mat2, b: Mat2) -> Vec2 {
     Vec2::new(cos, a.x_axis.perp_dot(b.x_axis) + a.y_axis.perp_dot(b.y_axis))
 }
 
-/// No less than the arc that a turn takes any of `obb` along, on a lever that is `longer` by so much.
+/// No less than a turn's angle.
 #[inline(always)]
-fn swing(turn: Vec2, obb: &Quad, pivot: Vec2, longer: f32) -> f32 {
+fn angle(turn: Vec2) -> f32 {
     // An angle is no more than its tangent.
-    let angle = if turn.y.abs() < turn.x && turn.x < f32::MAX { turn.y.abs() / turn.x } else { PI };
-    angle * (((obb.center - pivot).abs() + obb.extents()).element_sum() + longer)
+    if turn.y.abs() < turn.x && turn.x < f32::MAX { turn.y.abs() / turn.x } else { PI }
+}
+
+/// No point of `obb` is farther from the pivot.
+#[inline(always)]
+fn lever(obb: &Quad, pivot: Vec2) -> f32 {
+    ((obb.center - pivot).abs() + obb.extents()).element_sum()
 }
 
 #[inline(always)]
-fn length(obb: &Quad) -> f32 {
+pub(super) fn length(obb: &Quad) -> f32 {
     2.0 * obb.extents().max_element()
 }
 

@@ -6,6 +6,7 @@ use glam::{Affine2, Vec2};
 
 use super::Placement;
 use super::details::{Cover, Detail, Details};
+use super::formers::is_stretched;
 use super::motion::Motion;
 use crate::buffers::{Column, resize, trim, used_len};
 use crate::index::{Flags, Item};
@@ -174,6 +175,11 @@ impl Shapes {
         &self.items
     }
 
+    #[inline(always)]
+    pub fn item(&self, id: u32) -> &Item {
+        &self.items[id as usize]
+    }
+
     #[inline]
     pub fn obb(&self, id: u32) -> &Obb {
         &self.items[id as usize].obb
@@ -255,6 +261,32 @@ impl Rows<'_> {
     #[inline(always)]
     pub fn item(&self, index: usize) -> &Item {
         &self.items[index]
+    }
+
+    /// Whether a placement would change a shape other than by moving and turning it.
+    #[inline(always)]
+    pub fn is_deformed_by(&self, id: u32, placement: &Placement) -> bool {
+        let (index, Placement { quad, transform, .. }) = ((id - self.first) as usize, *placement);
+        let now = match (self.storage.get(index), quad) {
+            (Some(Storage::Plain), Some(quad)) => Motion::frame_of(&quad.transformed(transform)),
+            _ => transform,
+        };
+        self.is_reshaped_by(id, quad)
+            || self.frame(index).is_some_and(|before| is_stretched(&before, &now))
+    }
+
+    /// Whether a shape would get another rectangle, other than by what its frame shows.
+    #[inline(always)]
+    pub fn is_reshaped_by(&self, id: u32, quad: Option<Quad>) -> bool {
+        let index = (id - self.first) as usize;
+        match (self.storage.get(index), self.details.get(index)) {
+            (Some(Storage::Detailed), Some(detail)) if detail.geometry().is_empty() => {
+                quad.map(|it| it.transformed(detail.transform()))
+                    != Some(self.items[index].obb.quad)
+            }
+            (Some(Storage::Detailed), _) => self.quads.get(id) != quad.as_ref(),
+            _ => !quad.as_ref().is_some_and(Motion::shows_frame),
+        }
     }
 
     /// Moves or resizes a shape, and returns whether that is a change. `None`, with nothing done,

@@ -5,10 +5,10 @@
 use alloc::vec::Vec;
 
 use super::overload::Overloads;
+use super::pace::{Clock, Pace};
 use super::shapes::SavedPlace;
 use super::shard::SavedShard;
 use super::store::SavedTraits;
-use super::walls::EarlyIndex;
 use super::{Detector, Runner};
 use crate::archive::Archive;
 
@@ -18,6 +18,8 @@ pub struct Snapshot {
     /// Apart from the places, which change far more often.
     traits: Archive<SavedTraits>,
     places: Archive<SavedPlace>,
+    paces: Archive<Pace>,
+    clock: Clock,
     shards: Vec<SavedShard>,
     /// The shapes that the next step has to test, even if they stay where they are.
     untested: Vec<u32>,
@@ -46,6 +48,8 @@ impl Detector {
         Snapshot {
             traits: earlier.traits.updated(&store.edits, len, |id| store.saved_traits(id)),
             places: earlier.places.updated(&store.moves, len, |id| store.shapes.saved_place(id)),
+            paces: earlier.paces.updated(&store.moves, len, |id| store.ways.trails.paces.get(id)),
+            clock: store.ways.trails.paces.clock,
             shards: self.tracker.save(&earlier.shards),
             untested: store.activity.changed().collect(),
             overloads: self.overloads.clone(),
@@ -75,12 +79,16 @@ impl Detector {
                 restored(id, Restored::Placement);
             }
         }
+        for (id, pace) in snapshot.paces.outdated(&store.moves, store.shapes.len()) {
+            store.restore_pace(id, pace);
+        }
+        store.ways.trails.paces.clock = snapshot.clock;
         self.tracker.restore(&snapshot.shards, snapshot.places.is_of(&store.moves));
         self.overloads.clone_from(&snapshot.overloads);
 
         self.broad_phase.update(store, self.level, runner);
         self.is_stuck = false;
-        self.early = Some(EarlyIndex::default());
+        self.is_indexed_early = true;
         store.activity.start_over();
         snapshot.untested.iter().for_each(|&id| store.test_again(id));
     }

@@ -2,9 +2,10 @@
 
 use super::activity::Activity;
 use super::bodies::Bodies;
+use super::pace::Pace;
 use super::shapes::{SavedPlace, Shapes};
 use super::ways::Ways;
-use super::{Carrier, Description, Ended, Order, Placement, Rank};
+use super::{Carrier, Description, Ended, Order, Placement, Rank, Route};
 use crate::archive::Edits;
 use crate::buffers::Column;
 use crate::index::{Flags, Item, Passage, Ranked, Source};
@@ -49,7 +50,14 @@ impl Store {
         self.ways.count_swept(was_swept, swept);
         let flags =
             Flags::NONE.with(Flags::PART, body.or(group).is_some()).with(Flags::SWEPT, swept);
-        self.shapes.describe(id, Geometry::union([points.into(), geometry]), layers, flags);
+        let geometry = Geometry::union([points.into(), geometry]);
+        let fingerprint = |it: &Geometry| it.compiled().map(|it| it.fingerprint);
+        if self.ways.formers.watches(id, &self.shapes)
+            && fingerprint(&geometry) != fingerprint(self.shapes.details().geometry(id))
+        {
+            self.ways.formers.keep(id, &self.shapes, true);
+        }
+        self.shapes.describe(id, geometry, layers, flags);
         self.has_regrouped |= self.shapes.set_space(id, space) || swept != was_swept;
         self.bodies.set(id, body);
         self.bodies.groups.set(id, group);
@@ -60,6 +68,12 @@ impl Store {
     #[inline]
     pub fn is_swept(&self, id: u32) -> bool {
         self.shapes.items()[id as usize].flags().has(Flags::SWEPT)
+    }
+
+    /// Whether its pairs are looked for along its way.
+    #[inline]
+    pub fn passes(&self, id: u32) -> bool {
+        self.is_swept(id) || self.ways.routes.may_hit(id)
     }
 
     pub fn set_order(&mut self, id: u32, order: Option<Order>) -> Result<(), Invalid> {
@@ -106,7 +120,44 @@ impl Store {
         let before = self.ways.are_followed().then(|| self.shapes.frame(id)).flatten();
         if before.is_some() {
             self.ways.trails.work_out(id, &self.shapes);
+            if self.ways.formers.watches(id, &self.shapes)
+                && self.shapes.rows().is_deformed_by(id, placement)
+            {
+                let is_reshaped = self.shapes.rows().is_reshaped_by(id, placement.quad);
+                self.ways.formers.keep(id, &self.shapes, is_reshaped);
+            }
         }
+        if self.put(id, placement)?
+            && let Some(before) = before
+            && let Some(now) = self.shapes.frame(id)
+        {
+            self.ways.trails.extend(id, &self.shapes, [before, now], placement.pivot);
+        }
+        Ok(())
+    }
+
+    pub fn slide(
+        &mut self,
+        id: u32,
+        placement: &Placement,
+        route: Route,
+        walls: u32,
+    ) -> Result<(), Invalid> {
+        let before = self.shapes.frame(id);
+        self.ways.trails.work_out(id, &self.shapes);
+        if self.put(id, placement)?
+            && let Some((before, now)) = before.zip(self.shapes.frame(id))
+        {
+            self.ways.trails.shift(self.shapes.item(id), [before, now]);
+            self.ways.routes.follow(id, route, walls, self.shapes.layers(id).filters);
+            self.has_regrouped |= self.ways.routes.any_may_hit;
+        }
+        Ok(())
+    }
+
+    /// Places a shape with no regard to its way, and returns whether that is a change.
+    #[inline(always)]
+    fn put(&mut self, id: u32, placement: &Placement) -> Result<bool, Invalid> {
         let has_changed = match self.shapes.rows().place(id, placement) {
             Some(has_changed) => has_changed,
             None => self.place_anew(id, *placement)?,
@@ -114,13 +165,8 @@ impl Store {
         if has_changed {
             self.activity.mark_changed(id);
             self.moves.note(id);
-            if let Some(before) = before
-                && let Some(now) = self.shapes.frame(id)
-            {
-                self.ways.trails.extend(id, &self.shapes, [before, now], placement.pivot);
-            }
         }
-        Ok(())
+        Ok(has_changed)
     }
 
     /// Returns whether the shape is present.
@@ -177,14 +223,15 @@ impl Store {
     }
 
     pub fn end_ways(&mut self) {
-        self.ways.end(self.activity.moving());
+        self.has_regrouped |= self.ways.routes.any_may_hit;
+        self.ways.end(self.activity.moving(), &self.shapes);
     }
 
     pub fn trim(&mut self) {
         let ids = self.bodies.trim().max(self.orders.trim()).max(self.activity.used_len());
         let ids = self.shapes.trim(ids);
         self.activity.trim(ids);
-        self.ways.trim(ids);
+        self.ways.trim(ids, |id| self.moves.note(id));
     }
 
     /// Whether the pair's shapes are still there, in the same bodies and in one space.
@@ -242,6 +289,13 @@ impl Store {
         true
     }
 
+    pub fn restore_pace(&mut self, id: u32, pace: Option<&Pace>) {
+        if self.ways.trails.paces.get(id).as_ref() != pace {
+            self.ways.trails.paces.set(id, pace.copied());
+            self.moves.note(id);
+        }
+    }
+
     /// Has the next step look at a shape's pairs, which end if it is absent.
     #[inline]
     pub fn test_again(&mut self, id: u32) {
@@ -262,6 +316,9 @@ impl Source for Store {
         }
         for (item, ranked) in items.iter_mut().zip(order) {
             item.add_flag(Flags::CHANGED, self.activity.is_changed(ranked.id()));
+        }
+        if self.ways.routes.any_may_hit {
+            items.iter_mut().for_each(|it| it.add_flag(Flags::SWEPT, self.passes(it.id())));
         }
     }
 

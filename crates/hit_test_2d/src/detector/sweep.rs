@@ -1,5 +1,7 @@
 //! Tests a pair along its ways.
 
+use alloc::vec::Vec;
+
 use super::broad_phase::BroadPhase;
 use super::motion::Motion;
 use super::store::Store;
@@ -9,26 +11,53 @@ use crate::index::{Item, Scope};
 use crate::narrow::Touch;
 
 /// The first touch on the way. Shapes that overlapped from the start are judged by where they end,
-/// and if they have parted by then, the contact is that at the start.
+/// and if they have parted by then, the contact is that at the start. Unless one is swept, where they
+/// end comes first, and the start does not count.
 pub(super) fn sweep(
     store: &Store,
     broad_phase: &BroadPhase,
     items: [&Item; 2],
     ways: &PairWays,
 ) -> Option<Contact> {
-    let [path_a, path_b] =
-        ways.motions.map(|way| way.as_ref().map(Motion::path).unwrap_or_default());
     let [a, b] = items.map(|item| store.shapes.placed(item));
-    let touch = a.first_touch(&path_a, &b, &path_b).map(|touch| match ways.carrier {
-        Some(carrier) => carrier.path().carry_contact(touch.contact),
-        None => {
-            on_exposed_surface(store, broad_phase, items, usize::from(!path_a.is_at_rest()), touch)
-        }
-    });
-    match touch {
-        Some(touch) if !touch.is_at_start() => Some(touch),
-        _ => a.contact(&b).or(touch),
+    let on_the_way = || first_touch(store, broad_phase, items, ways);
+    if !ways.is_swept {
+        return a.contact(&b).or_else(|| on_the_way().filter(|it| !it.is_at_start()));
     }
+    match on_the_way() {
+        Some(touch) if !touch.is_at_start() => Some(touch),
+        touch => a.contact(&b).or(touch),
+    }
+}
+
+/// Goes through the stretches of time in which neither path bends.
+fn first_touch(
+    store: &Store,
+    broad_phase: &BroadPhase,
+    items: [&Item; 2],
+    ways: &PairWays,
+) -> Option<Contact> {
+    let routes = &store.ways.routes;
+    let paths = ways.motions.map(|way| way.as_ref().map(Motion::path).unwrap_or_default());
+    let mut bends: Vec<_> = items.iter().flat_map(|it| routes.bends(it.id())).collect();
+    bends.sort_unstable_by(f32::total_cmp);
+    let mut start = 0.0;
+    bends.into_iter().chain([1.0]).find_map(|end| {
+        let start = Some(core::mem::replace(&mut start, end)).filter(|&start| start < end)?;
+        let [(a, path_a), (b, path_b)] = [0, 1].map(|i| {
+            let shifts = [start, end].map(|time| routes.back_to(items[i].id(), time).as_dvec2());
+            let (path, pose) = paths[i].stretch([start.into(), end.into()], shifts);
+            let placed = store.shapes.placed(items[i]);
+            (if end == 1.0 { placed } else { placed.moved(pose.as_affine2()) }, path)
+        });
+        let mut touch = a.first_touch(&path_a, &b, &path_b)?;
+        touch.contact.time_of_impact = start + (end - start) * touch.contact.time_of_impact;
+        let target = usize::from(!path_a.is_at_rest());
+        Some(match ways.carrier {
+            Some(carrier) => carrier.path().carry_contact(touch.contact),
+            None => on_exposed_surface(store, broad_phase, items, target, touch),
+        })
+    })
 }
 
 /// A face of the target that is buried in something else that the mover hits gives way to the other.

@@ -110,7 +110,7 @@ impl<'a> Tester<'a> {
                 return;
             }
             if flags.has(Flags::SWEPT)
-                && let Some(ways) = ways.of_pair([a, b], shapes)
+                && let Some(ways) = ways.of_pair([a.id(), b.id()], shapes)
             {
                 return self.test_ways([a, b], &ways);
             }
@@ -133,7 +133,9 @@ impl<'a> Tester<'a> {
         self.tally.candidates += 1;
         let contact = sweep(self.scene.store, self.scene.broad_phase, items, ways);
         if contact.is_some() {
-            self.tally.passers.push(items[usize::from(ways.motions[0].is_none())].id());
+            let rests = ways.motions[0].is_none()
+                && self.scene.store.ways.routes.of(items[0].id()).is_none();
+            self.tally.passers.push(items[usize::from(rests)].id());
         }
         self.recorder.record(items, contact);
     }

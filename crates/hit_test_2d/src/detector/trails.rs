@@ -7,36 +7,53 @@ use alloc::vec::Vec;
 
 use glam::{Affine2, Vec2};
 
-use super::motion::Motion;
+use super::motion::{Motion, length};
+use super::pace::Paces;
 use super::shapes::{Shapes, take};
 use crate::buffers::{resize, trim};
-use crate::index::Item;
+use crate::index::{Flags, Item};
 
-#[derive(Clone, Copy, Debug)]
-enum Trail {
-    /// A single move, from the frame with these columns to where the shape is.
+#[derive(Clone, Copy, Debug, Default)]
+struct Trail {
+    /// The columns of the frame that the last step saw.
+    before: [Vec2; 3],
+    way: Way,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Way {
+    /// A single move, from there to where the shape is.
     Jotted {
-        before: [Vec2; 3],
         pivot: Vec2,
     },
     WorkedOut(Motion),
-}
-
-impl Default for Trail {
-    fn default() -> Self {
-        Self::Jotted { before: [Vec2::ZERO; 3], pivot: Vec2::ZERO }
-    }
+    Jump,
+    #[default]
+    None,
 }
 
 /// By id.
 #[derive(Debug, Default)]
 pub(super) struct Trails {
     /// No point of the shape has come farther than this along either axis. Only a shape that has
-    /// come some way has a trail. They are apart as building a tree reads them in scattered order.
+    /// changed its frame has a trail. They are apart as building a tree reads them in scattered order.
     drifts: Vec<f32>,
     trails: Vec<Trail>,
+    pub paces: Paces,
     /// If not, no shape has a trail.
     pub are_in_use: bool,
+}
+
+impl Trail {
+    #[inline(always)]
+    fn new(before: Affine2, way: Way) -> Self {
+        Self { before: [before.matrix2.x_axis, before.matrix2.y_axis, before.translation], way }
+    }
+
+    #[inline(always)]
+    fn before(&self) -> Affine2 {
+        Affine2::from_cols(self.before[0], self.before[1], self.before[2])
+    }
 }
 
 impl Trails {
@@ -46,58 +63,114 @@ impl Trails {
     }
 
     #[inline(always)]
-    pub fn has_trail(&self, id: u32) -> bool {
-        self.drift(id) > 0.0
+    fn trail(&self, id: u32) -> Option<&Trail> {
+        (self.drift(id) > 0.0).then(|| &self.trails[id as usize])
+    }
+
+    /// The frame that the last step saw, if that is another.
+    #[inline]
+    pub fn before(&self, id: u32) -> Option<Affine2> {
+        self.trail(id).map(Trail::before)
     }
 
     #[inline]
-    pub fn motion(&self, item: &Item, shapes: &Shapes) -> Option<Motion> {
-        match *self.has_trail(item.id()).then(|| &self.trails[item.id() as usize])? {
-            Trail::Jotted { before: [x, y, origin], pivot } => {
-                let before = Affine2::from_cols(x, y, origin);
-                Motion::between(before, shapes.frame(item.id())?, pivot)?.if_followed(item)
+    pub fn motion(&self, id: u32, shapes: &Shapes) -> Option<Motion> {
+        if let Way::WorkedOut(motion) = self.way(id, shapes) { Some(motion) } else { None }
+    }
+
+    pub fn has_jumped(&self, id: u32, shapes: &Shapes) -> bool {
+        matches!(self.way(id, shapes), Way::Jump)
+    }
+
+    /// It is never jotted.
+    #[inline]
+    fn way(&self, id: u32, shapes: &Shapes) -> Way {
+        match self.trail(id).map(|it| (it, it.way)) {
+            Some((trail, Way::Jotted { pivot })) => {
+                let motion =
+                    shapes.frame(id).and_then(|now| Motion::between(trail.before(), now, pivot));
+                self.judged(shapes.item(id), motion)
             }
-            Trail::WorkedOut(motion) => Some(motion),
+            other => other.map_or(Way::None, |it| it.1),
         }
+    }
+
+    fn judged(&self, item: &Item, motion: Option<Motion>) -> Way {
+        match motion {
+            Some(motion) if self.is_jump(item, motion.stride(&item.obb.quad)) => Way::Jump,
+            _ => motion.map_or(Way::None, Way::WorkedOut),
+        }
+    }
+
+    /// A shape that is not swept is followed too, or a swept one could slip through it as it moves.
+    /// Only a move that is longer than the shape, and out of keeping with its pace, is a teleport.
+    #[inline]
+    pub fn is_jump(&self, item: &Item, stride: Vec2) -> bool {
+        !item.flags().has(Flags::SWEPT)
+            && stride.length() > length(&item.obb.quad)
+            && !self.paces.is_in_keeping(item.id(), stride)
     }
 
     /// This must come before any change to a shape that may have a trail.
     #[inline(always)]
     pub fn work_out(&mut self, id: u32, shapes: &Shapes) {
-        if self.has_trail(id) {
-            let item = &shapes.items()[id as usize];
-            self.set(item, self.motion(item, shapes));
+        if self.trail(id).is_some() {
+            self.set(shapes.item(id), self.way(id, shapes));
         }
     }
 
     /// Adds a leg to the way of a shape that has just been placed.
     #[inline(always)]
     pub fn extend(&mut self, id: u32, shapes: &Shapes, frames: [Affine2; 2], pivot: Vec2) {
-        let item = &shapes.items()[id as usize];
-        if self.has_trail(id) {
-            return self.add_later_leg(item, shapes, frames, pivot);
+        if self.trail(id).is_some() {
+            return self.add_later_leg(id, shapes, frames, pivot);
         }
+        self.make_room(id);
+        self.rows().jot_down(id as usize, shapes.item(id), frames, pivot);
+    }
+
+    #[cold]
+    fn add_later_leg(&mut self, id: u32, shapes: &Shapes, [from, to]: [Affine2; 2], pivot: Vec2) {
+        let whole = match self.motion(id, shapes) {
+            Some(earlier) => {
+                Some(Motion::between(from, to, pivot).map_or(earlier, |it| earlier.then(&it)))
+            }
+            None => Motion::between(self.trails[id as usize].before(), to, pivot),
+        };
+        self.set(shapes.item(id), self.judged(shapes.item(id), whole));
+    }
+
+    /// For a shape that has slid from one frame to another. Its way so far goes along, and must have
+    /// been worked out.
+    pub fn shift(&mut self, item: &Item, [from, to]: [Affine2; 2]) {
+        let id = item.id();
+        match self.trail(id).map(|it| it.way) {
+            Some(Way::WorkedOut(motion)) => {
+                self.set(item, Way::WorkedOut(motion.moved(to.translation - from.translation)));
+            }
+            Some(_) => {}
+            None => {
+                self.make_room(id);
+                self.trails[id as usize] = Trail::new(from, Way::None);
+                self.set(item, Way::None);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, id: u32) {
         if id as usize >= self.drifts.len() {
             resize(&mut self.drifts, id as usize + 1);
             resize(&mut self.trails, id as usize + 1);
         }
         self.are_in_use = true;
-        self.rows().jot_down(id as usize, item, frames, pivot);
-    }
-
-    #[cold]
-    fn add_later_leg(&mut self, item: &Item, shapes: &Shapes, frames: [Affine2; 2], pivot: Vec2) {
-        let (earlier, leg) =
-            (self.motion(item, shapes), Motion::between(frames[0], frames[1], pivot));
-        let whole = earlier.zip(leg).map(|(earlier, leg)| earlier.then(&leg).if_followed(item));
-        self.set(item, whole.unwrap_or(earlier));
     }
 
     /// For a shape that has a trail.
-    fn set(&mut self, item: &Item, motion: Option<Motion>) {
-        let Some(motion) = motion else { return self.forget(item.id()) };
-        self.drifts[item.id() as usize] = motion.drift(&item.obb);
-        self.trails[item.id() as usize] = Trail::WorkedOut(motion);
+    fn set(&mut self, item: &Item, way: Way) {
+        let drift =
+            if let Way::WorkedOut(it) = way { it.drift(&item.obb) } else { f32::MIN_POSITIVE };
+        (self.drifts[item.id() as usize], self.trails[item.id() as usize].way) = (drift, way);
     }
 
     #[inline]
@@ -107,17 +180,23 @@ impl Trails {
         }
     }
 
-    /// No shape but these has a trail.
-    pub fn forget_all(&mut self, moving: &[u32]) {
-        if core::mem::take(&mut self.are_in_use) {
-            moving.iter().for_each(|&id| self.forget(id));
+    /// Of each trail, only its pace is left. No shape but the `moving` ones has one.
+    pub fn end_step(&mut self, moving: &[u32], shapes: &Shapes) {
+        for &id in if core::mem::take(&mut self.are_in_use) { moving } else { &[] } {
+            if let Some((before, now)) = self.before(id).zip(shapes.frame(id)) {
+                let item = shapes.item(id);
+                let stride = Motion::stride_between(before, now, &item.obb.quad);
+                self.paces.note(id, stride, self.is_jump(item, stride));
+            }
+            self.forget(id);
         }
+        self.paces.clock.tick();
     }
 
     /// Whoever jots down a move there must set [`Self::are_in_use`].
     #[inline(always)]
     pub fn rows(&mut self) -> TrailRows<'_> {
-        TrailRows { drifts: &mut self.drifts, trails: &mut self.trails }
+        TrailRows { drifts: &mut self.drifts, trails: &mut self.trails, paces: Some(&self.paces) }
     }
 
     /// Keeps room for this many ids at most. No shape may have a trail.
@@ -134,12 +213,15 @@ impl Trails {
 pub(super) struct TrailRows<'a> {
     drifts: &'a mut [f32],
     trails: &'a mut [Trail],
+    /// These are whole.
+    paces: Option<&'a Paces>,
 }
 
 impl TrailRows<'_> {
     /// Splits off the first `len` ids.
     pub fn take(&mut self, len: usize) -> Self {
-        Self { drifts: take(&mut self.drifts, len), trails: take(&mut self.trails, len) }
+        let (drifts, trails) = (take(&mut self.drifts, len), take(&mut self.trails, len));
+        Self { drifts, trails, paces: self.paces }
     }
 
     #[inline(always)]
@@ -150,9 +232,8 @@ impl TrailRows<'_> {
     /// The row must be blank.
     #[inline(always)]
     pub fn jot_down(&mut self, index: usize, item: &Item, frames: [Affine2; 2], pivot: Vec2) {
-        let Affine2 { matrix2, translation } = frames[0];
-        self.drifts[index] = Motion::drift_between(frames, pivot, &item.obb);
-        self.trails[index] =
-            Trail::Jotted { before: [matrix2.x_axis, matrix2.y_axis, translation], pivot };
+        let longest = || self.paces.map_or(0.0, |it| it.longest_move(item.id()));
+        self.drifts[index] = Motion::drift_between(frames, pivot, &item.obb, longest);
+        self.trails[index] = Trail::new(frames[0], Way::Jotted { pivot });
     }
 }

@@ -1,158 +1,250 @@
-//! The detector's shapes as the walls of movers.
+//! The detector's shapes as movers and their walls.
 
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
-use super::motion::Motion;
 use super::query::Filter;
-use super::{Detector, Placement, Runner, Space};
-use crate::index::{Area, Item, Passing};
+use super::{Detector, Placement, Rank, Route, Runner, Space};
+use crate::index::{Area, Passing};
 use crate::narrow::{Body, Placed};
-use crate::slide::{Obstacle, Slide, Step, solve};
+use crate::slide::{
+    Member, Mover, Obstacle, Scenery, Slide, Step, WallPast, solve, solve_together,
+};
 use crate::{Bounds, Invalid, Shape};
 
-/// How one shape acts as a wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct WallRule {
-    /// If it is solid from one side only, the way toward that side, in its own space.
-    pub one_way: Option<Vec2>,
-    /// Whether it is a mover too. Those carry each other, but do not push.
-    pub is_mover: bool,
+/// A mover that is made of the detector's shapes.
+#[derive(Clone, Copy, Debug)]
+pub struct Slider<'a> {
+    /// All shapes that go along with it. None of them is a wall to it.
+    pub shapes: &'a [u32],
+    /// Those of them that walls stop. Its walls are in the first one's space, and not in its group.
+    pub solid: &'a [u32],
+    /// The layers whose members are its walls.
+    pub walls: u32,
+    /// What it wishes.
+    pub step: &'a Step,
+    /// All shapes that it stood on after the last step, its floor first.
+    pub floors: &'a [u32],
 }
 
-/// The shapes that have moved on since the index was brought up to date ahead of a step.
-#[derive(Debug, Default)]
-pub(super) struct EarlyIndex {
-    /// The layers of those, and how far outside its box in the index any of them is.
-    layers: u32,
-    margin: f32,
-    /// Those that went too far for that, in order.
-    strays: Vec<u32>,
-}
+/// For a shape that is solid from one side only, the way toward that side, in its own space.
+pub trait OneWays: Fn(u32) -> Option<Vec2> {}
+impl<F: Fn(u32) -> Option<Vec2>> OneWays for F {}
 
-/// Movers. In a step with them, [expect sweeps](Self::expect_sweeps), place everything else and the
-/// movers where they start, and [`index`](Self::index). Then slide each and
-/// [place it again](Self::place_again), and [`step`](Self::step).
+/// Movers. In a step with them, [expect](Self::expect_movers) them, place everything else and the
+/// movers where they start, and [`index`](Self::index). Then slide them and
+/// [place them again](Self::place_again), and [`step`](Self::step). Index again before sliding any
+/// that those are walls to.
 impl Detector {
+    /// Declares that the members of these layers are walls in the next step, so that their moves and
+    /// edits are followed.
+    pub fn expect_movers(&mut self, walls: u32) {
+        self.store.ways.expect_sweeps();
+        self.store.ways.formers.walls |= walls;
+    }
+
     /// Brings the queries up to date ahead of a step.
     pub fn index(&mut self, runner: &impl Runner) {
         if self.store.activity.changed_count() > 0 {
             self.broad_phase.update(&mut self.store, self.level, runner);
-            self.early = Some(EarlyIndex::default());
+            self.is_indexed_early = true;
         }
     }
 
-    /// Like [`place`](Self::place), but later slides find the shape there before the next step.
+    /// Keeps the path of a slide for [`place_again`](Self::place_again).
+    pub fn add_route(&mut self, slide: &Slide) -> Route {
+        self.store.ways.routes.add(slide)
+    }
+
+    /// Like [`place`](Self::place), for a shape that has come there by a route. It hits what lies on
+    /// that, but for the members of the layers that are its `walls`.
     ///
     /// # Errors
     ///
     /// An invalid shape sits out until it is placed validly.
-    pub fn place_again(&mut self, id: u32, placement: &Placement) -> Result<(), Invalid> {
-        let before = self.contains(id).then(|| self.store.shapes.obb(id).quad);
-        self.store.place(id, placement)?;
-        let Some(before) = before.filter(|_| self.contains(id)) else { return Ok(()) };
-        let (early, now) =
-            (self.early.get_or_insert_default(), self.store.shapes.obb(id).quad.bounds());
-        let outside =
-            (before.bounds().min - now.min).max(now.max - before.bounds().max).max_element();
-        early.layers |= self.store.shapes.layers(id).memberships;
-        if outside > 4.0 * before.extents().max_element() {
-            if let Err(index) = early.strays.binary_search(&id) {
-                early.strays.insert(index, id);
+    pub fn place_again(
+        &mut self,
+        id: u32,
+        placement: &Placement,
+        route: Route,
+        walls: u32,
+    ) -> Result<(), Invalid> {
+        self.store.slide(id, placement, route, walls)
+    }
+
+    /// Whether a shape was described as swept.
+    pub fn is_swept(&self, id: u32) -> bool {
+        self.contains(id) && self.store.is_swept(id)
+    }
+
+    /// Does what [`slide`](crate::slide::slide) does. A touch names a wall by its id.
+    pub fn slide(&self, slider: &Slider, one_way: impl OneWays) -> Slide {
+        let (space, layers) = (self.space_of(slider), slider.walls);
+        let filter = Filter { layers, accept: self.may_stop(slider) };
+        match *slider.solid {
+            [only] if self.contains(only) => {
+                space.slide_parts(&[self.part(only)], slider.step, filter, &one_way)
             }
-        } else {
-            early.margin = early.margin.max(outside);
+            _ => space.slide_parts(&self.parts(slider), slider.step, filter, &one_way),
         }
-        Ok(())
     }
 
-    /// Does what [`slide`](crate::slide::slide) does for some of the shapes, among those that pass
-    /// the filter and are in the first one's space, but not in its group. They must not pass the filter
-    /// themselves. A touch names a wall by its id.
-    pub fn slide(
+    /// The same between steps, as if its shapes had been `reposed` in the world, and among only the
+    /// walls that are accepted.
+    pub fn slide_reposed(
         &self,
-        parts: &[u32],
-        step: &Step,
-        filter: Filter<impl Fn(u32) -> bool>,
-        rule: impl Fn(u32) -> WallRule,
+        slider: &Slider,
+        reposed: Affine2,
+        accept: impl Fn(u32) -> bool,
+        one_way: impl OneWays,
     ) -> Slide {
-        let mut items = parts.iter().filter(|&&id| self.contains(id)).map(|&id| self.item(id));
-        let (first, body) = (items.next(), |item| Body::new(self.store.shapes.placed(item)));
-        let (placed, space) = (first.map(body), first.map_or(0, |item| self.space(item.id())));
-        if parts.len() == 1 {
-            return self.in_space(space).slide_placed(placed.as_slice(), first, step, filter, rule);
-        }
-        let all: Vec<_> = placed.into_iter().chain(items.map(body)).collect();
-        self.in_space(space).slide_placed(&all, first, step, filter, rule)
+        let parts = self.parts(slider).into_iter().map(|it| it.placed.moved(reposed));
+        let parts: Vec<_> = parts.filter(|it| it.obb.is_valid()).map(Body::new).collect();
+        let may_stop = self.may_stop(slider);
+        let filter = Filter { layers: slider.walls, accept: |id| may_stop(id) && accept(id) };
+        self.space_of(slider).slide_parts(&parts, slider.step, filter, &one_way)
     }
 
-    fn item(&self, id: u32) -> &Item {
-        &self.store.shapes.items()[id as usize]
+    /// The same for movers that may be walls to each other. They take turns in this order, except
+    /// that each goes after those that it stands on.
+    pub fn slide_together(&self, sliders: &[Slider], one_way: impl OneWays) -> Vec<Slide> {
+        let ids = sliders.iter().flat_map(|it| it.shapes);
+        let mut owners = vec![None; ids.max().map_or(0, |&id| id as usize + 1)];
+        for (index, slider) in (0..).zip(sliders) {
+            slider.shapes.iter().for_each(|&id| owners[id as usize] = Some(index));
+        }
+        let scenery = Together { detector: self, sliders, owners, one_way };
+        let parts: Vec<_> = sliders.iter().map(|it| self.parts(it)).collect();
+        let member = |(index, slider): (usize, &Slider)| {
+            let present = slider.shapes.iter().filter(|&&id| self.contains(id));
+            let ways = present.map(|&id| self.store.ways.bounds(id, &self.store.shapes));
+            Member {
+                mover: Mover::new(&parts[index], sliders[index].step),
+                bounds: ways.fold(Bounds::EMPTY, Bounds::union),
+                space: self.space_of(slider).space,
+                bearers: slider.floors.iter().filter_map(|&id| scenery.owner(id)).collect(),
+            }
+        };
+        let members: Vec<_> = sliders.iter().enumerate().map(member).collect();
+        solve_together(&members, &scenery)
+    }
+
+    #[inline]
+    fn part(&self, id: u32) -> Body<'_> {
+        Body::new(self.store.shapes.placed(self.store.shapes.item(id)))
+    }
+
+    fn parts(&self, slider: &Slider) -> Vec<Body<'_>> {
+        slider.solid.iter().filter(|&&id| self.contains(id)).map(|&id| self.part(id)).collect()
+    }
+
+    fn space_of(&self, slider: &Slider) -> Space<'_> {
+        self.in_space(
+            slider.solid.first().or(slider.shapes.first()).map_or(0, |&id| self.space(id)),
+        )
+    }
+
+    fn may_stop(&self, slider: &Slider) -> impl Fn(u32) -> bool {
+        let group = slider.solid.first().and_then(|&id| self.group(id));
+        move |id| !slider.shapes.contains(&id) && (group.is_none() || self.group(id) != group)
+    }
+
+    #[inline(always)]
+    fn obstacle(&self, id: u32, one_way: &impl OneWays) -> Option<Obstacle<'_>> {
+        let (shapes, ways) = (&self.store.shapes, &self.store.ways);
+        let item = shapes.is_present(id).then(|| shapes.item(id))?;
+        let mut wall = Obstacle::new(id, shapes.placed(item), item.obb.quad.bounds());
+        if let Some(way) = one_way(id) {
+            wall.one_way = Some(Obstacle::facing(shapes.frame(id)?, way));
+        }
+        if ways.trails.before(id).is_some() || ways.formers.has(id) {
+            let (now, has_jumped) = (shapes.frame(id)?, ways.trails.has_jumped(id, shapes));
+            let frames = [ways.trails.before(id).unwrap_or(now), now];
+            wall.past = WallPast::new(frames, ways.formers.shape(id), has_jumped);
+            wall.bounds = ways.bounds(id, shapes);
+        }
+        Some(wall)
     }
 }
 
-impl Space<'_> {
+impl<'a> Space<'a> {
     /// Like [`Detector::slide`], for any shape.
     pub fn slide_shape(
         &self,
         shape: &Shape,
         step: &Step,
         filter: Filter<impl Fn(u32) -> bool>,
-        rule: impl Fn(u32) -> WallRule,
+        one_way: impl OneWays,
     ) -> Slide {
-        self.slide_placed(Placed::of(shape).map(Body::new).as_slice(), None, step, filter, rule)
+        self.slide_parts(Placed::of(shape).map(Body::new).as_slice(), step, filter, &one_way)
     }
 
-    fn slide_placed(
+    fn slide_parts(
         &self,
         parts: &[Body],
-        own: Option<&Item>,
         step: &Step,
         filter: Filter<impl Fn(u32) -> bool>,
-        rule: impl Fn(u32) -> WallRule,
+        one_way: &impl OneWays,
     ) -> Slide {
-        let detector = self.detector;
-        let (shapes, ways) = (&detector.store.shapes, &detector.store.ways);
-        let early = detector.early.as_ref().filter(|it| it.layers & filter.layers != 0);
-        let group = own.and_then(|own| detector.group(own.id()));
-        solve(parts, step, &|id| detector.rank(id), &|region: Bounds, visit| {
-            let mut offer = |id: u32| {
-                let is_in_group = group.is_some() && detector.group(id) == group;
-                if is_in_group || !(detector.contains(id) && (filter.accept)(id)) {
-                    return;
-                }
-                let (item, WallRule { one_way, is_mover }) = (detector.item(id), rule(id));
-                let (motion, drifts_along) = ways.as_seen_by(own, item, shapes);
-                visit(Obstacle {
-                    id,
-                    placed: shapes.placed(item),
-                    bounds: ways.bounds(item, shapes),
-                    one_way: one_way.and_then(|way| Some(Obstacle::facing(shapes.frame(id)?, way))),
-                    path: motion.as_ref().map(Motion::path),
-                    drifts_along,
-                    pushes: !is_mover,
-                });
-            };
-            let strays = early.map_or(&[][..], |it| &it.strays);
-            let wide = region.grown(early.map_or(0.0, |it| it.margin));
-            detector.broad_phase.search(
-                &Passing(Area(wide)),
-                self.scope(&filter),
-                0.0,
-                |item, _| {
-                    if strays.binary_search(&item.id()).is_err() {
-                        offer(item.id());
-                    }
-                },
-            );
-            let is_near = |&&id: &&u32| {
-                shapes.layers(id).memberships & filter.layers != 0
-                    && shapes.space(id) == self.space
-                    && ways.bounds(detector.item(id), shapes).overlaps(region)
-            };
-            strays.iter().filter(is_near).for_each(|&id| offer(id));
+        solve(&Mover::new(parts, step), &|id| self.detector.rank(id), &|region, visit| {
+            self.for_each_wall(region, &filter, one_way, visit);
         })
+    }
+
+    fn for_each_wall(
+        &self,
+        region: Bounds,
+        filter: &Filter<impl Fn(u32) -> bool>,
+        one_way: &impl OneWays,
+        visit: &mut dyn FnMut(Obstacle<'a>),
+    ) {
+        let detector = self.detector;
+        detector.broad_phase.search(&Passing(Area(region)), self.scope(filter), 0.0, |item, _| {
+            if (filter.accept)(item.id())
+                && let Some(wall) = detector.obstacle(item.id(), one_way)
+            {
+                visit(wall);
+            }
+        });
+    }
+}
+
+struct Together<'a, F> {
+    detector: &'a Detector,
+    sliders: &'a [Slider<'a>],
+    /// By id.
+    owners: Vec<Option<u32>>,
+    one_way: F,
+}
+
+impl<'a, F: OneWays> Scenery<'a> for Together<'a, F> {
+    fn rank(&self, id: u32) -> Rank {
+        self.detector.rank(id)
+    }
+
+    #[inline]
+    fn owner(&self, id: u32) -> Option<usize> {
+        self.owners.get(id as usize)?.map(|it| it as usize)
+    }
+
+    fn walls(&self, member: usize, region: Bounds, visit: &mut dyn FnMut(Obstacle<'a>)) {
+        let slider = &self.sliders[member];
+        let may_stop = self.detector.may_stop(slider);
+        let filter =
+            Filter { layers: slider.walls, accept: |id| self.owner(id).is_none() && may_stop(id) };
+        self.detector.space_of(slider).for_each_wall(region, &filter, &self.one_way, visit);
+    }
+
+    fn shapes_of(&self, member: usize, owner: usize, visit: &mut dyn FnMut(Obstacle<'a>)) {
+        let (detector, slider) = (self.detector, &self.sliders[member]);
+        let (may_stop, space) = (detector.may_stop(slider), detector.space_of(slider).space);
+        let is_wall = |&&id: &&u32| {
+            detector.layers(id).memberships & slider.walls != 0
+                && detector.space(id) == space
+                && may_stop(id)
+        };
+        let walls = self.sliders[owner].shapes.iter().filter(is_wall);
+        walls.filter_map(|&id| detector.obstacle(id, &self.one_way)).for_each(visit);
     }
 }

@@ -73,6 +73,12 @@ fn every_pair_that_meets_on_the_way_is_found() {
             |row| poses[row].placement(),
             |_, it| panic!("{it}"),
         );
+        let (store, mut jumps) = (&detector.store, vec![]);
+        for (item, &before) in store.shapes.items().iter().zip(&frames) {
+            let now = store.shapes.frame(item.id()).unwrap();
+            let stride = Motion::stride_between(before, now, &item.obb.quad);
+            jumps.push(store.ways.trails.is_jump(item, stride));
+        }
         detector.step(&mut Threads(2)).unwrap();
         had_swept_statics |= detector.broad_phase.has_swept_statics;
 
@@ -80,7 +86,7 @@ fn every_pair_that_meets_on_the_way_is_found() {
         for (item, pose) in shapes.items().iter().zip(&poses) {
             let (before, now) = (frames[item.id() as usize], shapes.frame(item.id()).unwrap());
             let motion = Motion::between(before, now, pose.placement().pivot);
-            let path = motion.and_then(|it| it.if_followed(item)).map(|it| it.path());
+            let path = motion.filter(|_| !jumps[item.id() as usize]).map(|it| it.path());
             ways.push((item.id(), shapes.placed(item), path.unwrap_or_default()));
         }
         for (index, (id, a, path)) in ways.iter().enumerate() {

@@ -1,16 +1,18 @@
-//! How shapes have moved since the last step. It is kept only while any shape is swept.
+//! How shapes have moved since the last step. It is kept only while any shape is swept or slides.
 
 use alloc::vec::Vec;
 use core::iter::successors;
 
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 
+use super::formers::Formers;
 use super::motion::Motion;
+use super::routes::Routes;
 use super::shapes::Shapes;
 use super::trails::Trails;
-use crate::Bounds;
 use crate::buffers::Column;
 use crate::index::{Flags, Item, Passage};
+use crate::{Bounds, ROUNDING};
 
 /// How many carriers above a shape are searched for one that it shares with another. This keeps a
 /// long chain of joints linear.
@@ -34,11 +36,15 @@ pub(super) struct PairWays {
     pub motions: [Option<Motion>; 2],
     /// If the two share a carrier, their motions are as seen from it, and this is its own.
     pub carrier: Option<Motion>,
+    /// If not, they are tested on the way only because one has slid.
+    pub is_swept: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Ways {
     pub trails: Trails,
+    pub routes: Routes,
+    pub formers: Formers,
     carriers: Column<Carrier>,
     trips: Vec<Trip>,
     swept_count: usize,
@@ -63,7 +69,7 @@ impl Ways {
 
     /// If not, no shape has a way.
     pub fn may_have_any(&self) -> bool {
-        self.trails.are_in_use || !self.trips.is_empty()
+        self.trails.are_in_use || !self.trips.is_empty() || self.formers.walls != 0
     }
 
     pub fn expect_sweeps(&mut self) {
@@ -75,8 +81,15 @@ impl Ways {
     }
 
     pub fn forget(&mut self, id: u32) {
-        self.trails.forget(id);
+        self.forget_way(id);
+        self.trails.paces.set(id, None);
         self.carriers.set(id, None);
+    }
+
+    pub fn forget_way(&mut self, id: u32) {
+        self.trails.forget(id);
+        self.routes.forget(id);
+        self.formers.forget(id);
     }
 
     #[inline]
@@ -98,56 +111,77 @@ impl Ways {
 
     /// A box around a shape's way in the world, and as seen from each of its carriers.
     #[inline]
-    pub fn bounds(&self, item: &Item, shapes: &Shapes) -> Bounds {
+    pub fn bounds(&self, id: u32, shapes: &Shapes) -> Bounds {
+        let item = shapes.item(id);
         let obb = &item.obb.quad;
-        let ways = self.trails.motion(item, shapes).into_iter().chain(self.on_carriers(item));
-        ways.fold(obb.bounds(), |all, way| all.union(way.bounds(obb)))
+        let ways = self.trails.motion(id, shapes).into_iter().chain(self.on_carriers(item));
+        let all = ways.fold(obb.bounds(), |all, way| all.union(way.bounds(obb)));
+        let all = all.grown(self.formers.excess(id, shapes).unwrap_or(0.0));
+        self.routes
+            .extent(id)
+            .map_or(all, |(offset, detour)| all.union(all.moved(-offset)).grown(detour))
     }
 
     /// It holds the same ways, and is tight for a swept shape.
     #[inline(always)]
     pub fn passage(&self, item: &Item, shapes: &Shapes) -> Passage {
-        let end = item.obb.quad.bounds();
-        let mut all = Passage { start: end.grown(self.trails.drift(item.id())), end };
+        let (id, end) = (item.id(), item.obb.quad.bounds());
+        let mut all = Passage { start: end.grown(self.trails.drift(id)), end };
         if item.flags().has(Flags::SWEPT) {
-            all = self.trails.motion(item, shapes).map_or(all, |way| way.passage(&item.obb));
+            all = self.trails.motion(id, shapes).map_or(all, |way| way.passage(&item.obb));
         }
-        if !self.trips.is_empty() && self.carriers.get(item.id()).is_some() {
+        if !self.trips.is_empty() && self.carriers.get(id).is_some() {
             // Seen from its own carrier, it rests.
             all.start = all.start.union(end);
-            all = self.on_carriers(item).fold(all, |all, way| all.union(way.passage(&item.obb)));
+            all = self
+                .on_carriers(shapes.item(id))
+                .fold(all, |all, way| all.union(way.passage(&item.obb)));
+        }
+        all.start =
+            self.formers.excess(id, shapes).map_or(all.start, |it| all.start.union(end).grown(it));
+        if !self.routes.is_empty()
+            && let Some((offset, detour)) = self.routes.extent(id)
+        {
+            let margin =
+                detour + 4.0 * (item.obb.tolerance + ROUNDING * offset.abs().max_element());
+            all = Passage {
+                start: all.start.moved(-offset).grown(margin),
+                end: all.end.grown(margin),
+            };
         }
         all
     }
 
-    /// `None` if neither has moved, but for being carried together.
+    /// `None` if they are to be tested only where they end: neither has moved but for being carried
+    /// together, or one has slid among walls of which the other is one.
     #[inline]
-    pub fn of_pair(&self, items: [&Item; 2], shapes: &Shapes) -> Option<PairWays> {
+    pub fn of_pair(&self, ids @ [a, b]: [u32; 2], shapes: &Shapes) -> Option<PairWays> {
+        let (items, routes) = (ids.map(|id| shapes.item(id)), ids.map(|id| self.routes.of(id)));
+        let is_swept = (items[0].flags() | items[1].flags()).has(Flags::SWEPT);
+        let is_wall_of =
+            |wall, mover| shapes.layers(wall).memberships & self.routes.walls(mover) != 0;
+        if !is_swept && routes[0] == routes[1] || is_wall_of(a, b) || is_wall_of(b, a) {
+            return None;
+        }
         let shared = self.shared_carrier(items);
         let motions = items.map(|item| match shared {
+            _ if !is_swept && self.is_mirrored(item.id(), shapes) => None,
             Some(carrier) => self.seen_from(carrier, item),
-            None => self.trails.motion(item, shapes),
+            None => self.trails.motion(item.id(), shapes),
         });
-        motions.iter().any(Option::is_some).then(|| {
+        (motions.iter().any(Option::is_some) || routes[0] != routes[1]).then(|| {
             let trip = shared.and_then(|carrier| self.trip(carrier));
             let carrier =
                 trip.and_then(|it| Motion::between(it.before, it.now, it.now.translation));
-            PairWays { motions, carrier }
+            PairWays { motions, carrier, is_swept }
         })
     }
 
-    /// A shape's way, and whether that is as seen from a carrier that it shares with a mover.
-    #[inline]
-    pub fn as_seen_by(
-        &self,
-        mover: Option<&Item>,
-        item: &Item,
-        shapes: &Shapes,
-    ) -> (Option<Motion>, bool) {
-        match mover.and_then(|mover| self.shared_carrier([mover, item])) {
-            Some(carrier) => (self.seen_from(carrier, item), true),
-            None => (self.trails.motion(item, shapes), false),
-        }
+    fn is_mirrored(&self, id: u32, shapes: &Shapes) -> bool {
+        let frames = self.trails.before(id).zip(shapes.frame(id));
+        frames.is_some_and(|(before, now)| {
+            before.matrix2.determinant() * now.matrix2.determinant() < 0.0
+        })
     }
 
     #[inline]
@@ -156,8 +190,10 @@ impl Ways {
     }
 
     /// Ends the step. No shape but the `moving` ones has a way.
-    pub fn end(&mut self, moving: &[u32]) {
-        self.trails.forget_all(moving);
+    pub fn end(&mut self, moving: &[u32], shapes: &Shapes) {
+        self.trails.end_step(moving, shapes);
+        self.routes.clear(moving);
+        self.formers.clear();
         if !self.trips.is_empty() {
             moving.iter().for_each(|&id| _ = self.carriers.set(id, None));
         }
@@ -167,8 +203,13 @@ impl Ways {
         self.expects_sweeps = false;
     }
 
-    pub fn trim(&mut self, ids: usize) {
-        self.trails.trim(if core::mem::take(&mut self.was_followed) { ids } else { 0 });
+    /// Tells of each shape that loses its pace.
+    pub fn trim(&mut self, ids: usize, lost_pace: impl FnMut(u32)) {
+        let followed = if core::mem::take(&mut self.was_followed) { ids } else { 0 };
+        self.trails.trim(followed);
+        self.trails.paces.trim(followed, lost_pace);
+        self.routes.trim();
+        self.formers.trim();
         self.carriers.trim();
         self.trips.shrink_to(2 * core::mem::take(&mut self.busiest));
     }
@@ -194,6 +235,8 @@ impl Ways {
         let Trip { before, now, .. } = self.trip(carrier)?;
         let from = Some(before.as_daffine2()).filter(|it| it.matrix2.determinant().is_normal())?;
         let before = (now.as_daffine2() * from.inverse() * own.before.as_daffine2()).as_affine2();
-        Motion::between(before, own.now, own.now.translation)?.if_followed(item)
+        let slid = self.routes.extent(item.id()).map_or(Vec2::ZERO, |it| it.0);
+        let motion = Motion::between(before, own.now, own.now.translation)?.moved(slid);
+        (!self.trails.is_jump(item, motion.stride(&item.obb.quad))).then_some(motion)
     }
 }

@@ -115,6 +115,25 @@ impl Convex<'_> {
         Self { center: turn * self.center, form }
     }
 
+    /// Under a transform that has an inverse.
+    pub fn transformed(&self, by: &DAffine2) -> Self {
+        let matrix @ DMat2 { x_axis: x, y_axis: y } = by.matrix2;
+        let scale = x.length();
+        let keeps_circles = (x.perp() - y).length() <= FLATNESS * scale;
+        let form = match self.form {
+            Form::Circle(radius) if keeps_circles || radius == 0.0 => Form::Circle(radius * scale),
+            Form::Circle(radius) => Form::Ellipse(matrix * radius),
+            Form::Capsule { half, radius } if keeps_circles => {
+                Form::Capsule { half: matrix * half, radius: radius * scale }
+            }
+            Form::Capsule { half, radius } => {
+                Form::Stadium { half: matrix * half, axes: matrix * radius }
+            }
+            _ => self.turned(matrix).form,
+        };
+        Self { center: by.transform_point2(self.center), form }
+    }
+
     #[inline]
     pub fn moved(&self, offset: DVec2) -> Self {
         Self { center: self.center + offset, form: self.form }

@@ -30,6 +30,7 @@ mod tree;
 
 // Things that move.
 mod approach;
+mod body;
 mod cast;
 mod path;
 mod ray;
@@ -44,7 +45,8 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
-pub(crate) use approach::{Approach, Blocked, Body};
+pub(crate) use approach::{Approach, Blocked, Ledges, Wanted};
+pub(crate) use body::Body;
 pub(crate) use capsules::CapsuleBatch;
 pub(crate) use discs::Settled;
 pub(crate) use dispatch::Test;

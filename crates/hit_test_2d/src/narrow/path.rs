@@ -29,19 +29,20 @@ impl Path {
         DMat2::from_cols(DVec2::new(cos, sin), DVec2::new(-sin, cos))
     }
 
-    pub(super) fn transform(&self, time: f64) -> DAffine2 {
+    pub fn transform(&self, time: f64) -> DAffine2 {
         DAffine2::from_mat2_translation(
             self.turn(time),
             self.carry(&Convex::point(DVec2::ZERO), time).center,
         )
     }
 
-    /// How far what was at a point at time 0 has come by now.
-    pub fn shift_of(&self, point: DVec2) -> DVec2 {
-        if self.spin == 0.0 {
-            return self.velocity * self.now;
-        }
-        self.transform(0.0).inverse().transform_point2(point) - point
+    /// The part between two times as a path from 0 to 1, shifted by so much at either end. Also returns
+    /// what takes a shape to where that ends.
+    pub fn stretch(&self, [start, end]: [f64; 2], shifts: [DVec2; 2]) -> (Self, DAffine2) {
+        let pose = DAffine2::from_translation(shifts[1]) * self.transform(end);
+        let velocity = self.velocity * (end - start) + (shifts[1] - shifts[0]);
+        let pivot = self.pivot + self.velocity * (end - self.now) + shifts[1];
+        (Self { now: 1.0, pivot, velocity, spin: self.spin * (end - start) }, pose)
     }
 
     /// Takes a contact that was found on a carrier at rest to where the carrier was at that time.

@@ -13,7 +13,7 @@ use super::piece::Piece;
 use super::rings::Ring;
 use super::separation::separation;
 use super::tree::{Branch, Tree, gap};
-use crate::geometry::{Holds, Node};
+use crate::geometry::{Holds, Kind, Node};
 use crate::obb::Obb;
 use crate::shape::Rest;
 use crate::{Corner, Corners, Part, Quad, Shape};
@@ -55,9 +55,22 @@ impl<'a> Placed<'a> {
         self.obb.tolerance + other.obb.tolerance
     }
 
-    pub(super) fn moved(&self, by: Affine2) -> Self {
+    pub fn moved(&self, by: Affine2) -> Self {
         let obb = Obb { quad: self.obb.quad.transformed(by), ..self.obb };
         Self::new(self.shape.at(by * self.shape.transform), obb)
+    }
+
+    /// The same for equal geometry, and seldom for any other. A rectangle plays no part.
+    pub fn fingerprint(&self) -> u64 {
+        match self.shape.rest {
+            Some(Rest::Compiled(compiled)) => compiled.fingerprint,
+            Some(Rest::Points(points)) => points.fingerprint(),
+            None => 0,
+        }
+    }
+
+    pub fn is_convex(&self) -> bool {
+        self.lone_piece().is_some()
     }
 
     #[inline(always)]
@@ -110,14 +123,11 @@ impl<'a> Placed<'a> {
             return None;
         };
         let lattice = compiled.lattice()?;
-        PlacedCells::new(
-            lattice,
-            self.shape.transform.as_daffine2() * lattice.placement(),
-            tolerance,
-        )
+        let to_world = self.shape.transform.as_daffine2() * lattice.placement();
+        PlacedCells::new(lattice, to_world, tolerance)
     }
 
-    pub(super) fn has_one_way_cells(&self) -> bool {
+    pub fn has_one_way_cells(&self) -> bool {
         let mut any = false;
         self.shape.rest.into_iter().for_each(|rest| {
             rest.for_each_kind(|kind| {

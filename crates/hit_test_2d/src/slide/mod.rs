@@ -12,25 +12,40 @@
 //! assert!(slid.offset.abs_diff_eq(vec2(30.0, -14.0), 0.02) && slid.floor().is_some());
 //! ```
 //!
-//! In turn, the mover is carried by its floor, pushed by walls that have moved, taken out of what it
-//! overlaps, moved by its wish, and set down on the ground. It moves only along lines that have been
-//! cast, so it passes through nothing.
+//! A step has two halves. First the world changes from how it was to how it is, and the mover gives
+//! way: to walls that move, and to its own turn or growth. Then it makes its own move, among walls at
+//! rest. In both it goes only where it has been cast, so it passes through nothing.
 
-mod escape;
-mod ground;
+// What is given.
+mod course;
+mod mover;
+mod walls;
+
+// One mover's step.
+mod footing;
+mod glide;
+mod ledges;
 mod outcome;
 mod solver;
-mod travel;
+mod walk;
+mod yielding;
+
+// Movers that are walls to each other.
+mod group;
 
 use alloc::vec::Vec;
 
 use glam::{Affine2, Vec2};
 
+pub(crate) use group::{Member, Scenery, solve_together};
+pub(crate) use mover::Mover;
+pub(crate) use outcome::Waypoint;
 pub use outcome::{Slide, Surface, Touch};
-pub(crate) use solver::{Obstacle, solve};
+pub(crate) use solver::solve;
+pub(crate) use walls::{Obstacle, WallPast};
 
 use crate::Shape;
-use crate::detector::{Motion, Rank};
+use crate::detector::{Motion, Rank, excess};
 use crate::narrow::{Body, Placed};
 
 /// What a mover wishes in one step, and what it may stand on.
@@ -47,13 +62,18 @@ pub struct Step {
     pub step_height: f32,
     /// Whether it passes through one-way walls, and sinks into one that it stands on.
     pub drops_through: bool,
-    /// Whether it was put where it is. Then it gets out of what it overlaps by any way.
+    /// Whether it was put where it is. Then it gets out of what it overlaps by any way. If not, walls
+    /// hold against whatever has happened to it since the step that this is [`after`](Self::after).
     pub is_teleport: bool,
     /// What it stood on after the last step. See [`after`](Self::after).
     pub floor: Option<Touch>,
     /// How far something that it is attached to has brought it since the last step. Walls hold
     /// against that too.
     pub drift: Vec2,
+    /// That thing's transform in the last step and now, if it may also have turned or grown. Walls
+    /// that have come along with it are then at rest. Any `drift` is on top of this.
+    pub parent: Option<[Affine2; 2]>,
+    past: Option<outcome::Past>,
     was_crushed: bool,
     dropping: Option<outcome::Dropping>,
 }
@@ -71,15 +91,18 @@ impl Step {
             floor: None,
             was_crushed: false,
             drift: Vec2::ZERO,
+            parent: None,
+            past: None,
             dropping: None,
         }
     }
 
-    /// As the step that follows another. It then rides its floor and follows the ground, goes on with
-    /// a drop, and does not pop out if it was crushed.
+    /// As the step that follows another. It then stays on its side of every wall, rides its floor and
+    /// follows the ground, and goes on with a drop.
     #[must_use]
     pub const fn after(self, last: &Slide) -> Self {
-        Self { floor: last.floor, was_crushed: last.is_crushed, dropping: last.dropping, ..self }
+        let Slide { floor, past, dropping, is_crushed: was_crushed, .. } = *last;
+        Self { floor, past, was_crushed, dropping, ..self }
     }
 }
 
@@ -93,12 +116,14 @@ pub struct Wall<'a> {
     pub one_way: Option<Vec2>,
     /// If it has moved since the last step, its transform then. It carries and pushes the mover.
     pub before: Option<Affine2>,
+    /// If it has been edited or given another shape since the last step, all that it was then.
+    pub former: Option<Shape<'a>>,
 }
 
 impl<'a> Wall<'a> {
     /// At rest, and solid from all sides.
     pub const fn new(shape: Shape<'a>) -> Self {
-        Self { shape, one_way: None, before: None }
+        Self { shape, one_way: None, before: None, former: None }
     }
 }
 
@@ -106,33 +131,26 @@ impl<'a> Wall<'a> {
 ///
 /// It looks at every wall. For many, use [`Detector::slide`](crate::detector::Detector::slide).
 pub fn slide(mover: &[Shape], walls: &[Wall], step: &Step) -> Slide {
-    let obstacle = |(id, wall): (u32, &Wall<'_>)| {
-        let now = wall.shape.transform;
-        let motion = wall.before.and_then(|before| Motion::between(before, now, now.translation));
-        let placed = Placed::of(&wall.shape)?;
-        let bounds = motion.map_or(placed.obb.quad.bounds(), |it| it.bounds(&placed.obb.quad));
-        Some((
-            id,
-            bounds,
-            motion.map(|it| it.path()),
-            wall.one_way.map(|way| Obstacle::facing(now, way)),
-        ))
-    };
-    let known: Vec<_> = (0..).zip(walls).filter_map(obstacle).collect();
+    let known: Vec<_> = (0..).zip(walls).filter_map(|(id, wall)| wall.obstacle(id)).collect();
     let parts: Vec<_> = mover.iter().filter_map(Placed::of).map(Body::new).collect();
-    solve(&parts, step, &|index| Rank::new(None, index), &|region, visit| {
-        for &(id, bounds, path, one_way) in known.iter().filter(|it| it.1.overlaps(region)) {
-            if let Some(placed) = Placed::of(&walls[id as usize].shape) {
-                visit(Obstacle {
-                    id,
-                    placed,
-                    bounds,
-                    one_way,
-                    path,
-                    drifts_along: false,
-                    pushes: true,
-                });
-            }
-        }
+    solve(&Mover::new(&parts, step), &|index| Rank::new(None, index), &|region, visit| {
+        known.iter().filter(|it| it.bounds.overlaps(region)).cloned().for_each(visit);
     })
+}
+
+impl<'a> Wall<'a> {
+    fn obstacle(&self, id: u32) -> Option<Obstacle<'a>> {
+        let (placed, now) = (Placed::of(&self.shape)?, self.shape.transform);
+        let before = self.before.or(self.former.map(|it| it.transform)).unwrap_or(now);
+        let (motion, quad) = (Motion::between(before, now, now.translation), &placed.obb.quad);
+        let former = self.former.as_ref().and_then(Placed::of);
+        let then = former.or_else(|| Placed::of(&self.shape.at(before))).unwrap_or(placed).obb.quad;
+        let excess = excess((&then, before.translation), (quad, now.translation));
+        let bounds = motion.map_or(quad.bounds(), |it| it.bounds(quad)).grown(excess);
+        Some(Obstacle {
+            one_way: self.one_way.map(|way| Obstacle::facing(now, way)),
+            past: WallPast::new([before, now], former, false),
+            ..Obstacle::new(id, placed, bounds)
+        })
+    }
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
-use crate::Part;
+use crate::{Part, Quad};
 
 /// Where a mover got to, and what it met.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +19,31 @@ pub struct Slide {
     pub(super) floor: Option<Touch>,
     pub(super) dropping: Option<Dropping>,
     pub(super) up: Option<Vec2>,
+    pub(super) past: Option<Past>,
+    /// Where it bent or changed its pace. With none, it went straight.
+    pub(crate) path: Vec<Waypoint>,
+}
+
+/// How far a mover had come at some share of the step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Waypoint {
+    pub time: f32,
+    pub offset: Vec2,
+}
+
+/// How a step left a mover. The next tells by this how it has changed, and which side it is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Past {
+    /// A box around it, which turns with it.
+    pub cover: Quad,
+    pub anchor: Vec2,
+    pub fingerprint: u64,
+    /// How far its floor goes on straight, against and along the normal's `perp`.
+    pub run: [f32; 2],
+    /// Whether its only floor is that it cannot fall. No step is measured from that.
+    pub is_wedged: bool,
+    /// Whether it has found no place among other movers yet.
+    pub is_heaped: bool,
 }
 
 /// A drop through a one-way floor lasts until the mover is past it.
@@ -57,6 +82,13 @@ pub enum Surface {
     Wall,
     /// A floor upside down.
     Ceiling,
+}
+
+impl Touch {
+    /// Whether they are of one surface.
+    pub(super) fn is_alike(&self, other: &Self) -> bool {
+        self.wall == other.wall && self.normal.dot(other.normal) > 0.999
+    }
 }
 
 impl Slide {

@@ -10,18 +10,19 @@ use crate::plan::Plan;
 use crate::random::{Sample, dot};
 
 /// A mover among walls, from step to step.
+#[derive(Clone)]
 pub struct Room {
     pub mover: Sample,
     pub walls: Vec<Sample>,
     /// How many of the walls, from the first on, are one-way.
     pub one_way: usize,
     pub step: Step,
-    before: Vec<Affine2>,
+    before: Vec<Sample>,
 }
 
 impl Room {
     pub fn new(mover: Sample, walls: Vec<Sample>) -> Self {
-        let before = walls.iter().map(|wall| wall.transform).collect();
+        let before = walls.clone();
         let mut step = Step::new(Vec2::ZERO);
         step.is_teleport = true;
         Self { mover, walls, one_way: 0, step, before }
@@ -32,15 +33,21 @@ impl Room {
         self
     }
 
+    pub fn with_one_way(self, one_way: usize) -> Self {
+        Self { one_way, ..self }
+    }
+
     pub fn at(&self) -> Vec2 {
         self.mover.transform.translation
     }
 
     pub fn go(&mut self, x: f32, y: f32) -> Slide {
+        let before = std::mem::replace(&mut self.before, self.walls.clone());
         let mut walls: Vec<_> = self.walls.iter().map(|it| Wall::new(it.shape())).collect();
-        for (index, wall) in walls.iter_mut().enumerate() {
-            wall.before =
-                Some(std::mem::replace(&mut self.before[index], self.walls[index].transform));
+        for (index, (wall, then)) in walls.iter_mut().zip(&before).enumerate() {
+            let now = &self.walls[index];
+            let is_same = then.quad == now.quad && then.geometry.is_shared_with(&now.geometry);
+            (wall.before, wall.former) = (Some(then.transform), (!is_same).then(|| then.shape()));
             wall.one_way = (index < self.one_way).then_some(Vec2::Y);
         }
         self.step.wish = vec2(x, y);
@@ -234,7 +241,8 @@ fn it_walks_over_a_masks_hills_and_slides_along_its_walls() {
                 "{:?} {slid:?}",
                 room.mover
             );
-            assert!(room.go(0.0, -0.5).offset.x.abs() < 1e-3);
+            let still = room.go(0.0, -0.5);
+            assert!(still.offset.x.abs() < 1e-3, "{slid:?} {still:?}");
         }
         let mut room = Room::new(mover, vec![hills.clone()]);
         (0..(900.0 / speed) as usize)

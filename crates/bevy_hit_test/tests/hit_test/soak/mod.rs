@@ -50,7 +50,7 @@ impl Soak {
         let mut rig = Rig::with(plugin);
         let expect = move |world: &mut World| {
             let LastStep(before) = world.remove_resource().unwrap_or_default();
-            let now = parts::read(world, is_global);
+            let now = parts::read(world, is_global, &before);
             world.insert_resource(Expected(expected(&History { before: &before, now: &now })));
             world.insert_resource(LastStep(now));
         };

@@ -24,6 +24,15 @@ pub struct Node {
     is_stranded: bool,
     is_just_enabled: bool,
     pub part: Option<Part>,
+    /// Its last move, and how many steps ago that was. `None` if there has been none of late.
+    pace: Option<(Pace, u8)>,
+}
+
+#[derive(Clone, Copy)]
+enum Pace {
+    Steady(f64),
+    /// It jumped, or did something else that the manual gives no pace for.
+    Unknown,
 }
 
 /// A shape that takes part.
@@ -56,7 +65,7 @@ fn flatten(transform: GlobalTransform) -> DAffine2 {
     DAffine2::from_cols(affine.x_axis.xy(), affine.y_axis.xy(), affine.translation.xy())
 }
 
-pub fn read(world: &mut World, by_global_transform: bool) -> Nodes {
+pub fn read(world: &mut World, by_global_transform: bool, before: &Nodes) -> Nodes {
     let mut nodes = Nodes::default();
     for entity in subjects(world) {
         let lineage: Vec<_> = lineage(world, entity).collect();
@@ -73,7 +82,7 @@ pub fn read(world: &mut World, by_global_transform: bool) -> Nodes {
             };
         }
         let any = |has: fn(EntityRef) -> bool| lineage.iter().any(|&it| has(world.entity(it)));
-        let node = Node {
+        let mut node = Node {
             local: *world.get(entity).unwrap(),
             global,
             is_stranded: by_global_transform
@@ -82,7 +91,9 @@ pub fn read(world: &mut World, by_global_transform: bool) -> Nodes {
             is_just_enabled: any(|it| it.contains::<JustEnabled>()),
             part: part(world, &lineage).filter(|_| global.is_finite()),
             lineage,
+            pace: None,
         };
+        node.pace = before.get(&entity).and_then(|before| node.pace_after(before));
         nodes.insert(entity, node);
     }
     nodes.keys().for_each(|&entity| _ = world.entity_mut(entity).remove::<JustEnabled>());
@@ -108,6 +119,28 @@ fn part(world: &World, lineage: &[Entity]) -> Option<Part> {
     let has_shape = part.rect.is_some() || !part.geometry().is_empty();
     let is_on = lineage.iter().all(|&it| world.get::<HitDisabled>(it).is_none());
     (has_shape && is_on && !has(|entity| entity.contains::<Disabled>())).then_some(part)
+}
+
+impl Node {
+    fn pace_after(&self, before: &Self) -> Option<(Pace, u8)> {
+        let (part, last) = (self.part.as_ref()?, before.part.as_ref()?);
+        let is_plain = self.lineage == before.lineage
+            && !(self.is_stranded || before.is_stranded || self.is_just_enabled)
+            && (part.rect, part.space, part.is_swept) == (last.rect, last.space, last.is_swept)
+            && part.geometry() == last.geometry();
+        if is_plain && self.global == before.global {
+            return before.pace.map(|(pace, age)| (pace, age + 1)).filter(|it| it.1 < 8);
+        }
+        let ([center, size], turn) =
+            (part.bounds(self.global), before.global * self.global.inverse());
+        let stride = turn.transform_point2(center).distance(center);
+        let is_steady = is_plain && is_turn(turn.matrix2) && stride < 0.99 * size.max_element();
+        Some((if is_steady { Pace::Steady(stride) } else { Pace::Unknown }, 0))
+    }
+}
+
+fn is_turn(matrix: DMat2) -> bool {
+    (matrix * matrix.transpose()).abs_diff_eq(DMat2::IDENTITY, 1e-4) && matrix.determinant() > 0.0
 }
 
 impl Part {
@@ -222,7 +255,6 @@ impl History<'_> {
         }
 
         let turn = now.global.matrix2 * before.matrix2.inverse();
-        let is_rigid = (turn * turn.transpose()).abs_diff_eq(DMat2::IDENTITY, 1e-4);
         let is_plainly_swept = part.is_swept && last_part.is_swept && carrier.is_none();
         let DMat2 { x_axis, y_axis } = now.global.matrix2 * before.matrix2.transpose();
         let nearest_turn = DVec2::new(x_axis.x + y_axis.y, x_axis.y - y_axis.x);
@@ -232,8 +264,14 @@ impl History<'_> {
         let way = Way { pivot, shift: pivot - (before.translation + arm), angle };
 
         let [center, size] = part.bounds(now.global);
-        let jump = way.back_to(0.0).transform_point2(center).distance(center) / size.max_element();
-        if !(is_rigid && turn.determinant() > 0.0 || is_plainly_swept)
+        let longest = match self.before[&entity].pace {
+            Some((Pace::Steady(stride), _)) => size.max_element().max(4.0 * stride),
+            _ => size.max_element(),
+        };
+        let jump = way.back_to(0.0).transform_point2(center).distance(center) / longest;
+        let lacks_pace = matches!(self.before[&entity].pace, Some((Pace::Unknown, _)));
+        if !(is_turn(turn) || is_plainly_swept)
+            || lacks_pace && jump > 1.0 && !part.is_swept
             || (jump - 1.0).abs() < 1e-3
             || PI - angle.abs() < 1e-3
         {

@@ -57,8 +57,7 @@ impl<'a> PlacedCells<'a> {
     /// Whether all cells near something are empty.
     #[inline]
     pub fn is_clear_of(&self, convex: &Convex) -> bool {
-        let cells = &self.lattice.cells;
-        cells.is_clear(self.area_under(convex).within(cells.bounds()))
+        self.is_blank(self.area_under(convex))
     }
 
     /// The node for all sides that something may come within `margin` of as it goes straight
@@ -82,13 +81,18 @@ impl<'a> PlacedCells<'a> {
     }
 
     #[inline]
+    fn is_blank(&self, area: Area) -> bool {
+        let cells = &self.lattice.cells;
+        match area.size().max_element() {
+            ..=WINDOW => cells.window(area) == Some(0),
+            _ => cells.is_clear(area.within(cells.bounds())),
+        }
+    }
+
+    #[inline]
     pub fn test_piece(&self, piece: &Piece) -> Verdict {
-        let (cells, under) = (&self.lattice.cells, self.area_under(&piece.convex));
-        let is_clear = match under.size().max_element() {
-            ..=WINDOW => cells.window(under) == Some(0),
-            _ => cells.is_clear(under.within(cells.bounds())),
-        };
-        if is_clear {
+        let under = self.area_under(&piece.convex);
+        if self.is_blank(under) {
             Verdict::Miss
         } else if piece.convex.spine(2.0 * self.tolerance).is_some() {
             // Something this thin can lie right between two cells.

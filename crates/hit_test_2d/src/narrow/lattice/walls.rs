@@ -3,15 +3,14 @@
 //! The cells along the move are taken as blocks and polygons, and not by their exposed sides. What a
 //! one-way cell buries is still a wall to a mover within that cell.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, Vec2};
 
 use super::PlacedCells;
 use super::blocks::blocks;
+use crate::Part;
 use crate::geometry::lattice::{Area, WINDOW};
 use crate::narrow::approach::{Approach, Blocked};
-use crate::narrow::common_point::common_point;
 use crate::narrow::convex::{Convex, Separation};
-use crate::narrow::separation::separation;
 
 /// Something convex within some cells.
 struct Obstacle {
@@ -26,65 +25,82 @@ type First = Option<(Obstacle, (f64, Separation))>;
 
 impl PlacedCells<'_> {
     /// Where a piece's move is first blocked, if before a time.
-    pub fn block(&self, body: &Convex, approach: &Approach, before: f64) -> Option<Blocked> {
+    pub fn block(
+        &self,
+        body: &Convex,
+        approach: &Approach,
+        before: f64,
+    ) -> Option<(Blocked, Part)> {
         let mut first = None;
         self.search(self.area_along(body, approach), body, approach, before, &mut first);
-        let (obstacle, met) = first?;
-        let mut blocked = approach.blocked(&obstacle.convex, body, met);
-        let cell = self.cell_at(blocked.point).clamp(obstacle.cells.min, obstacle.cells.max - 1);
-        blocked.part = self.lattice.part(cell);
-        blocked.is_one_way |= obstacle.is_one_way;
+        first.map(|(obstacle, met)| self.blocked_by(&obstacle, body, approach, met))
+    }
+
+    /// Takes each cell of a grid by itself. A mask's pixels are passed over.
+    pub fn for_each_blocking_cell(
+        &self,
+        body: &Convex,
+        approach: &Approach,
+        visit: &mut impl FnMut(Blocked, Part),
+    ) {
         if self.lattice.is_mask {
-            let smooth = self.smooth_normal(cell, blocked.normal);
-            let smooth = smooth.filter(|it| it.dot(blocked.normal) < 1.0 - 1e-9);
-            (blocked.normal, blocked.is_rough) =
-                (smooth.unwrap_or(blocked.normal), smooth.is_some());
-            blocked.grain = self.to_world.x_axis.length().max(self.to_world.y_axis.length());
+            return;
         }
-        Some(blocked)
+        let edges = self.lattice.cells.edges_in(self.area_along(body, approach));
+        for cell in edges.cells() {
+            self.for_each_obstacle(Area::square(cell, 1), |obstacle| {
+                if let Some(met) = self.meets(&obstacle, body, approach) {
+                    let (blocked, part) = self.blocked_by(&obstacle, body, approach, met);
+                    visit(blocked, part);
+                }
+            });
+        }
     }
 
     pub fn is_clear_along(&self, body: &Convex, approach: &Approach) -> bool {
         self.lattice.cells.is_clear(self.area_along(body, approach))
     }
 
-    pub fn has_one_way_cell_near(&self, body: &Convex) -> bool {
-        let (cells, mut any) = (&self.lattice.cells, false);
-        cells.for_each_polygon(self.area_under(body), |_, cell| any |= cell.is_one_way());
-        any
+    #[inline]
+    fn meets(
+        &self,
+        obstacle: &Obstacle,
+        body: &Convex,
+        approach: &Approach,
+    ) -> Option<(f64, Separation)> {
+        let up = || self.normal_in_world(DVec2::Y).normalize();
+        let one_way = approach.one_way.or_else(|| obstacle.is_one_way.then(up));
+        approach.meets(&obstacle.convex, body, one_way, || obstacle.face)
     }
 
-    /// The deepest overlap with a cell that is not one-way.
-    pub fn deepest_solid(&self, body: &Convex) -> Option<Blocked> {
-        let (area, mut deepest) =
-            (self.area_under(body).within(self.lattice.cells.bounds()), None::<Blocked>);
-        let corners = Area { min: IVec2::ZERO, max: (area.size() + WINDOW - 1) / WINDOW }.cells();
-        for window in corners.map(|it| Area::square(area.min + it * WINDOW, WINDOW).within(area)) {
-            self.for_each_obstacle(window, |Obstacle { convex, cells, face, is_one_way }| {
-                let own = separation(&convex, body);
-                let push = face.map_or(own, |face| Separation::along(face, &convex, body));
-                if !is_one_way
-                    && own.depth > self.tolerance
-                    && deepest.is_none_or(|it| -it.time < push.depth)
-                {
-                    let point = common_point(&convex, body, own);
-                    let cell = self.cell_at(point).clamp(cells.min, cells.max - 1);
-                    deepest = Some(Blocked::overlapping(push, point, self.lattice.part(cell)));
-                }
-            });
+    fn blocked_by(
+        &self,
+        obstacle: &Obstacle,
+        body: &Convex,
+        approach: &Approach,
+        met: (f64, Separation),
+    ) -> (Blocked, Part) {
+        let mut blocked = approach.blocked(&obstacle.convex, body, met);
+        let cell = self.cell_at(blocked.point).clamp(obstacle.cells.min, obstacle.cells.max - 1);
+        blocked.is_one_way |= obstacle.is_one_way;
+        if self.lattice.is_mask {
+            let smooth = self.smooth_normal(cell, blocked.normal);
+            blocked.smooth = smooth.filter(|it| it.dot(blocked.normal) < 1.0 - 1e-9);
+            blocked.grain = self.to_world.x_axis.length().max(self.to_world.y_axis.length());
         }
-        deepest
+        (blocked, self.lattice.part(cell))
     }
 
     #[inline]
     fn area_along(&self, body: &Convex, approach: &Approach) -> Area {
-        let [min, max] = body.moved(approach.start).bounds_in(&self.to_cells);
-        let way = self.to_cells.matrix2 * approach.motion;
+        let [min, max] = approach.place(body, 0.0).bounds_in(&self.to_cells);
+        let [end_min, end_max] = match approach.warp {
+            Some(_) => approach.place(body, 1.0).bounds_in(&self.to_cells),
+            None => [min, max].map(|it| it + self.to_cells.matrix2 * approach.motion),
+        };
         // A thin piece is thickened, and what is only touched cannot block any other.
-        let margin =
-            self.margin * if body.spine(2.0 * approach.depth).is_some() { 2.0 } else { -0.5 };
-        let area =
-            Area::under(min + way.min(DVec2::ZERO) - margin, max + way.max(DVec2::ZERO) + margin);
+        let margin = self.margin * if approach.is_thin(body) { 2.0 } else { -0.5 };
+        let area = Area::under(min.min(end_min) - margin, max.max(end_max) + margin);
         area.within(self.lattice.cells.bounds())
     }
 
@@ -102,10 +118,8 @@ impl PlacedCells<'_> {
             return;
         }
         let Some(halves) = area.halves().filter(|_| area.size().max_element() > WINDOW) else {
-            let up = || self.normal_in_world(DVec2::Y).normalize();
             return self.for_each_obstacle(area, |obstacle| {
-                let one_way = approach.one_way.or_else(|| obstacle.is_one_way.then(up));
-                let met = approach.meets(&obstacle.convex, body, one_way, || obstacle.face);
+                let met = self.meets(&obstacle, body, approach);
                 if let Some(met) = met.filter(|&(time, _)| time < limit(first)) {
                     *first = Some((obstacle, met));
                 }

@@ -68,6 +68,12 @@ impl<'t, 'a> Outline<'t, 'a> {
         lattice.cells.holding(self.local(point)).map(|cell| lattice.part(cell))
     }
 
+    /// Like [`Self::encloses`], but not in a one-way cell.
+    pub fn is_solid_at(&self, point: DVec2) -> bool {
+        let Some(Lattice { cells, .. }) = self.lattice else { return self.encloses(point) };
+        cells.holding(self.local(point)).is_some_and(|at| !cells.cell(at).is_one_way())
+    }
+
     fn local(&self, point: DVec2) -> DVec2 {
         self.frame.transform.inverse().transform_point2(point)
     }
