@@ -15,7 +15,7 @@ use crate::{
         motion::{Angle, Motion, move_pieces},
         sprites::{Atlas, animate},
         stretch::mirror_pieces,
-        walkers::{Walker, choose_wishes},
+        walkers::{Walker, choose_wishes, respawn_movers},
     },
 };
 
@@ -71,6 +71,7 @@ impl Simulation {
 
         match twist {
             Twist::Walkers => app.add_systems(First, choose_wishes),
+            Twist::Respawning => app.add_systems(Update, respawn_movers),
             Twist::Mirrored => app.add_systems(Update, (move_pieces, mirror_pieces).chain()),
             Twist::Churn(arena) => {
                 let churn =

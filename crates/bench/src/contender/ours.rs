@@ -11,7 +11,7 @@ use crate::{
         Piece, Role, Shape, Twist,
         lattices::{CELL, is_solid},
         sprites,
-        walkers::move_by_wish,
+        walkers::{SpawnPoint, move_by_wish},
     },
 };
 
@@ -61,6 +61,9 @@ impl Contender for Ours {
                 let mask = super::shared(entity, &piece.shape, mask);
                 entity.insert(mask)
             }
+            &Shape::Level { side } if twist == Twist::Respawning => {
+                entity.insert(HitMask::from_fn(UVec2::splat(side), |_| true))
+            }
             &Shape::Level { side } => {
                 let cell = |at: UVec2| is_solid(at.as_ivec2() - side as i32 / 2);
                 entity.insert(HitGrid::from_fn(UVec2::splat(side), Vec2::splat(CELL), cell))
@@ -69,7 +72,9 @@ impl Contender for Ours {
         if let Some(space) = piece.space {
             entity.insert(HitSpace(space));
         }
-        if piece.role == Role::Walker {
+        if piece.role == Role::Walker && twist == Twist::Respawning {
+            entity.insert((HitMover::default(), HitLayers::default(), SpawnPoint(piece.position)));
+        } else if piece.role == Role::Walker {
             entity.insert(HitMover::new(Role::TILES).with_up(Dir2::Y));
         }
         if piece.is_swept || twist == Twist::Swept && piece.moves() {

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::lattices::pictures;
 use super::motion::Motion;
 use super::standard::{PILE, STILL, SWARM_SPACING, swarm, swarm_in};
-use super::{Piece, Recipe, Scene, Shape, Twist, centered_square};
+use super::{Piece, Recipe, Role, Scene, Shape, Twist, centered_square};
 
 pub struct Cliff {
     pub recipe: Recipe,
@@ -64,6 +64,26 @@ pub const ALL: &[Cliff] = &[
         neighbour: |size, _| apart(Shape::rectangle(32.0, 32.0), size),
     },
     Cliff {
+        recipe: Recipe {
+            name: "throng",
+            summary: "Movers that are walls to each other, all put on one spot in each frame",
+            build: |size, _| respawning(apart(ball(), size), |_| Vec2::ZERO),
+        },
+        size: 1000,
+        against: "apart",
+        neighbour: |size, _| respawning(apart(ball(), size), |at| at),
+    },
+    Cliff {
+        recipe: Recipe {
+            name: "buried",
+            summary: "Movers that are put 500 pixels deep in a mask in each frame",
+            build: |size, _| in_a_mask(500.0, size),
+        },
+        size: 10,
+        against: "1 deep",
+        neighbour: |size, _| in_a_mask(1.0, size),
+    },
+    Cliff {
         recipe: PILE,
         size: 100_000,
         against: "opted out",
@@ -97,6 +117,22 @@ fn shots(direction: Vec2, size: usize, rng: &mut Rng) -> Scene {
 fn convoy(speed: f32, size: usize, rng: &mut Rng) -> Scene {
     let swarm = swarm_in(centered_square(SWARM_SPACING, size), size, rng);
     swarm.pieces.into_iter().map(|piece| shuttle(piece, Vec2::splat(speed))).collect()
+}
+
+fn ball() -> Shape {
+    Shape::Circles { centers: [Vec2::ZERO].into(), radius: 6.0 }
+}
+
+fn respawning(scene: Scene, place: impl Fn(Vec2) -> Vec2) -> Scene {
+    let mover = |it: Piece| Piece { position: place(it.position), ..it }.with_role(Role::Walker);
+    scene.pieces.into_iter().map(mover).collect::<Scene>().with(Twist::Respawning)
+}
+
+fn in_a_mask(depth: f32, size: usize) -> Scene {
+    let place = |index: usize| Piece::at(vec2(16.0 * (index % 10) as f32, 606.0 - depth), ball());
+    let mut scene = respawning((0..size).map(place).collect(), |at| at);
+    scene.pieces.push(Piece::at(Vec2::ZERO, Shape::Level { side: 1200 }));
+    scene
 }
 
 fn apart(shape: Shape, size: usize) -> Scene {

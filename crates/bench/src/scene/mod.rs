@@ -66,6 +66,9 @@ pub enum Twist {
     FittedPoints,
     /// Walkers are kept out of the tiles. No events are asked for.
     Walkers,
+    /// Walkers are walls to each other, and are all put back where they were spawned in each frame.
+    /// A level is a solid mask.
+    Respawning,
     /// Each piece rides on a parent that has its motion and no shape.
     Carried,
     /// We write no `Collision` for each pair in each step.

@@ -1,6 +1,7 @@
 //! Characters in a level of rooms. They do not hit each other.
 
 use bevy::prelude::*;
+use bevy_hit_test::HitMover;
 use fastrand::Rng;
 
 use super::lattices::{CELL, is_solid, solid_cells};
@@ -44,6 +45,16 @@ pub fn choose_wishes(mut walkers: Query<&mut Walker>) {
 pub fn move_by_wish(mut walkers: Query<(&Walker, &mut Transform)>) {
     for (walker, mut transform) in &mut walkers {
         transform.translation += walker.wish.extend(0.0);
+    }
+}
+
+#[derive(Component)]
+pub struct SpawnPoint(pub Vec2);
+
+pub fn respawn_movers(mut movers: Query<(&SpawnPoint, &mut HitMover, &mut Transform)>) {
+    for (&SpawnPoint(at), mut mover, mut transform) in &mut movers {
+        transform.translation = at.extend(0.0);
+        mover.teleport();
     }
 }
 
