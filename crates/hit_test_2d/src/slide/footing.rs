@@ -110,6 +110,7 @@ impl Solver<'_, '_> {
     }
 
     /// The floor that it would come down on within a distance, or else what it would meet instead.
+    #[expect(clippy::result_large_err, reason = "both outcomes are common, and as large")]
     pub fn look_down(
         &self,
         up: DVec2,

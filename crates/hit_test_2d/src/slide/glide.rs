@@ -25,6 +25,7 @@ const HEAD_ON: f64 = 0.95;
 pub(super) const CLEARING: f64 = 4.0;
 
 /// How a glide ended.
+#[expect(clippy::large_enum_variant, reason = "a box would allocate at each landing")]
 pub(super) enum Glided {
     /// It has time left, and a floor to go on along.
     Landed(Hit),

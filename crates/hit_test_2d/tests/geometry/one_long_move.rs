@@ -148,7 +148,12 @@ fn among_shapes_of_every_kind() {
 
 #[test]
 #[ignore = "it takes minutes"]
-fn in_many_more_worlds() {
+fn on_much_more_ground() {
     on_the_ground(300..10_000);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn among_many_more_shapes() {
     among_clutter(300..10_000);
 }
