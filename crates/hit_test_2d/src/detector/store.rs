@@ -136,7 +136,7 @@ impl Store {
         Ok(())
     }
 
-    pub fn slide(
+    pub fn place_again(
         &mut self,
         id: u32,
         placement: &Placement,

@@ -1,6 +1,6 @@
 //! The detector's shapes as movers and their walls.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 use glam::{Affine2, Vec2};
 
@@ -70,7 +70,7 @@ impl Detector {
         route: Route,
         walls: u32,
     ) -> Result<(), Invalid> {
-        self.store.slide(id, placement, route, walls)
+        self.store.place_again(id, placement, route, walls)
     }
 
     /// Whether a shape was described as swept.
@@ -109,11 +109,12 @@ impl Detector {
     /// The same for movers that may be walls to each other. They take turns in this order, except
     /// that each goes after those that it stands on.
     pub fn slide_together(&self, sliders: &[Slider], one_way: impl OneWays) -> Vec<Slide> {
-        let ids = sliders.iter().flat_map(|it| it.shapes);
-        let mut owners = vec![None; ids.max().map_or(0, |&id| id as usize + 1)];
-        for (index, slider) in (0..).zip(sliders) {
-            slider.shapes.iter().for_each(|&id| owners[id as usize] = Some(index));
-        }
+        let owned = sliders
+            .iter()
+            .zip(0..)
+            .flat_map(|(it, index)| it.shapes.iter().map(move |&id| (id, index)));
+        let mut owners: Vec<_> = owned.collect();
+        owners.sort_unstable();
         let scenery = Together { detector: self, sliders, owners, one_way };
         let parts: Vec<_> = sliders.iter().map(|it| self.parts(it)).collect();
         let member = |(index, slider): (usize, &Slider)| {
@@ -213,8 +214,8 @@ impl<'a> Space<'a> {
 struct Together<'a, F> {
     detector: &'a Detector,
     sliders: &'a [Slider<'a>],
-    /// By id.
-    owners: Vec<Option<u32>>,
+    /// The movers' shapes in order, each with its mover.
+    owners: Vec<(u32, usize)>,
     one_way: F,
 }
 
@@ -225,7 +226,7 @@ impl<'a, F: OneWays> Scenery<'a> for Together<'a, F> {
 
     #[inline]
     fn owner(&self, id: u32) -> Option<usize> {
-        self.owners.get(id as usize)?.map(|it| it as usize)
+        self.owners.binary_search_by_key(&id, |it| it.0).ok().map(|at| self.owners[at].1)
     }
 
     fn walls(&self, member: usize, region: Bounds, visit: &mut dyn FnMut(Obstacle<'a>)) {

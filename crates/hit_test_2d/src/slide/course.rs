@@ -80,10 +80,14 @@ pub(super) fn map_between_boxes(from: DAffine2, to: DAffine2) -> (DAffine2, bool
     (map_between(from, DAffine2 { matrix2, ..to }), matrix2 == other)
 }
 
+pub(super) fn has_area(axes: DMat2) -> bool {
+    // Axes that have been squashed onto a line are left this far apart by rounding.
+    axes.determinant().abs() > 1e-5 * axes.x_axis.dot(axes.y_axis).abs()
+}
+
 /// A line or a point gets the axes that it lacks, so that it can still be followed.
 fn with_area(axes @ DMat2 { x_axis: x, y_axis: y }: DMat2) -> DMat2 {
-    // Axes that have been squashed onto a line are left this far apart by rounding.
-    if axes.determinant().abs() > 1e-5 * x.dot(y).abs() {
+    if has_area(axes) {
         return axes;
     }
     let line = x + y * x.dot(y).signum();

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use glam::DVec2;
 
-use super::solver::{HOP, Hit, REACH, Solver};
+use super::hit::{HOP, Hit};
+use super::solver::{REACH, Solver};
 use super::walls::Obstacle;
 use super::{Surface, Touch};
 use crate::detector::Rank;

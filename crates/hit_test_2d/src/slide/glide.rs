@@ -9,8 +9,9 @@ use alloc::vec::Vec;
 use glam::DVec2;
 
 use super::Surface;
-use super::solver::{Hit, REACH, Solver};
-use crate::narrow::Wanted;
+use super::hit::Hit;
+use super::solver::{REACH, Solver};
+use crate::narrow::{Blocked, Wanted};
 
 /// A hop along a mask needs this many pixels of room ahead. With less, it is in a corner.
 const HOPPING_ROOM: f64 = 3.0;
@@ -44,11 +45,11 @@ impl Solver<'_, '_> {
         // What it has just left is likely in the way again, and a short cast finds that sooner.
         let mut reach = f64::INFINITY;
         while way != DVec2::ZERO && self.begin_leg() {
-            let length = guide.as_ref().map_or(reach, |it| self.stride(it, way).into_iter().sum());
-            let time = (length / way.length()).min(self.time_left);
+            let (length, pace) = guide.as_ref().map_or((reach, way), |it| self.leg(it, way, wish));
+            let time = (length / pace.length()).min(self.time_left);
             let (share, hit) = match &guide {
-                Some(guide) if guide.roughness > 0.0 => self.hop_along(guide, way * time),
-                _ => self.advance(way * time),
+                Some(guide) if guide.roughness > 0.0 => self.hop_along(guide, pace * time, wish),
+                _ => self.advance(pace * time),
             };
             reach = guide.as_ref().map_or(f64::INFINITY, |it| self.mover.size.max(8.0 * it.gap));
             if share > 0.0 {
@@ -87,6 +88,26 @@ impl Solver<'_, '_> {
         end
     }
 
+    /// How long the next leg along a surface is, and how far its pace would take it in a whole step.
+    fn leg(&self, guide: &Hit, way: DVec2, wish: DVec2) -> (f64, DVec2) {
+        let Blocked { radius, grain, .. } = guide.blocked;
+        let [straight, more] = self.stride(guide, way, grain);
+        // It creeps along what it meets head on, and need not creep past the sliver at the end of that.
+        let creeps = guide.blocked.normal.dot(wish) < -HEAD_ON * wish.length();
+        if creeps && straight > REACH * guide.gap {
+            return ((straight - self.mover.lip).max(0.5 * straight), way);
+        }
+        if straight > guide.gap || radius <= more || guide.roughness > 0.0 {
+            return (straight + more, way);
+        }
+        // Around a curve it gathers pace, so it takes that of the leg's middle.
+        let (ahead, pace) = way.normalize_and_length();
+        let length = more.min(pace * self.time_left);
+        let normal = (guide.normal + ahead * 0.5 * length / radius).normalize();
+        let midway = self.along(&Hit { normal, ..*guide }, wish).dot(ahead);
+        (more, ahead * midway.clamp(pace, 2.0 * pace))
+    }
+
     /// On a mask there are two: the smooth surface, and the pixel's own side for where it cannot hop.
     fn add_planes(&self, planes: &mut Vec<(Hit, Option<DVec2>)>, hit: Hit, wish: DVec2) {
         let exact = Hit { normal: hit.blocked.normal, roughness: 0.0, ..hit };
@@ -106,17 +127,19 @@ impl Solver<'_, '_> {
     /// What is left of a wish along a surface.
     fn along(&self, hit: &Hit, wish: DVec2) -> DVec2 {
         let normal = hit.normal;
-        let along = |wish: DVec2| wish - normal * wish.dot(normal).min(0.0);
-        let Some(up) = self.mover.up else { return along(wish) };
-        let (rise, across) = (up * wish.dot(up), wish.reject_from_normalized(up));
+        let along = wish - normal * wish.dot(normal).min(0.0);
+        let Some(up) = self.mover.up else { return along };
+        let across = wish.reject_from_normalized(up);
         if self.surface(hit) == Surface::Floor {
             // Falling is lost, so nothing creeps, and it keeps its pace across.
             across + up * (-across.dot(normal) / up.dot(normal)).max(wish.dot(up))
-        } else if along(wish).dot(up) > wish.dot(up).max(0.0) {
-            // What is too steep is not climbed by pushing.
-            along(rise)
+        } else if normal.dot(up) > 1e-9 && wish.dot(normal) < 0.0 {
+            // Pushing neither climbs what is too steep, nor slows the slide down that.
+            let (uphill, rise) = (up.reject_from_normalized(normal).normalize(), wish.dot(up));
+            let most = if rise > 0.0 { rise / uphill.dot(up) } else { rise * uphill.dot(up) };
+            uphill * wish.dot(uphill).min(most)
         } else {
-            along(wish)
+            along
         }
     }
 
@@ -154,7 +177,7 @@ impl Solver<'_, '_> {
     }
 
     /// Goes along a surface that it cannot slide on: off it, ahead, and back onto it.
-    fn hop_along(&mut self, guide: &Hit, motion: DVec2) -> (f64, Option<Hit>) {
+    fn hop_along(&mut self, guide: &Hit, motion: DVec2, wish: DVec2) -> (f64, Option<Hit>) {
         let (start, lift) = (self.now.offset, guide.normal * guide.roughness);
         let (risen, _) = self.advance(lift);
         let room = HOPPING_ROOM * guide.blocked.grain;
@@ -168,6 +191,12 @@ impl Solver<'_, '_> {
         let share = (free / motion.length()).min(1.0);
         self.now.offset += motion * share;
         self.advance(-lift * risen);
+        // What would send it back is the other side of a hollow.
+        let next = self.cast(wish.normalize() * guide.blocked.grain);
+        if next.is_some_and(|it| self.along(&it, wish).dot(motion) < 0.0) {
+            self.now.offset = start;
+            return (0.0, None);
+        }
         (share, ahead.filter(|_| share < 1.0))
     }
 }

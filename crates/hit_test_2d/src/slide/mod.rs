@@ -22,8 +22,10 @@ mod mover;
 mod walls;
 
 // One mover's step.
+mod casts;
 mod footing;
 mod glide;
+mod hit;
 mod ledges;
 mod outcome;
 mod solver;

@@ -3,7 +3,7 @@
 use glam::{DAffine2, DVec2, Vec2};
 
 use super::Step;
-use super::course::{Course, corners, frame_of, map_between, map_between_boxes};
+use super::course::{Course, corners, frame_of, has_area, map_between, map_between_boxes};
 use super::outcome::Past;
 use super::walls::Obstacle;
 use crate::narrow::{Body, Placed};
@@ -38,6 +38,8 @@ pub(crate) struct Mover<'a> {
     /// wall the mover is on.
     pub(super) anchor: DVec2,
     pub(super) size: f64,
+    /// Its thickness, but no less than a tenth of its size.
+    pub(super) girth: f64,
     pub(super) gap: f64,
     pub(super) lip: f64,
     pub(super) step_height: f64,
@@ -79,6 +81,7 @@ impl<'a> Mover<'a> {
         let step_height =
             if step.step_height.is_finite() { step.step_height.max(0.0) } else { 0.0 };
         let (cover, size) = (cover_of(parts), f64::from(bounds.size().max_element().max(0.0)));
+        let girth = thickness.max(0.1 * size);
         let distance = |anchor: &DVec2| anchor.distance_squared(cover.center.into()).to_bits();
         Self {
             parts,
@@ -95,12 +98,17 @@ impl<'a> Mover<'a> {
                 _ => parts.iter().map(Body::anchor).min_by_key(distance).unwrap_or_default(),
             },
             size,
-            gap: GAP * thickness.max(0.1 * size),
+            girth,
+            gap: GAP * girth,
             lip: LIP * width.max(0.0),
             step_height: step_height.into(),
             own_tolerance: parts.iter().map(|it| it.placed.obb.tolerance).fold(0.0, f32::max),
             fingerprint: parts.iter().fold(0, |all, it| all.wrapping_add(it.placed.fingerprint())),
         }
+    }
+
+    pub(super) fn is_convex(&self) -> bool {
+        matches!(self.parts, [part] if part.is_convex())
     }
 
     pub(super) fn tolerance(&self, wall: &Placed) -> f64 {
@@ -160,7 +168,9 @@ impl<'a> Mover<'a> {
             return unchanged;
         }
         let (back, is_in_order) = map_between_boxes(now, before);
-        let is_same = is_same_shape && is_in_order && self.parts.len() == 1;
+        // No stretch leads from a line to an area, so that is a new shape.
+        let has_unfolded = has_area(now.matrix2) && !has_area(before.matrix2);
+        let is_same = is_same_shape && is_in_order && !has_unfolded && self.parts.len() == 1;
         Change {
             course: (!stays).then(|| Course::new(back, self.anchor)),
             former_anchor: (!is_same).then(|| carry.transform_point2(past.anchor.into())),

@@ -1,24 +1,18 @@
-//! One mover's step: its stages, and the casts that they share.
+//! One mover's step: how far it has got, and how its time is spent.
 
-use glam::{DAffine2, DMat2, DVec2};
+use glam::DVec2;
 
+use super::Slide;
 use super::footing::Tread;
+use super::hit::Hit;
 use super::mover::Mover;
 use super::outcome::{Past, Waypoint};
-use super::walls::{Obstacle, Search, Walls};
-use super::{Slide, Surface, Touch};
+use super::walls::{Search, Walls};
 use crate::detector::Rank;
-use crate::narrow::{Approach, Blocked, Body, Ledges, Wanted};
-use crate::{Bounds, Part};
-
-/// How deep a mover may get, as a share of the tolerance. The rest is left for rounding its place.
-pub(super) const LEEWAY: f64 = 0.5;
+use crate::narrow::Blocked;
 
 /// A wall within this many gaps is right beside it.
 pub(super) const REACH: f64 = 3.0;
-
-/// How many pixels a mover rises off a mask to get over its stair steps.
-pub(super) const HOP: f64 = 2.5;
 
 /// Bounds the time of any move. The last few legs are made as long as it takes.
 const MOST_LEGS: u32 = 512;
@@ -26,20 +20,6 @@ const LONG_LEGS: u32 = 64;
 
 /// One that is crushed to less than this share of its size cannot move, or it would get through any crack.
 const LEAST_MOVING_SCALE: f64 = 0.5;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Hit {
-    pub wall: u32,
-    pub part: Part,
-    pub blocked: Blocked,
-    /// That of the surface as the mover takes it: smoothed on a mask, and the top at a step's edge.
-    pub normal: DVec2,
-    /// How far it must rise off that surface to go along it. On most, 0.
-    pub roughness: f64,
-    /// The gap that is kept from this wall, and how deep the mover may get.
-    pub gap: f64,
-    pub leeway: f64,
-}
 
 /// How far a mover's step has got.
 #[derive(Clone, Debug)]
@@ -185,15 +165,15 @@ impl<'s, 'a> Solver<'s, 'a> {
     }
 
     /// How far it goes along a surface before it looks again: as far as that is known to be straight,
-    /// and then a little more. `way` is that of the whole step.
-    pub fn stride(&self, guide: &Hit, way: DVec2) -> [f64; 2] {
-        let Blocked { normal, run, radius, grain, .. } = guide.blocked;
+    /// and then a little more. On a mask that is one `hop`. `way` is that of the whole step.
+    pub fn stride(&self, guide: &Hit, way: DVec2, hop: f64) -> [f64; 2] {
+        let Blocked { normal, run, radius, .. } = guide.blocked;
         let (at, size) = (self.now.offset.dot(normal.perp()), self.mover.size);
         // Met head on, a curve turns the move aside ever faster.
         let slant = way.length() / self.mover.wish.length().max(way.length());
-        let curve = (radius * (slant / 8.0).max(1.0 / 256.0)).min(size / 4.0);
+        let curve = (radius * (slant / 8.0).max(1.0 / 256.0)).min(self.mover.girth / 6.0);
         let [straight, more] = match way.dot(normal.perp()) > 0.0 {
-            _ if guide.roughness > 0.0 => [0.0, curve.max(4.0 * grain).max(size / 32.0)],
+            _ if guide.roughness > 0.0 => [0.0, hop.max(size / 32.0)],
             true => [run[1] - at, curve],
             false => [at - run[0], curve],
         };
@@ -204,205 +184,10 @@ impl<'s, 'a> Solver<'s, 'a> {
         [straight.max(0.0), more.max(2.0 * guide.gap).max(hurry)]
     }
 
-    /// Around the mover on a move.
-    pub fn swept_bounds(&self, start: DVec2, motion: DVec2) -> Bounds {
-        let [from, to] = [start, start + motion].map(|it| self.mover.bounds.moved(it.as_vec2()));
-        from.union(to)
-    }
-
-    /// The same, with room for rounding.
-    pub fn region(&self, start: DVec2, motion: DVec2) -> Bounds {
-        self.swept_bounds(start, motion).grown(16.0 * self.mover.own_tolerance)
-    }
-
-    /// Goes as far as is free, and returns that share with what is in the way.
-    #[inline]
-    pub fn advance(&mut self, motion: DVec2) -> (f64, Option<Hit>) {
-        let hit = self.cast(motion);
-        // Creeping by less than the gap would never come to rest.
-        let worthwhile =
-            |it: &Hit| Some(it.blocked.free).filter(|free| free * motion.length() > 0.25 * it.gap);
-        let share = hit.as_ref().map_or(1.0, |it| worthwhile(it).unwrap_or(0.0));
-        self.now.offset += motion * share;
-        (share, hit)
-    }
-
-    /// The first wall that blocks a move.
-    #[inline]
-    pub fn cast(&self, motion: DVec2) -> Option<Hit> {
-        self.cast_from(self.now.offset, motion, Wanted::Facing(0.0))
-    }
-
-    pub fn cast_from(&self, start: DVec2, motion: DVec2, wanted: Wanted) -> Option<Hit> {
-        let (mut first, swept) = (None, self.swept_bounds(start, motion));
-        self.walls.for_each(self.region(start, motion), |wall| {
-            if self.mover.may_meet(wall, swept) {
-                self.keep_first(&mut first, self.cast_at(wall, start, motion, wanted));
-            }
-        });
-        first
-    }
-
-    #[inline]
-    pub fn keep_first(&self, first: &mut Option<Hit>, hit: Option<Hit>) {
-        let rank = |hit: &Hit| (hit.blocked.time, (self.rank)(hit.wall));
-        if hit.as_ref().is_some_and(|hit| first.as_ref().is_none_or(|it| rank(hit) < rank(it))) {
-            *first = hit;
-        }
-    }
-
-    pub fn cast_at(
-        &self,
-        wall: &Obstacle,
-        start: DVec2,
-        motion: DVec2,
-        wanted: Wanted,
-    ) -> Option<Hit> {
-        let (warp, cast_ray) =
-            (self.shrinking(), |from, way, most| self.ray_length(from, way, most));
-        self.meet(wall, |part| Approach {
-            warp: warp.as_ref(),
-            start,
-            motion,
-            ..self.approach(part, wall, wanted, &cast_ray)
-        })
-    }
-
-    /// The first meeting of any part with a wall.
-    #[inline]
-    pub fn meet<'w>(
-        &self,
-        wall: &Obstacle,
-        approach: impl Fn(&Body) -> Approach<'w>,
-    ) -> Option<Hit> {
-        let mut first = None::<Hit>;
-        for body in self.mover.parts {
-            let (approach, before) =
-                (approach(body), first.as_ref().map_or(f64::INFINITY, |it| it.blocked.time));
-            if let Some((blocked, part)) = body.approach(&wall.placed, &approach, before) {
-                first = Some(Hit::new(wall, part, blocked, &approach));
-            }
-        }
-        first
-    }
-
-    /// With no move yet.
-    #[inline]
-    pub fn approach<'w>(
-        &self,
-        part: &Body,
-        wall: &Obstacle,
-        wanted: Wanted,
-        cast_ray: &'w dyn Fn(DVec2, DVec2, f64) -> Option<f64>,
-    ) -> Approach<'w> {
-        let tolerance = f64::from(part.tolerance(&wall.placed));
-        let gap = self.mover.gap.max(tolerance);
-        let ledges = Ledges { lip: self.mover.lip + REACH * gap, cast_ray };
-        Approach {
-            warp: None,
-            start: DVec2::ZERO,
-            motion: DVec2::ZERO,
-            wanted,
-            depth: LEEWAY * tolerance,
-            gap,
-            one_way: wall.one_way,
-            ledges: (!self.drops_through(wall)).then_some(ledges),
-        }
-    }
-
-    #[inline]
-    pub fn shrinking(&self) -> Option<[DAffine2; 2]> {
-        (self.now.scale < 1.0).then(|| [scaling(self.mover.anchor, self.now.scale); 2])
-    }
-
-    /// The distance along a ray to the first wall, and its normal.
-    pub fn cast_ray(&self, origin: DVec2, direction: DVec2, length: f64) -> Option<(f64, DVec2)> {
-        let ends = [origin, origin + direction * length].map(|it| it.as_vec2());
-        let mut first = None::<((f64, Rank), DVec2)>;
-        self.walls.for_each(Bounds::of(ends).grown(16.0 * self.mover.own_tolerance), |wall| {
-            let hit = wall.placed.cast_ray(origin, direction, length);
-            let hit = hit.map(|it| ((it.distance, (self.rank)(wall.id)), it.normal));
-            first = hit.filter(|hit| first.is_none_or(|first| hit.0 < first.0)).or(first);
-        });
-        first.map(|((distance, _), normal)| (distance, normal))
-    }
-
-    pub fn ray_length(&self, origin: DVec2, direction: DVec2, length: f64) -> Option<f64> {
-        self.cast_ray(origin, direction, length).map(|it| it.0)
-    }
-
     /// The height of the mover's lowest point, for any way up.
     pub fn foot(&self, up: DVec2) -> f64 {
         let lowest = self.mover.parts.iter().map(|it| it.lowest(up)).fold(f64::INFINITY, f64::min);
         let anchor = self.mover.anchor.dot(up);
         anchor + (lowest - anchor) * self.now.scale + self.now.offset.dot(up)
     }
-
-    pub fn surface(&self, hit: &Hit) -> Surface {
-        self.surface_facing(hit.normal, hit.blocked.grain)
-    }
-
-    pub fn surface_facing(&self, normal: DVec2, grain: f64) -> Surface {
-        let flatness = self.mover.flatness;
-        // The slope of a mask is told from a few pixels, and is off by up to two degrees.
-        let blur = if grain > 0.0 { 0.04 * libm::sqrt(1.0 - flatness * flatness) } else { 0.0 };
-        let least = (flatness - blur).max(0.5 * flatness);
-        match self.mover.up.map(|up| up.dot(normal)) {
-            Some(rise) if rise >= least => Surface::Floor,
-            Some(rise) if rise <= -least => Surface::Ceiling,
-            _ => Surface::Wall,
-        }
-    }
-
-    pub fn touch(&self, hit: &Hit) -> Touch {
-        Touch {
-            wall: hit.wall,
-            part: hit.part,
-            point: hit.blocked.point.as_vec2(),
-            normal: hit.normal.as_vec2(),
-            surface: self.surface(hit),
-            is_one_way: hit.blocked.is_one_way,
-        }
-    }
-
-    /// Lists a hit, in place of an earlier one of the same surface.
-    pub fn note(&mut self, hit: &Hit) -> Touch {
-        let touch = self.touch(hit);
-        let touches = &mut self.now.slide.touches;
-        match touches.iter_mut().find(|it| it.is_alike(&touch)) {
-            Some(known) => *known = touch,
-            None => touches.push(touch),
-        }
-        touch
-    }
-}
-
-impl Hit {
-    #[inline]
-    pub fn new(wall: &Obstacle, part: Part, blocked: Blocked, approach: &Approach) -> Self {
-        Self {
-            wall: wall.id,
-            part,
-            blocked,
-            normal: blocked.smooth.unwrap_or(blocked.normal),
-            roughness: blocked.smooth.map_or(0.0, |_| HOP * blocked.grain),
-            gap: approach.gap,
-            leeway: approach.depth,
-        }
-    }
-
-    /// Whether it has met a corner or a curve, and no side.
-    pub fn is_at_corner(&self) -> bool {
-        self.blocked.face[0] == self.blocked.face[1]
-    }
-
-    /// The end of the side that it has met which lies farther one way.
-    pub fn end_toward(&self, way: DVec2) -> DVec2 {
-        let [first, second] = self.blocked.face;
-        if (second - first).dot(way) > 0.0 { second } else { first }
-    }
-}
-
-pub(super) fn scaling(center: DVec2, scale: f64) -> DAffine2 {
-    DAffine2::from_mat2_translation(DMat2::IDENTITY * scale, center * (1.0 - scale))
 }

@@ -5,7 +5,8 @@ use glam::DVec2;
 
 use super::Surface;
 use super::glide::{CLEARING, Glided};
-use super::solver::{Hit, REACH, Solver};
+use super::hit::Hit;
+use super::solver::{REACH, Solver};
 
 /// How often it may take up another floor without getting on.
 const MOST_STALLS: u32 = 3;
@@ -114,7 +115,8 @@ impl Solver<'_, '_> {
                 return true;
             }
             let (start, way) = (self.now.offset, gait.along(floor.normal) * pace);
-            let [straight, more] = self.stride(&floor, way).map(|it| it / way.length());
+            let [straight, more] =
+                self.stride(&floor, way, 4.0 * floor.blocked.grain).map(|it| it / way.length());
             let time = (straight + more).min(self.time_left);
             let risen = match floor.roughness > 0.0 {
                 true => floor.roughness * self.advance(up * floor.roughness).0,
@@ -143,7 +145,8 @@ impl Solver<'_, '_> {
                         (self.now.offset, share, obstacle) = (start, 0.0, Some(steep));
                     }
                     _ => {
-                        self.advance(level - self.now.offset + up * wish.dot(up) * unsure);
+                        // Beyond the edge it went its own way, and not the ground's.
+                        self.advance(level - self.now.offset + up * (wish - way).dot(up) * unsure);
                         self.spend(time * share);
                         return false;
                     }

@@ -5,8 +5,9 @@ use glam::DVec2;
 use super::{SEED, Yielding};
 use crate::Bounds;
 use crate::narrow::{Approach, Wanted};
+use crate::slide::casts::LEEWAY;
 use crate::slide::mover::Change;
-use crate::slide::solver::{LEEWAY, Progress, Solver};
+use crate::slide::solver::{Progress, Solver};
 use crate::slide::walls::{Obstacle, Role};
 
 /// It looks in this many directions, on rings that are apart by this share of its size, or of their
@@ -88,8 +89,7 @@ impl Solver<'_, '_> {
 
     /// If it fits where it is, or can grow to, goes from there as near to `home` as it can.
     fn settle_toward(&mut self, home: DVec2, scope: Scope, growths: &mut u32) -> bool {
-        let (place, is_convex) =
-            (self.now.offset, matches!(self.mover.parts, [part] if part.is_convex()));
+        let (place, is_convex) = (self.now.offset, self.mover.is_convex());
         let mut yielding = Yielding::new(self, &Change::FRESH);
         let fits = yielding.is_clear();
         if !fits && (scope == Scope::Nearby || *growths == MOST_GROWTHS) {

@@ -15,9 +15,10 @@ use alloc::vec::Vec;
 
 use glam::{DAffine2, DVec2};
 
+use super::casts::scaling;
 use super::course::{Course, corners, frame_of};
 use super::mover::Change;
-use super::solver::{Solver, scaling};
+use super::solver::Solver;
 use super::walls::{Obstacle, Role};
 use crate::{Bounds, Quad};
 use escape::Scope;
@@ -136,6 +137,10 @@ impl<'y, 's, 'a> Yielding<'y, 's, 'a> {
             self.pass_stage(times, self.solver.now.offset + self.carry, None);
         }
         self.carry = DVec2::ZERO;
+        // Only a concave mover's sides are cast, so it is not pushed by what has got within them.
+        if !mover.is_convex() && self.solver.now.scale == 1.0 && self.is_deep_in_a_wall() {
+            self.solver.now.scale = SEED;
+        }
         if self.solver.now.scale < 1.0 {
             self.recover();
         }

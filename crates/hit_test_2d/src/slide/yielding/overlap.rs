@@ -6,8 +6,10 @@ use glam::{DAffine2, DVec2};
 
 use super::Yielding;
 use crate::narrow::{Approach, Body, Wanted};
+use crate::slide::casts::LEEWAY;
 use crate::slide::course::Course;
-use crate::slide::solver::{Hit, LEEWAY, Solver};
+use crate::slide::hit::Hit;
+use crate::slide::solver::Solver;
 use crate::slide::walls::{Obstacle, Role};
 
 /// It gives way from this share of the leeway on, so that no cast of its own move starts too deep.
@@ -41,6 +43,14 @@ impl Yielding<'_, '_, '_> {
     pub fn is_clear(&self) -> bool {
         let region = self.solver.region(self.solver.now.offset, DVec2::ZERO);
         !self.solver.walls.any(region, |wall| self.overlap(wall, None, 1.0) != Overlap::None)
+    }
+
+    /// Where that ends.
+    pub(super) fn is_deep_in_a_wall(&self) -> bool {
+        let region = self.solver.region(self.solver.now.offset, DVec2::ZERO);
+        self.solver.walls.any(region, |wall| {
+            wall.role == Role::Wall && self.overlap(wall, None, 1.0) == Overlap::Deep
+        })
     }
 
     /// How it overlaps the solid part of a wall at some time, at its full size.

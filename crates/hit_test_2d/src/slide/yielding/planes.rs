@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::slide::solver::Hit;
+use crate::slide::hit::Hit;
 use crate::slide::walls::Role;
 
 /// A push that is deflected may take the mover this many times as far, as out of a wedge of 10°.

@@ -7,7 +7,7 @@ use super::planes::Plane;
 use crate::Part;
 use crate::narrow::Blocked;
 use crate::slide::course::Course;
-use crate::slide::solver::Hit;
+use crate::slide::hit::Hit;
 use crate::slide::walls::Role;
 
 /// How the mover's floor takes it along.

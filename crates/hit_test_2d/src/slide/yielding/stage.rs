@@ -8,7 +8,7 @@ use super::planes::{Plane, best_effort, largest_fit, nearest_place};
 use super::{Plight, SEED, STAGE_LENGTH, Yielding};
 use crate::narrow::Wanted;
 use crate::slide::Surface;
-use crate::slide::solver::Hit;
+use crate::slide::hit::Hit;
 use crate::slide::walls::Role;
 
 /// Bounds the time of a stage.
