@@ -21,6 +21,9 @@ use crate::{HitOrder, OrientedRect, affine_2d};
 /// How many movers one thread can slide in the time that it takes to wake another.
 const MOVERS_PER_JOB: usize = 64;
 
+/// Outcomes are written down after this many jobs for each thread, while they are still in the cache.
+const JOBS_PER_ROUND: usize = 8;
+
 #[derive(SystemParam)]
 pub(super) struct Slides<'w, 's> {
     hits: ResMut<'w, HitWorld>,
@@ -83,15 +86,27 @@ impl Slides<'_, '_> {
         for batch in queue.chunk_by(|a, b| a.0 == b.0) {
             let mut entrants: Vec<_> = batch.iter().map(|it| it.1).collect();
             self.hits.detector.index(&TaskPoolRunner(&mut Timings::default()));
-            let runs = if batch[0].0.is_mutual() {
+            if batch[0].0.is_mutual() {
                 entrants.sort_by_cached_key(|it| self.rank(it));
-                vec![self.slide_together(&entrants)]
-            } else {
-                self.slide_apart(&entrants)
-            };
-            for (entrant, (slide, wished)) in entrants.into_iter().zip(runs.into_iter().flatten()) {
-                self.apply::<P>(entrant, slide, wished);
+                let outcomes = self.slide_together(&entrants);
+                self.apply_all::<P>(&entrants, outcomes);
+                continue;
             }
+            let threads = TaskPoolRunner(&mut Timings::default()).threads();
+            for round in entrants.chunks(threads * JOBS_PER_ROUND * MOVERS_PER_JOB) {
+                let runs = self.slide_apart(round);
+                self.apply_all::<P>(round, runs.into_iter().flatten());
+            }
+        }
+    }
+
+    fn apply_all<P: PoseSource>(
+        &mut self,
+        entrants: &[&Entrant],
+        outcomes: impl IntoIterator<Item = Outcome>,
+    ) {
+        for (entrant, (slide, wished)) in entrants.iter().zip(outcomes) {
+            self.apply::<P>(entrant, slide, wished);
         }
     }
 
@@ -142,9 +157,11 @@ impl Slides<'_, '_> {
         let way = (wish.target.xy().as_dvec2() - start.xy().as_dvec2()).as_vec2();
         let mut step =
             wish.mover.step(if is_waiting { Vec2::ZERO } else { to_world.transform_vector2(way) });
-        let last = wish.last.filter(|last| last.had_solid_part && !wish.is_carried_off);
+        let touching =
+            self.touching.get(wish.entity).ok().filter(|_| wish.goes_on && !wish.is_carried_off);
+        let last = touching.and_then(|it| it.last.as_ref()).filter(|last| last.had_solid_part);
         step.is_teleport = last.is_none();
-        if let Some((last, touching)) = last.zip(self.touching.get(wish.entity).ok()) {
+        if let Some((last, touching)) = last.zip(touching) {
             step = touching.lead_into(step, &self.hits);
             if last.parent == parent {
                 step.parent = parent.map(|_| [last.above, to_world]);
@@ -187,7 +204,7 @@ impl Slides<'_, '_> {
         let Self { hits, poses, rects, family, .. } = self;
         if end != start {
             // The way out of a wall that it was put in is no path.
-            let route = wish.last.map(|_| hits.detector.add_route(&slide));
+            let route = wish.goes_on.then(|| hits.detector.add_route(&slide));
             family.propagate(entity, above, P::IS_GLOBAL, |member, local, global| {
                 let placement =
                     poses.correct(member, local, global).placement(rects.get(member).ok());

@@ -5,7 +5,6 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::family::Family;
-use super::touching::Last;
 use super::{HitMover, Touching};
 use crate::components::Restart;
 use crate::hierarchy::{Heredity, Memo, PoseSource, Poses};
@@ -19,8 +18,8 @@ pub(super) struct Wish {
     pub mover: HitMover,
     /// The translation that the app gave it.
     pub target: Vec3,
-    /// `None` if it was put where it is.
-    pub last: Option<Last>,
+    /// Whether it comes from where the last step left it. If not, it was put where it is.
+    pub goes_on: bool,
     /// Whether it was told to teleport, and whether an ancestor was.
     pub is_teleport: bool,
     pub is_carried_off: bool,
@@ -93,7 +92,7 @@ impl Wishes<'_, '_> {
                 parent,
                 mover,
                 target,
-                last,
+                goes_on: last.is_some(),
                 is_teleport,
                 is_carried_off,
                 space,

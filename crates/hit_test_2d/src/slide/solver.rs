@@ -1,5 +1,7 @@
 //! One mover's step: how far it has got, and how its time is spent.
 
+use alloc::vec::Vec;
+
 use glam::DVec2;
 
 use super::Slide;
@@ -122,7 +124,7 @@ impl<'s, 'a> Solver<'s, 'a> {
         slide.path.iter_mut().for_each(|it| it.offset -= start.as_vec2() * (1.0 - it.time));
         let (end, gap) = (offset.as_vec2(), self.mover.least_gap() as f32);
         if slide.path.iter().all(|it| it.offset.abs_diff_eq(end * it.time, gap)) {
-            slide.path.clear();
+            slide.path = Vec::new();
         }
     }
 
