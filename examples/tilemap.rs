@@ -43,7 +43,9 @@ fn follow_tiles(
 ) {
     for (chunk, tiles, mut grid) in &mut maps {
         *grid = HitGrid::from_fn(chunk.chunk_size, chunk.tile_display_size.as_vec2(), |cell| {
-            tiles.tile_data_from_tile_pos(chunk.chunk_size, cell).map_or(HitCell::EMPTY, |tile| {
+            let tile =
+                tiles.tile_data_from_tile_pos(chunk.chunk_size, cell).filter(|it| it.visible);
+            tile.map_or(HitCell::EMPTY, |tile| {
                 shapes.0[usize::from(tile.tileset_index)].oriented(tile.orientation as u8)
             })
         });

@@ -12,7 +12,7 @@ use std::time::Duration;
 use bevy::ecs::entity::{EntityHashMap, MapEntities};
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_ggrs::{LoadWorld, LoadWorldSystems, RollbackEntityMap, SaveWorld, SaveWorldSystems};
-use bevy_ggrs::{RollbackFrameCount, prelude::*};
+use bevy_ggrs::{RollbackDespawned, RollbackFrameCount, prelude::*};
 use bevy_hit_test::prelude::*;
 
 use game::{Config, History};
@@ -53,7 +53,11 @@ fn play(frames: i32, distance: usize, extra: fn(&mut App)) -> Result<History> {
 
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, TransformPlugin, GgrsPlugin::<Config>::default()))
-        .add_plugins((HitTestPlugin::new(GgrsSchedule), game::plugin, extra))
+        .add_plugins((
+            HitTestPlugin::new(GgrsSchedule).with_despawn_marker::<RollbackDespawned>(),
+            game::plugin,
+            extra,
+        ))
         .insert_resource(Session::SyncTest(session))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
         .add_observer(|it: On<SyncTestMismatch>, mut commands: Commands| {

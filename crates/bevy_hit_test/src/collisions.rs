@@ -51,7 +51,7 @@ impl Collisions<'_> {
 
     /// Whether `entity` overlaps anything.
     pub fn is_hit(&self, entity: Entity) -> bool {
-        self.with(entity).next().is_some()
+        self.hits.roster.ids.id(entity).is_some_and(|id| !self.hits.neighbours(id).is_empty())
     }
 
     /// How these two overlap, seen from `entity`.
@@ -59,7 +59,7 @@ impl Collisions<'_> {
         self.by_id(self.hits.roster.ids.id(entity)?, self.hits.roster.ids.id(other)?)
     }
 
-    /// All that `entity` overlaps, seen from its side.
+    /// All that `entity` overlaps, seen from its side. What it met earlier in the step comes first.
     pub fn with(&self, entity: Entity) -> impl Iterator<Item = Collision> {
         self.hits.roster.ids.id(entity).into_iter().flat_map(move |id| {
             let others = self.hits.neighbours_in_order(id);
@@ -70,8 +70,7 @@ impl Collisions<'_> {
     /// The first thing of some kind that `entity` met in the last step, seen from its side. This
     /// is the wall that stops a [`Swept`](crate::Swept) bullet. For any kind, pass `|_| true`.
     pub fn earliest(&self, entity: Entity, kind: impl Side) -> Option<Collision> {
-        let hits = self.with(entity).filter(|hit| kind.matches(hit.other));
-        hits.min_by(|a, b| a.contact.time_of_impact.total_cmp(&b.contact.time_of_impact))
+        self.with(entity).find(|hit| kind.matches(hit.other))
     }
 
     fn by_id(&self, id: u32, other: u32) -> Option<Collision> {

@@ -2,7 +2,7 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use hit_test_2d::detector::Detector;
 
-use crate::snapshot::LatestSnapshot;
+use crate::snapshot::Snapshots;
 use crate::{
     HitBody, HitDisabled, HitGroup, HitLayers, HitOrder, HitSpace, Swept, mover, shapes, step,
 };
@@ -15,6 +15,7 @@ use crate::{
 pub struct HitTestPlugin {
     schedule: InternedScheduleLabel,
     writes_collisions: bool,
+    despawn_marker: step::DespawnMarker,
 }
 
 impl HitTestPlugin {
@@ -23,7 +24,7 @@ impl HitTestPlugin {
     /// Outside [`PostUpdate`], `GlobalTransform` is stale, so shapes are placed from the current
     /// `Transform`s of the entity and its ancestors.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), writes_collisions: true }
+        Self { schedule: schedule.intern(), writes_collisions: true, despawn_marker: default() }
     }
 
     /// Writes no [`Collision`](crate::Collision) messages, which come for every pair in every step
@@ -33,6 +34,16 @@ impl HitTestPlugin {
     #[must_use]
     pub fn without_collision_messages(self) -> Self {
         Self { writes_collisions: false, ..self }
+    }
+
+    /// Takes an entity with this disabling component to be despawned. Its pairs end for that cause, and
+    /// its observers do not run.
+    ///
+    /// It is for rollback that hides an entity on one peer while another despawns it, as bevy_ggrs does
+    /// with `RollbackDespawned`.
+    #[must_use]
+    pub fn with_despawn_marker<C: Component>(self) -> Self {
+        Self { despawn_marker: step::DespawnMarker::of::<C>(), ..self }
     }
 }
 
@@ -88,7 +99,8 @@ impl Plugin for HitTestPlugin {
             .register_type::<Swept>()
             .register_type::<HitTestSettings>()
             .init_resource::<HitTestSettings>()
-            .init_resource::<LatestSnapshot>()
+            .init_resource::<Snapshots>()
+            .insert_resource(self.despawn_marker)
             .configure_sets(
                 self.schedule,
                 (Fit, Detect.after(TransformSystems::Propagate), Report).chain().in_set(All),

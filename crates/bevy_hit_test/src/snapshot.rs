@@ -1,3 +1,4 @@
+use std::mem::replace;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy::ecs::entity::MapEntities;
@@ -5,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::Swept;
 use crate::components::Restart;
-use crate::hierarchy::{Poses, SavedPoses, all_with};
+use crate::hierarchy::{Poses, Restored, SavedPoses, all_with};
 use crate::mover::SavedMovers;
 use crate::step::{HitWorld, SavedShapes};
 
@@ -46,17 +47,22 @@ struct Saved {
     movers: SavedMovers,
     /// What has been asked of the next step.
     restarts: Vec<(Entity, Restart)>,
+    is_mapped: bool,
 }
 
-/// The last one taken, for the next to share with.
 #[derive(Resource, Default)]
-pub(crate) struct LatestSnapshot(Mutex<HitSnapshot>);
+pub(crate) struct Snapshots {
+    /// The last one taken, for the next to share with.
+    latest: Mutex<HitSnapshot>,
+    has_warned_of_mapping: bool,
+    has_warned_of_parent: bool,
+}
 
 impl HitSnapshot {
     /// Takes a snapshot, at the cost of what has changed since the last one.
     #[must_use]
     pub fn take(world: &World) -> Self {
-        let (Some(hits), Some(poses), Some(LatestSnapshot(latest))) =
+        let (Some(hits), Some(poses), Some(Snapshots { latest, .. })) =
             (world.get_resource::<HitWorld>(), world.get_resource::<Poses>(), world.get_resource())
         else {
             warn_once!("A `HitSnapshot` is empty, since the app has no `HitTestPlugin`.");
@@ -68,6 +74,7 @@ impl HitSnapshot {
             poses: poses.save(&latest.0.poses, world.entities()),
             movers: SavedMovers::take(world, poses.step()),
             restarts: restarts(world).collect(),
+            is_mapped: false,
         }));
         latest.clone()
     }
@@ -78,16 +85,35 @@ impl HitSnapshot {
     /// [`Touching`](crate::Touching) are at once as they were. Anything that you have not put back
     /// counts as having changed in the next step.
     pub fn restore(&self, world: &mut World) {
-        let Saved { shapes, poses, movers, restarts: saved_restarts } = &*self.0;
-        let Some((reposed, step)) = world.try_resource_scope(|world, mut kept: Mut<Poses>| {
-            (kept.restore(poses, world.entities()), kept.step())
-        }) else {
+        let Saved { shapes, poses, movers, restarts: saved_restarts, is_mapped } = &*self.0;
+        let Some((Restored { altered: reposed, returned }, step)) =
+            world.try_resource_scope(|world, mut kept: Mut<Poses>| {
+                (kept.restore(poses, world.entities()), kept.step())
+            })
+        else {
             warn_once!("A `HitSnapshot` is not restored, since the app has no `HitTestPlugin`.");
             return;
         };
-        world.try_resource_scope(|world, mut hits: Mut<HitWorld>| {
-            hits.restore(shapes, reposed, world.entities());
+        if let Some((child, parent)) = returned.into_iter().find(|&(child, parent)| {
+            world.get::<ChildOf>(child).is_none() && world.entities().contains_spawned(parent)
+        }) && !replace(&mut world.resource_mut::<Snapshots>().has_warned_of_parent, true)
+        {
+            warn!(
+                "Entity {child} has come back without its parent {parent}, so it is outside that one's \
+                 space and frame. Roll its `ChildOf` back too. With bevy_ggrs, give the parent `Rollback`."
+            );
+        }
+        let lost = world.try_resource_scope(|world, mut hits: Mut<HitWorld>| {
+            hits.restore(shapes, reposed, world.entities())
         });
+        if let Some(entity) = lost.flatten().filter(|_| !is_mapped)
+            && !replace(&mut world.resource_mut::<Snapshots>().has_warned_of_mapping, true)
+        {
+            warn!(
+                "A restored `HitSnapshot` names entity {entity}, which is gone, so its pairs end. If \
+                 entities come back under new ids, call `map_entities` on the snapshot first."
+            );
+        }
         movers.restore(world, step);
 
         let cancelled: Vec<_> = restarts(world).map(|(entity, _)| (entity, None)).collect();
@@ -106,7 +132,8 @@ fn restarts(world: &World) -> impl Iterator<Item = (Entity, Restart)> {
 
 impl MapEntities for HitSnapshot {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        let Saved { shapes, poses, movers, restarts } = Arc::make_mut(&mut self.0);
+        let Saved { shapes, poses, movers, restarts, is_mapped } = Arc::make_mut(&mut self.0);
+        *is_mapped = true;
         shapes.map_entities(mapper);
         poses.map_entities(mapper);
         movers.map_entities(mapper);

@@ -74,7 +74,8 @@ fn a_steady_frame_reuses_its_buffers() {
             all.iter_mut().for_each(|mut it| it.translation.y += 1.0)
         });
         run(&mut app, 80);
-        allocated_by(|| run(&mut app, 40)) / 40
+        // On a busy machine, a thread may get its first share of the work, and its buffers, at any time.
+        (0..3).map(|_| allocated_by(|| run(&mut app, 40)) / 40).min().unwrap()
     });
     // Handing work to the task pool allocates a little. A buffer for the pairs would be 480 KB.
     assert!(ours - bare < 32 * KB, "{ours} against {bare} bytes a frame");

@@ -23,7 +23,7 @@ pub enum Invalid {
     TooTangled,
     /// A grid or mask is wider or taller than [`MAX_CELLS_A_SIDE`].
     TooManyCells,
-    /// A vertex of a [`Cell`](crate::Cell)'s polygon is not from 0 to 1 both ways.
+    /// A vertex of a [`Cell`](crate::Cell)'s polygon is more than a whole cell outside it, or NaN.
     OutsideCell,
     /// A cell's polygon has more than [`MAX_CELL_VERTICES`].
     TooManyCellVertices,
@@ -49,7 +49,7 @@ impl fmt::Display for Invalid {
                 "its grid or mask is over {MAX_CELLS_A_SIDE} cells or pixels a side; split it"
             ),
             Self::OutsideCell => f.write_str(
-                "a vertex lies outside its cell, or is NaN; give it in shares of the cell, from 0 to 1",
+                "a vertex lies far outside its cell, or is NaN; give it in shares of the cell, from 0 to 1",
             ),
             Self::TooManyCellVertices => {
                 write!(f, "a cell's polygon has more than {MAX_CELL_VERTICES} vertices; simplify it")

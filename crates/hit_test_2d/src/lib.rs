@@ -50,6 +50,8 @@ mod quad;
 mod radix;
 mod runner;
 mod shape;
+#[cfg(test)]
+mod test_seeds;
 mod tolerance;
 
 pub use glam;

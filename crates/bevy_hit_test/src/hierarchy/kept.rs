@@ -133,6 +133,13 @@ impl Poses {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SavedPoses(Archive<SavedPose>);
 
+pub(crate) struct Restored {
+    /// The entities whose poses are others now.
+    pub altered: Vec<Entity>,
+    /// Those of them that are children again, each with its parent.
+    pub returned: Vec<(Entity, Entity)>,
+}
+
 /// The rest of a [`Pose`] holds for one step only.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct SavedPose {
@@ -147,9 +154,8 @@ impl Poses {
         SavedPoses(earlier.0.updated(&self.edits, entities.len() as usize, read))
     }
 
-    /// Returns the entities whose poses it has altered.
-    pub fn restore(&mut self, saved: &SavedPoses, entities: &Entities) -> Vec<Entity> {
-        let (mut altered, mut waiting) = (Vec::new(), Vec::new());
+    pub fn restore(&mut self, saved: &SavedPoses, entities: &Entities) -> Restored {
+        let (mut altered, mut returned, mut waiting) = (Vec::new(), Vec::new(), Vec::new());
         for (index, pose) in saved.0.outdated(&self.edits, entities.len() as usize) {
             let current = self.saved(index, entities).map(|it| (it.entity, Some(&it) == pose));
             match current {
@@ -164,11 +170,12 @@ impl Poses {
         }
         // Only now, since an entity that has been mapped is no longer in the row of its index.
         for &SavedPose { entity, global, place } in waiting {
+            returned.extend(place.0.filter(|_| !self.keeps(entity)).map(|parent| (entity, parent)));
             self.keep(entity, Pose::default().at(global), Some(place));
             altered.push(entity);
         }
         self.step += 1;
-        altered
+        Restored { altered, returned }
     }
 
     fn saved(&self, index: u32, entities: &Entities) -> Option<SavedPose> {

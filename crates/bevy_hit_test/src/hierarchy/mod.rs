@@ -13,7 +13,7 @@ mod tree;
 mod unfiltered;
 
 pub(crate) use inherited::{Heredity, Inherited};
-pub(crate) use kept::{Poses, SavedPoses};
+pub(crate) use kept::{Poses, Restored, SavedPoses};
 pub use pose::affine_2d;
 pub(crate) use pose::{Pose, PoseSource};
 pub(crate) use poses::{LatestPoses, Poser};

@@ -35,10 +35,10 @@ pub(crate) struct Pose {
     pub global: GlobalTransform,
     /// The largest coordinate of the entity or any ancestor.
     pub largest_coordinate: f32,
-    /// The origin of the nearest entity that has itself moved in this step. A sword that is only
-    /// carried along swings about its bearer.
+    /// The origin of the nearest entity that has itself turned in this step, or else of the outermost
+    /// that has moved. A sword that is carried along or thrust swings about its bearer.
     pub pivot: Option<Vec2>,
-    /// That entity, as the detector knows it.
+    /// The nearest that has moved, as the detector knows it.
     pub carrier: Option<Carrier>,
     /// Whether it is a root that Bevy has never placed, as when it was spawned disabled.
     pub is_unpropagated_root: bool,

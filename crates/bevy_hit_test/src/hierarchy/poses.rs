@@ -162,8 +162,12 @@ impl Poser<'_, '_> {
             pose = pose.reaching(pose.global);
 
             let parent = parent.zip(above.map(|above| &above.global));
+            let last = self.poses.get(entity).and_then(Kept::place);
+            let last = last.filter(|last| last.0 == parent.map(|it| it.0)).map(|last| last.1);
+            // One that has only shifted on its parent still swings with that.
+            let swings = last.is_some_and(|it| it.rotation == local.rotation);
             if let Some(before) = self.moved_from(entity, place, &pose, parent) {
-                pose.pivot = Some(pose.global.translation().xy());
+                pose.pivot = pose.pivot.filter(|_| swings).or(Some(pose.global.translation().xy()));
                 if has_children || pose.carrier.is_some() {
                     let [before, now] = [&before, &pose.global].map(affine_2d);
                     pose.carrier = detector.move_carrier(pose.carrier, before, now);

@@ -89,24 +89,25 @@ impl Slides<'_, '_> {
             if batch[0].0.is_mutual() {
                 entrants.sort_by_cached_key(|it| self.rank(it));
                 let outcomes = self.slide_together(&entrants);
-                self.apply_all::<P>(&entrants, outcomes);
+                self.apply_all::<P>(&entrants, &outcomes);
                 continue;
             }
             let threads = TaskPoolRunner(&mut Timings::default()).threads();
-            for round in entrants.chunks(threads * JOBS_PER_ROUND * MOVERS_PER_JOB) {
-                let runs = self.slide_apart(round);
-                self.apply_all::<P>(round, runs.into_iter().flatten());
+            let mut runs = vec![Vec::new(); threads * JOBS_PER_ROUND];
+            for round in entrants.chunks(runs.len() * MOVERS_PER_JOB) {
+                self.slide_apart(round, &mut runs);
+                self.apply_all::<P>(round, runs.iter().flatten());
             }
         }
     }
 
-    fn apply_all<P: PoseSource>(
+    fn apply_all<'o, P: PoseSource>(
         &mut self,
         entrants: &[&Entrant],
-        outcomes: impl IntoIterator<Item = Outcome>,
+        outcomes: impl IntoIterator<Item = &'o Outcome>,
     ) {
         for (entrant, (slide, wished)) in entrants.iter().zip(outcomes) {
-            self.apply::<P>(entrant, slide, wished);
+            self.apply::<P>(entrant, slide, *wished);
         }
     }
 
@@ -119,20 +120,20 @@ impl Slides<'_, '_> {
         Rank::new(own.or_else(of_shapes), mover.index_u32())
     }
 
-    /// The outcomes come in runs, one from each job.
-    fn slide_apart(&self, entrants: &[&Entrant]) -> Vec<Vec<Outcome>> {
+    /// The outcomes come in runs, one from each job. The jobs also free those of the last round, which
+    /// is slow from another thread.
+    fn slide_apart(&self, entrants: &[&Entrant], runs: &mut [Vec<Outcome>]) {
         let (mut timings, hits) = (Timings::default(), &*self.hits);
         let (runner, one_way) = (TaskPoolRunner(&mut timings), self.one_ways.by_id(hits));
-        let mut runs = vec![Vec::new(); entrants.len().div_ceil(MOVERS_PER_JOB)];
         let threads = (entrants.len() / MOVERS_PER_JOB).clamp(1, runner.threads());
-        let jobs = entrants.chunks(MOVERS_PER_JOB).zip(&mut runs);
+        let jobs = entrants.chunks(MOVERS_PER_JOB).zip(runs);
         runner.for_each(&mut vec![(); threads], jobs, |(), (entrants, run)| {
+            run.clear();
             run.extend(entrants.iter().map(|entrant| {
                 let step = self.step(entrant);
                 (hits.detector.slide(&entrant.slider(&step, &[]), one_way), step.wish)
             }));
         });
-        runs
     }
 
     fn slide_together(&self, entrants: &[&Entrant]) -> Vec<Outcome> {
@@ -172,7 +173,7 @@ impl Slides<'_, '_> {
         step
     }
 
-    fn apply<P: PoseSource>(&mut self, entrant: &Entrant, slide: Slide, wished: Vec2) {
+    fn apply<P: PoseSource>(&mut self, entrant: &Entrant, slide: &Slide, wished: Vec2) {
         let &Entrant { wish, all, solid, is_waiting, .. } = entrant;
         let (entity, parent, above) = (wish.entity, wish.parent, self.above(wish));
         let Ok((mut transform, _)) = self.family.nodes.get_mut(entity) else { return };
@@ -204,7 +205,7 @@ impl Slides<'_, '_> {
         let Self { hits, poses, rects, family, .. } = self;
         if end != start {
             // The way out of a wall that it was put in is no path.
-            let route = wish.goes_on.then(|| hits.detector.add_route(&slide));
+            let route = wish.goes_on.then(|| hits.detector.add_route(slide));
             family.propagate(entity, above, P::IS_GLOBAL, |member, local, global| {
                 let placement =
                     poses.correct(member, local, global).placement(rects.get(member).ok());

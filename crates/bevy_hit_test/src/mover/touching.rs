@@ -105,14 +105,15 @@ impl Touching {
     }
 
     #[inline]
-    pub(crate) fn record(&mut self, slide: Slide, hits: &HitWorld) {
+    pub(crate) fn record(&mut self, slide: &Slide, hits: &HitWorld) {
         let named = |slide::Touch { wall, part, point, normal, surface, is_one_way, .. }| {
             let [entity, shape] = hits.body_and_shape(wall);
             Touch { entity, shape, part, point, normal, surface, is_one_way }
         };
         self.touches.clear();
         self.touches.extend(slide.touches.iter().copied().map(named));
-        (self.floor, self.slide) = (slide.floor().map(named), slide);
+        self.floor = slide.floor().map(named);
+        self.slide.remember(slide);
     }
 
     /// Where the step with this number left a mover, if it saw that.

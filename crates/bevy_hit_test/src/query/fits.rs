@@ -10,7 +10,7 @@ use hit_test_2d::detector::Filter;
 use super::{HitFilter, HitQuery};
 use crate::hierarchy::{Heredity, LatestPoses, Memo, Unfiltered, Visited};
 use crate::shapes::AnyShape;
-use crate::{HitSpace, affine_2d};
+use crate::{HitLayers, HitSpace, affine_2d};
 
 /// Children's places are rounded where they are now. A move that enlarges them more than this many
 /// times would enlarge that error too much.
@@ -61,6 +61,15 @@ fn carry(from: Affine2, to: Affine2) -> Option<DAffine2> {
     from.matrix2.determinant().is_normal().then(|| to.as_daffine2() * from.inverse())
 }
 
+/// The layers whose members a shape must keep out of. Walls are often named in nobody's filters, so
+/// the entity's own body is not excused from all that was asked about.
+fn layers_to_fit(own: HitLayers, is_of_its_body: bool, filter: &HitFilter) -> u32 {
+    match filter.layers & own.plain().filters {
+        0 if is_of_its_body => filter.layers,
+        wanted => wanted,
+    }
+}
+
 impl HitQuery<'_, '_> {
     /// The space that an entity is in, by its own [`HitSpace`] or the nearest above it.
     pub fn space_of(&self, entity: Entity) -> HitSpace {
@@ -74,6 +83,9 @@ impl HitQuery<'_, '_> {
     /// [`HitBody`](crate::HitBody) and [`HitGroup`](crate::HitGroup). Touching fits. A transform that is
     /// not finite does not, and an entity with no shape always does. An entity that is disabled or
     /// switched off can be asked about too.
+    ///
+    /// If the filter names layers, their members are in the way whatever their own filters are. The
+    /// entity's own shape or body is tested against them even if its filters have none of them.
     ///
     /// The entity's parent and children are taken to be where the last step or transform propagation
     /// saw them, so an entity with children must have been through one of those.
@@ -114,11 +126,13 @@ impl HitQuery<'_, '_> {
                 }
                 let rounding =
                     if member == entity { rounding[0] } else { rounding[0].max(rounding[1]) };
+                let layers = layers_to_fit(inherited.layers, inherited.body == entity, &filter);
                 let accept = |id| {
                     let [other_body, other] = self.hits.body_and_shape(id);
                     other_body != inherited.body
                         && !tree.contains(&other)
-                        && inherited.layers.plain().pairs_with(self.hits.detector.layers(id))
+                        && (filter.layers != HitLayers::ALL
+                            || inherited.layers.plain().pairs_with(self.hits.detector.layers(id)))
                         && inherited
                             .group
                             .is_none_or(|own| self.groups.all(other).all(|it| it != own))
@@ -126,7 +140,7 @@ impl HitQuery<'_, '_> {
                 };
                 let mut fits = pose.is_finite();
                 if let Some(shape) = self.hits.compile(&shape) {
-                    let filter = Filter { layers: filter.layers, accept };
+                    let filter = Filter { layers, accept };
                     self.hits.detector.in_space(inherited.space.0).overlapping(
                         &shape.at(pose),
                         filter,

@@ -56,7 +56,7 @@ pub struct HitQuery<'w, 's> {
 impl HitQuery<'_, '_> {
     /// Everything that `point` is strictly inside of.
     ///
-    /// On the seam of two flush tiles, that is neither. [`nearest`](Self::nearest) always names one.
+    /// On the seam of two flush tiles or parts, that is one of them.
     pub fn at_point(&self, point: Vec2, filter: HitFilter) -> Vec<PointHit> {
         let mut found = Vec::new();
         self.space(&filter).at_point(point, self.by_id(&filter), |id, part| {
@@ -187,7 +187,7 @@ impl HitQuery<'_, '_> {
         step.floor = mover.up.and_then(|_| slide(standing).floor());
         let slid = slide(step);
         let offset = slid.offset;
-        touching.record(slid, &self.hits);
+        touching.record(&slid, &self.hits);
         SlideResult { offset, touching }
     }
 

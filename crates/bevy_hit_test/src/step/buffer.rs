@@ -6,9 +6,12 @@ use bevy::reflect::{GetPath, GetTypeRegistration, Typed};
 /// How many steps in a row a buffer must be mostly unused before its memory is given back.
 const CALM_STEPS: u32 = 32;
 
-pub(super) trait Buffered: Message + FromReflect + Typed + GetTypeRegistration {}
+pub(super) trait Buffered:
+    Message + Copy + FromReflect + Typed + GetTypeRegistration
+{
+}
 
-impl<M: Message + FromReflect + Typed + GetTypeRegistration> Buffered for M {}
+impl<M: Message + Copy + FromReflect + Typed + GetTypeRegistration> Buffered for M {}
 
 pub(super) fn next_id<M: Message>(messages: &Messages<M>) -> usize {
     messages.oldest_message_count() + messages.len()
@@ -21,14 +24,17 @@ pub(super) fn newer_len<M: Message>(messages: &Messages<M>) -> usize {
 
 /// Moves the messages to new buffers under the same ids, so that readers keep their places. The
 /// `earlier` ones get the ids before those, so only readers that have fallen behind hear them.
-pub(super) fn rebuild<M: Buffered>(messages: &mut Messages<M>, earlier: Vec<M>) {
+/// Those before the id `first_kept` are dropped.
+pub(super) fn rebuild<M: Buffered>(messages: &mut Messages<M>, earlier: &[M], first_kept: usize) {
+    let older = messages.len() - newer_len(messages);
+    let dropped = first_kept.saturating_sub(messages.oldest_message_count()).min(older);
     let mut rebuilt = Messages::<M>::default();
     // Only reflection can set where ids start. The test below fails if Bevy takes that away.
     let Ok(next_id) = rebuilt.path_mut::<usize>("message_count") else { return };
-    *next_id = messages.oldest_message_count().saturating_sub(earlier.len());
+    *next_id = (messages.oldest_message_count() + dropped).saturating_sub(earlier.len());
     rebuilt.clear();
-    rebuilt.extend(earlier);
-    rebuilt.extend(messages.update_drain());
+    rebuilt.extend(earlier.iter().copied());
+    rebuilt.extend(messages.update_drain().skip(dropped));
     rebuilt.update();
     rebuilt.extend(messages.drain());
     *messages = rebuilt;
@@ -49,7 +55,7 @@ impl Shrinker {
         self.calm_steps = if is_calm { self.calm_steps + 1 } else { 0 };
         let shrinks = self.calm_steps == CALM_STEPS;
         if shrinks {
-            rebuild(messages, Vec::new());
+            rebuild(messages, &[], 0);
             *self = Self::default();
         }
         shrinks
@@ -60,7 +66,7 @@ impl Shrinker {
 mod tests {
     use super::*;
 
-    #[derive(Message, Reflect)]
+    #[derive(Message, Reflect, Clone, Copy)]
     struct Number(u32);
 
     #[test]
@@ -72,7 +78,7 @@ mod tests {
             messages.update();
             messages.write(Number(number));
         }
-        rebuild(&mut messages, vec![Number(0), Number(1)]);
+        rebuild(&mut messages, &[Number(0), Number(1)], 0);
         assert!(behind.read(&messages).map(|it| it.0).eq([0, 1, 4, 5]));
         assert!(current.read(&messages).map(|it| it.0).eq([5]));
         assert_eq!(newer_len(&messages), 1);

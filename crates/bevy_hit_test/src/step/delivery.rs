@@ -5,6 +5,7 @@
 //! on while time is paused, and very many pairs in very many steps.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use bevy::ecs::message::MessageUpdateSystems;
 use bevy::prelude::*;
@@ -20,7 +21,7 @@ use crate::{
 /// How many starts or ends wait while time is paused, beyond those of the busiest step.
 const MOST_WAITING_IN_PAUSE: usize = 16_384;
 
-pub(super) trait Reported: Buffered + Copy {
+pub(super) trait Reported: Buffered {
     const KIND: DroppedKind;
     /// Whether the next step says it again for as long as it holds.
     const REPEATS: bool;
@@ -62,23 +63,50 @@ pub(super) fn build(app: &mut App, writes_collisions: bool) {
             || delivery.ends.is_in_pause()
             || delivery.overloads.is_in_pause()
     };
-    let tend = tend_pause.run_if(needs_tending).after(MessageUpdateSystems).after(TimeSystems);
+    let is_owing = |delivery: Res<Delivery>| {
+        !(delivery.starts.set_aside.is_empty()
+            && delivery.collisions.set_aside.is_empty()
+            && delivery.ends.set_aside.is_empty()
+            && delivery.overloads.set_aside.is_empty())
+    };
+    let lend = on_each_channel(Chore::Lend).in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop);
+    let take_back =
+        on_each_channel(Chore::TakeBack).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
+    let tend = on_each_channel(Chore::TendPause).run_if(needs_tending);
+    let tend = tend.after(MessageUpdateSystems).after(TimeSystems);
     app.add_message::<Collision>()
         .add_message::<CollisionStart>()
         .add_message::<CollisionEnd>()
         .add_message::<HitTestOverload>()
         .add_message::<MessagesDropped>()
         .insert_resource(Delivery { writes_collisions, ..default() })
-        .add_systems(First, tend.before(HitTestSystems::All));
+        .add_systems(First, tend.before(HitTestSystems::All))
+        .add_systems(
+            RunFixedMainLoop,
+            (lend, take_back).distributive_run_if(is_owing).ambiguous_with_all(),
+        );
 }
 
-fn tend_pause(world: &mut World) {
-    world.try_resource_scope(|world, mut delivery: Mut<Delivery>| {
-        delivery.starts.tend_pause(world);
-        delivery.collisions.tend_pause(world);
-        delivery.ends.tend_pause(world);
-        delivery.overloads.tend_pause(world);
-    });
+#[derive(Clone, Copy)]
+enum Chore {
+    TendPause,
+    Lend,
+    TakeBack,
+}
+
+fn on_each_channel(chore: Chore) -> impl Fn(&mut World) {
+    move |world| {
+        world.try_resource_scope(|world, mut delivery: Mut<Delivery>| {
+            delivery.starts.do_chore(chore, world);
+            delivery.collisions.do_chore(chore, world);
+            delivery.ends.do_chore(chore, world);
+            delivery.overloads.do_chore(chore, world);
+        });
+    }
+}
+
+fn fixed_time(world: &World) -> Option<Duration> {
+    world.get_resource::<Time<Fixed>>().map(Time::elapsed)
 }
 
 fn time_is_paused(world: &World) -> bool {
@@ -88,33 +116,50 @@ fn time_is_paused(world: &World) -> bool {
 /// One kind of message.
 pub(super) struct Channel<M> {
     /// The time of the last fixed step that has been noticed.
-    fixed_time: Option<std::time::Duration>,
+    fixed_time: Option<Duration>,
     /// The ids of the messages of running time that readers in fixed schedules have yet to hear.
     owed: Range<usize>,
-    pause: Option<Pause<M>>,
+    /// Those of them that a pause has dropped. They are put back only while fixed schedules run, as
+    /// other readers have heard them.
+    set_aside: Vec<M>,
+    loan: Option<Loan>,
+    pause: Option<Pause>,
     /// Whether too many have been dropped with no calm spell since, and the log has been told.
     is_flooded: bool,
     shrinker: Shrinker,
 }
 
 /// What has been written while time is paused.
-struct Pause<M> {
+struct Pause {
     written: usize,
     busiest_step: usize,
-    /// Once messages are being dropped, those of them that are owed.
-    set_aside: Option<Vec<M>>,
+    is_dropping: bool,
+}
+
+/// How things were when the messages that were set aside were put back.
+struct Loan {
+    oldest_id: usize,
+    fixed_time: Option<Duration>,
 }
 
 impl<M> Default for Channel<M> {
     fn default() -> Self {
-        Self { fixed_time: None, owed: 0..0, pause: None, is_flooded: false, shrinker: default() }
+        Self {
+            fixed_time: None,
+            owed: 0..0,
+            set_aside: Vec::new(),
+            loan: None,
+            pause: None,
+            is_flooded: false,
+            shrinker: default(),
+        }
     }
 }
 
 impl<M: Reported> Channel<M> {
     /// Writes one step's messages, which number `count`.
     pub fn send(&mut self, world: &mut World, count: usize, write: impl FnOnce(&mut Messages<M>)) {
-        let fixed_time = world.get_resource::<Time<Fixed>>().map(Time::elapsed);
+        let fixed_time = fixed_time(world);
         let is_paused = time_is_paused(world);
         let pair_limit = world.get_resource::<HitTestSettings>().map_or(0, |it| it.pair_limit);
         let most = pair_limit.max(Detector::DEFAULT_PAIR_LIMIT);
@@ -139,7 +184,7 @@ impl<M: Reported> Channel<M> {
             self.owed.end = first + count;
         } else if count > 0 {
             let pause =
-                self.pause.get_or_insert(Pause { written: 0, busiest_step: 0, set_aside: None });
+                self.pause.get_or_insert(Pause { written: 0, busiest_step: 0, is_dropping: false });
             pause.written = pause.written.saturating_add(count);
             pause.busiest_step = pause.busiest_step.max(count);
         }
@@ -161,18 +206,48 @@ impl<M: Reported> Channel<M> {
         self.pause.is_some()
     }
 
+    fn do_chore(&mut self, chore: Chore, world: &mut World) {
+        match chore {
+            Chore::TendPause => self.tend_pause(world),
+            Chore::Lend => self.lend(world),
+            Chore::TakeBack => self.take_back(world),
+        }
+    }
+
+    fn lend(&mut self, world: &mut World) {
+        let clocks = world.get_resource::<Time<Fixed>>().zip(world.get_resource::<Time<Virtual>>());
+        let is_due =
+            clocks.is_some_and(|(fixed, time)| fixed.overstep() + time.delta() >= fixed.timestep());
+        let fixed_time = fixed_time(world);
+        if is_due
+            && !self.set_aside.is_empty()
+            && let Some(mut messages) = world.get_resource_mut::<Messages<M>>()
+        {
+            self.loan = Some(Loan { oldest_id: messages.oldest_message_count(), fixed_time });
+            buffer::rebuild(&mut messages, &self.set_aside, 0);
+        }
+    }
+
+    fn take_back(&mut self, world: &mut World) {
+        let Some(loan) = self.loan.take() else { return };
+        if fixed_time(world) != loan.fixed_time {
+            self.set_aside = Vec::new();
+        }
+        if let Some(mut messages) = world.get_resource_mut::<Messages<M>>() {
+            buffer::rebuild(&mut messages, &[], loan.oldest_id);
+        }
+    }
+
     /// Called once a frame, so that readers that run in every frame lose nothing.
     fn tend_pause(&mut self, world: &mut World) {
         let is_paused = time_is_paused(world);
         let Some(mut messages) = world.get_resource_mut::<Messages<M>>() else { return };
         if !is_paused {
-            if let Some(owed) = self.pause.take().and_then(|pause| pause.set_aside) {
-                buffer::rebuild(&mut messages, owed);
-                self.owed.start = self.owed.start.max(messages.oldest_message_count());
-            }
+            self.pause = None;
+            self.owed.start = self.owed.start.max(messages.oldest_message_count());
             return;
         }
-        let is_too_long = |pause: &&mut Pause<M>| {
+        let is_too_long = |pause: &&mut Pause| {
             pause.written - pause.busiest_step > if M::REPEATS { 0 } else { MOST_WAITING_IN_PAUSE }
         };
         // With nothing newer, Bevy has just dropped the older ones, or nothing is piling up.
@@ -181,10 +256,10 @@ impl<M: Reported> Channel<M> {
             return;
         }
 
-        let is_first = pause.set_aside.is_none();
+        let is_first = !std::mem::replace(&mut pause.is_dropping, true);
         let dropped = (messages.oldest_message_count()..).zip(messages.update_drain());
         let owed = dropped.filter(|(id, _)| self.owed.contains(id)).map(|(_, message)| message);
-        pause.set_aside.get_or_insert_default().extend(owed);
+        self.set_aside.extend(owed);
         if is_first {
             world.write_message(MessagesDropped { kind: M::KIND });
             if !M::REPEATS {

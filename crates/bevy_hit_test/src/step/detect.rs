@@ -67,6 +67,7 @@ pub(super) fn detect<P: PoseSource>(
     let (inputs, movers) =
         inputs.get_or_insert_with(|| (SystemState::new(world), Movers::new(world)));
     world.get_resource_or_init::<LastStep>().set_changed();
+    super::parking::resume_the_unmoved(world);
     let duration = world.get_resource::<Time>().map(Time::delta_secs);
     let mut hits = world.resource_mut::<HitWorld>();
     hits.timings.restart();

@@ -13,6 +13,7 @@ mod ids;
 mod keys;
 mod neighbours;
 mod order;
+mod parking;
 mod report;
 mod roster;
 mod runner;
@@ -34,6 +35,7 @@ use crate::hierarchy::{Poses, SpareFilters};
 use crate::shapes::{Compiled, RecentPoints, ShapeSource};
 use crate::{Collision, Contact, HitTestSystems};
 use neighbours::Neighbours;
+pub(crate) use report::DespawnMarker;
 use roster::Roster;
 pub(crate) use runner::TaskPoolRunner;
 pub(crate) use saved::SavedShapes;
@@ -71,7 +73,7 @@ impl HitWorld {
         Compiled::new(source, Some(&self.recent_points)).ok()
     }
 
-    fn neighbours(&self, id: u32) -> &[u32] {
+    pub fn neighbours(&self, id: u32) -> &[u32] {
         self.neighbours
             .get_or_init(|| Neighbours::new(&self.detector, self.roster.ids.len()))
             .of(id)

@@ -48,13 +48,17 @@ impl HitWorld {
         by_id.into_iter().flatten().map(|pair| self.collision(pair)).chain(by_key)
     }
 
-    /// The bodies that one overlaps.
+    /// The bodies that one overlaps, by when it met them and then by rank.
     pub fn neighbours_in_order(&self, id: u32) -> Cow<'_, [u32]> {
-        let mut others = Cow::from(self.neighbours(id));
-        if others.len() > 1 && self.detector.may_have_orders() {
+        let (mut others, detector) = (Cow::from(self.neighbours(id)), &self.detector);
+        let is_early = |&other: &u32| {
+            detector.pair(id, other).is_some_and(|it| it.contact.time_of_impact < 1.0)
+        };
+        if others.len() > 1 && (detector.may_have_orders() || others.iter().any(is_early)) {
             others.to_mut().sort_by_cached_key(|&other| {
-                let pair = self.detector.pair(id, other)?;
-                Some(self.ranks(pair.bodies, pair.shapes)[usize::from(id < other)])
+                let pair = detector.pair(id, other)?;
+                let rank = self.ranks(pair.bodies, pair.shapes)[usize::from(id < other)];
+                Some((pair.contact.time_of_impact.abs().to_bits(), rank))
             });
         }
         others

@@ -1,5 +1,7 @@
 //! Turns the detector's findings into messages and entity events.
 
+use std::any::TypeId;
+
 use bevy::prelude::*;
 use hit_test_2d::detector::{Ended, Pair, TooManyPairs};
 
@@ -12,6 +14,23 @@ use crate::{Collision, CollisionEnd, CollisionStart, EndCause, HitSpace, HitTest
 pub(super) struct Outbox {
     starts: Vec<CollisionStart>,
     ends: Vec<CollisionEnd>,
+}
+
+/// The component that stands in for a despawn, if there is one.
+#[derive(Resource, Clone, Copy, Debug, Default)]
+pub(crate) struct DespawnMarker(Option<TypeId>);
+
+impl DespawnMarker {
+    pub fn of<C: Component>() -> Self {
+        Self(Some(TypeId::of::<C>()))
+    }
+}
+
+fn is_despawned(world: &World, entity: Entity) -> bool {
+    let marker = world.get_resource::<DespawnMarker>().and_then(|it| it.0);
+    !world
+        .get_entity(entity)
+        .is_ok_and(|it| marker.is_none_or(|marker| !it.contains_type_id(marker)))
 }
 
 pub(super) fn report(world: &mut World, mut outbox: Local<Outbox>) {
@@ -108,7 +127,7 @@ where
         events.shrink_to_fit();
     }
     for event in events.drain(..).flat_map(|event| [event, flipped(&event)]) {
-        if world.entities().contains_spawned(event.event_target()) {
+        if !is_despawned(world, event.event_target()) {
             world.trigger(event);
             // What an observer despawned must not hear the events that follow.
             world.flush();
@@ -127,8 +146,13 @@ fn cause(world: &World, hits: &HitWorld, ended: &Ended) -> EndCause {
     let HitWorld { detector, roster, .. } = hits;
     let cause_on = |side: usize| {
         let (body, shape) = (ended.bodies[side], ended.shapes[side]);
-        let absence = roster.presence(shape).cause();
-        if body != shape && !world.entities().contains_spawned(roster.ids.entity(body)) {
+        let absence = roster.presence(shape).cause().map(|cause| match cause {
+            EndCause::Disabled if is_despawned(world, roster.ids.entity(shape)) => {
+                EndCause::Despawned
+            }
+            cause => cause,
+        });
+        if body != shape && is_despawned(world, roster.ids.entity(body)) {
             Some(EndCause::Despawned)
         } else if body != shape && absence == Some(EndCause::Despawned) {
             Some(EndCause::ShapeRemoved)

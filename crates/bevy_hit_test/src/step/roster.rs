@@ -157,6 +157,20 @@ impl Roster {
         earlier.updated(&self.edits, self.ids.len(), |id| self.member(id))
     }
 
+    /// Among the entities that took part in a snapshot and have left since.
+    pub(super) fn first_to_return(
+        &self,
+        saved: &Archive<Member>,
+        test: impl Fn(Entity) -> bool,
+    ) -> Option<Entity> {
+        let changed = saved
+            .outdated(&self.edits, self.ids.len())
+            .filter(|&(id, it)| self.member(id).as_ref() != it);
+        let present =
+            changed.filter_map(|(_, member)| member).filter(|it| it.presence == Presence::Present);
+        present.map(|it| it.entity).find(|&it| test(it))
+    }
+
     /// Whoever gains or loses an id by it is queued. Returns the living that held such an id, each
     /// with that id.
     pub(super) fn restore(

@@ -17,12 +17,14 @@ pub(crate) struct SavedShapes {
     roster: Archive<Member>,
     /// These start afresh in the next step, which nothing in the world shows.
     enabled: Vec<Entity>,
+    parked: Vec<(Entity, Option<u64>)>,
 }
 
 impl MapEntities for SavedShapes {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         self.roster.rewrite(|member| member.mapped(mapper));
         self.enabled.map_entities(mapper);
+        self.parked.iter_mut().for_each(|(entity, _)| entity.map_entities(mapper));
     }
 }
 
@@ -32,14 +34,22 @@ impl HitWorld {
             detector: self.detector.snapshot(&earlier.detector),
             roster: self.roster.save(&earlier.roster),
             enabled: self.notes.enabled.iter().copied().collect(),
+            parked: self.notes.parked.iter().map(|(&entity, &place)| (entity, place)).collect(),
         }
     }
 
-    /// `reposed` are the entities whose kept poses have been put back.
-    pub fn restore(&mut self, saved: &SavedShapes, reposed: Vec<Entity>, entities: &Entities) {
+    /// `reposed` are the entities whose kept poses have been put back. Returns one of the shapes that
+    /// it has brought back, but whose entity is gone.
+    pub fn restore(
+        &mut self,
+        saved: &SavedShapes,
+        reposed: Vec<Entity>,
+        entities: &Entities,
+    ) -> Option<Entity> {
         let Self { detector, roster, notes, .. } = self;
         let is_alive = |entity| entities.contains_spawned(entity);
         // Parts name their body by its id, so they may look unchanged though that is now another's.
+        let lost = roster.first_to_return(&saved.roster, |it| !is_alive(it));
         let ousted = roster.restore(&saved.roster, is_alive).into_iter();
         notes.rearranged.extend(ousted.filter(|&(id, _)| detector.has_parts(id)).map(|it| it.1));
         let (mut timings, mut moved) = (Timings::default(), reposed);
@@ -53,8 +63,10 @@ impl HitWorld {
         notes.displace(moved);
         notes.rearranged.extend(notes.enabled.drain(..));
         notes.enabled.extend(saved.enabled.iter().copied().filter(|&it| is_alive(it)));
+        notes.parked = saved.parked.iter().copied().filter(|it| is_alive(it.0)).collect();
 
         self.neighbours.take();
         (self.shapes_may_be_lost, self.only_moves, self.unreported) = (true, false, false);
+        lost
     }
 }

@@ -4,12 +4,13 @@
 //! components take no hooks from others. They only take note, and the next step does the work once.
 
 use bevy::ecs::component::ComponentId;
-use bevy::ecs::entity::EntityIndexSet;
+use bevy::ecs::entity::{EntityIndexMap, EntityIndexSet};
 use bevy::ecs::entity_disabling::DefaultQueryFilters;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 
 use super::HitWorld;
+use super::parking::fingerprint;
 use crate::compat::{AnyInsert, AnyRemove};
 use crate::hierarchy::{Heredity, Poses};
 use crate::{HitDisabled, shapes};
@@ -21,6 +22,8 @@ pub(super) struct Notes {
     pub rearranged: EntityIndexSet,
     /// They have lost a disabling component or [`HitDisabled`].
     pub enabled: EntityIndexSet,
+    /// They have gained one since the last step, each with its [fingerprint] then.
+    pub parked: EntityIndexMap<Option<u64>>,
     /// A restore has put them somewhere else. Any may come twice, or be despawned.
     pub displaced: Vec<Entity>,
 }
@@ -73,14 +76,13 @@ impl Watchers {
         let disabling: Vec<_> = disabling_components(world).collect();
         self.disabling_components = disabling.len();
 
+        let switches = [&disabling[..], &[world.register_component::<HitDisabled>()]].concat();
         let observers = [
             (on_insert(rearrange), [&inherited[..], &disabling].concat()),
             (on_remove(rearrange), [&inherited[..], &frame].concat()),
             (on_remove(lose_shape), shapes::component_ids(world)),
-            (
-                on_remove(enable),
-                [&disabling[..], &[world.register_component::<HitDisabled>()]].concat(),
-            ),
+            (on_insert(park), switches.clone()),
+            (on_remove(enable), switches),
         ];
         // An observer of no component in particular would observe all.
         for (observer, components) in observers.into_iter().filter(|(_, of)| !of.is_empty()) {
@@ -131,6 +133,14 @@ fn rearrange(world: &mut DeferredWorld, entity: Entity) {
     }
 }
 
+fn park(world: &mut DeferredWorld, entity: Entity) {
+    if world.get_resource::<HitWorld>().is_some_and(|hits| !hits.notes.parked.contains_key(&entity))
+    {
+        let fingerprint = fingerprint(world, entity);
+        world.resource_mut::<HitWorld>().notes.parked.insert(entity, fingerprint);
+    }
+}
+
 fn enable(world: &mut DeferredWorld, entity: Entity) {
     if world.get::<Transform>(entity).is_none() {
         rearrange(world, entity);
@@ -145,6 +155,7 @@ fn despawn(world: &mut DeferredWorld, entity: Entity) {
     if let Some(mut hits) = world.get_resource_mut::<HitWorld>() {
         hits.notes.rearranged.swap_remove(&entity);
         hits.notes.enabled.swap_remove(&entity);
+        hits.notes.parked.swap_remove(&entity);
     }
     if let Some(mut poses) = world.get_resource_mut::<Poses>() {
         poses.bypass_change_detection().forget(entity);

@@ -24,13 +24,15 @@ fn keep_swept(entity: EntityRef) -> PutBack {
     }
 }
 
-const OURS: [Keeper; 15] = [
+const OURS: [Keeper; 17] = [
     keep::<Transform>,
     keep::<OrientedRect>,
     keep::<HitPoints>,
     keep::<HitPolygon>,
     keep::<HitCapsule>,
     keep::<HitGrid>,
+    keep::<HitMask>,
+    keep::<HitPolyline>,
     keep::<HitLayers>,
     keep::<HitBody>,
     keep::<HitGroup>,

@@ -200,3 +200,35 @@ fn a_pause_drops_nothing_from_a_fixed_schedule() {
     run(&mut rig, 200);
     assert_eq!(dropped(&mut rig), []);
 }
+
+#[test]
+fn a_reader_that_sits_out_a_pause_hears_nothing_twice() {
+    for rate in RATES {
+        let mut rig = listening_in(PostUpdate.intern(), &[FixedUpdate.intern()]);
+        let is_playing = |time: Res<Time<Virtual>>| !time.is_paused();
+        rig.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(
+            1.0 / rate.frames,
+        )))
+        .insert_resource(Time::<Fixed>::from_hz(rate.ticks))
+        .add_systems(Update, wander)
+        .add_systems(Last, listener(Some(Last.intern())).run_if(is_playing));
+        rig.spawn(square(10.0));
+        rig.spawn(HitPoints::circle(2.0));
+        run(&mut rig, 6);
+        let before = heard(&rig, Some(Last.intern())).depths;
+        clock(&mut rig).pause();
+        run(&mut rig, 10);
+        clock(&mut rig).unpause();
+        run(&mut rig, 200);
+        // The last depth is also that of the steps in the pause.
+        let earlier = &before[..before.len() - 1];
+        let count = |reader: InternedScheduleLabel| {
+            heard(&rig, Some(reader)).depths.iter().filter(|it| earlier.contains(it)).count()
+        };
+        assert_eq!(
+            [count(Last.intern()), count(FixedUpdate.intern())],
+            [earlier.len(); 2],
+            "{rate:?}"
+        );
+    }
+}

@@ -5,6 +5,7 @@ use bevy_hit_test::HitTestDiagnosticsPlugin;
 use bevy_hit_test::prelude::*;
 
 use crate::rig::*;
+use crate::test_seeds::seeded;
 
 fn overlapping_pair(rig: &mut Rig) -> [Entity; 2] {
     [0.0, 5.0].map(|x| rig.spawn((square(10.0), at(x, 0.0))))
@@ -205,7 +206,7 @@ fn among_many_resting_shapes_each_single_edit_is_seen() {
 #[test]
 fn doing_without_collision_messages_changes_nothing_else() {
     let play = |plugin| {
-        let (mut rig, mut rng) = (Rig::with(plugin), fastrand::Rng::with_seed(1));
+        let (mut rig, mut rng) = (Rig::with(plugin), seeded(1));
         let mut anywhere = || turned(200.0 * rng.f32(), 200.0 * rng.f32(), 90.0 * rng.f32());
         let entities: Vec<_> = (0..120).map(|_| rig.spawn((square(20.0), anywhere()))).collect();
         let steps = (1..20).map(|step| {

@@ -5,6 +5,7 @@ use bevy_hit_test::prelude::*;
 use fastrand::Rng;
 
 use crate::rig::*;
+use crate::test_seeds::seeded;
 
 fn number(rng: &mut Rng) -> f32 {
     const EXTREMES: [f32; 9] =
@@ -32,7 +33,7 @@ fn points(rng: &mut Rng) -> HitPoints {
 
 #[test]
 fn nothing_panics_or_answers_with_nan() {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for mut rig in Rig::in_each_schedule() {
         let [a, b] = [0.0, 8.0].map(|x| rig.spawn((square(10.0), at(x, 0.0))));
         let roots = [(); 6].map(|()| rig.spawn(Swept::default()));

@@ -3,6 +3,7 @@ use bevy_hit_test::Corner;
 use bevy_hit_test::prelude::*;
 
 use crate::rig::*;
+use crate::test_seeds::seeded;
 
 /// The contact seen from `a`, which must be the same in every schedule.
 fn contact(a: impl Bundle + Clone, b: impl Bundle + Clone) -> Option<Contact> {
@@ -79,7 +80,7 @@ fn flush_tiles_stay_silent() {
 /// The map's origin is far off, so the tiles' coordinates are small differences of large numbers.
 #[test]
 fn a_flush_map_stays_silent_at_any_rotation() {
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = seeded(1);
     for mut rig in Rig::in_each_schedule() {
         for corner in [Vec2::ZERO, Vec2::splat(9600.0)] {
             let map = rig.spawn(Transform::default());

@@ -30,3 +30,5 @@ mod stacks;
 #[cfg(feature = "serialize")]
 mod stored;
 mod sweeps;
+#[path = "../../../hit_test_2d/src/test_seeds.rs"]
+mod test_seeds;

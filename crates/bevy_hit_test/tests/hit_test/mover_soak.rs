@@ -13,6 +13,7 @@ use crate::backup::{Backup, keep};
 use crate::movers::{WALLS, touching};
 use crate::reference::{Outline, any_overlap};
 use crate::rig::*;
+use crate::test_seeds::seeded;
 
 const MOVERS: u32 = 0b100;
 const HALF: f32 = 80.0;
@@ -81,8 +82,7 @@ struct Soak {
 impl Soak {
     fn new(seed: u64, scale: f32, center: Vec2) -> Self {
         let plugins = [HitTestPlugin::default(), HitTestPlugin::new(FixedPostUpdate)];
-        let (mut rig, mut rng) =
-            (Rig::with(plugins[seed as usize % 2].clone()), Rng::with_seed(seed));
+        let (mut rig, mut rng) = (Rig::with(plugins[seed as usize % 2].clone()), seeded(seed));
         let pose = at(center.x, center.y).with_scale(Vec3::splat(scale));
         let parents @ [room, _] = [(); 2].map(|()| rig.spawn((pose, Swept::default())));
         let (layers, mut all) = (HitLayers::new(WALLS, 0), parents.to_vec());
@@ -124,8 +124,7 @@ impl Soak {
 
     fn play(&mut self, seed: u64, step: u64) {
         // The pace of the parents lasts for some steps.
-        let (mut slow, mut rng) =
-            (Rng::with_seed(seed << 16 | (step / 8)), Rng::with_seed(!(seed << 16 | step)));
+        let (mut slow, mut rng) = (seeded(seed << 16 | (step / 8)), seeded(!(seed << 16 | step)));
         let any = |rng: &mut Rng, choices: &[f32]| {
             choices[rng.usize(..choices.len())] * (2.0 * rng.f32() - 1.0)
         };

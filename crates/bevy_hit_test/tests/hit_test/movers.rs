@@ -6,6 +6,7 @@ use bevy_hit_test::prelude::*;
 
 use crate::log::logged;
 use crate::rig::*;
+use crate::test_seeds::seeded;
 
 pub const WALLS: u32 = 0b10;
 
@@ -202,7 +203,7 @@ fn nan_leaves_it_where_it_was_with_one_warning() {
 
 #[test]
 fn movers_that_are_walls_to_each_other_never_meet_or_swap() {
-    let (mut rig, mut rng, mut touches) = (Rig::new(), fastrand::Rng::with_seed(1), 0);
+    let (mut rig, mut rng, mut touches) = (Rig::new(), seeded(1), 0);
     let place = |index: u8| at(f32::from(index % 8) * 20.0, f32::from(index / 8) * 20.0);
     let crowd: Vec<_> = (0..64)
         .map(|it| rig.spawn((HitPoints::circle(6.0), HitMover::default(), place(it))))
@@ -228,7 +229,7 @@ fn movers_that_are_walls_to_each_other_never_meet_or_swap() {
 
 #[test]
 fn many_movers_on_threads_end_as_one_that_asks_first_does() {
-    let (mut rig, mut rng) = (Rig::new(), fastrand::Rng::with_seed(2));
+    let (mut rig, mut rng) = (Rig::new(), seeded(2));
     let cell = |at: UVec2| {
         if at.y == 4 {
             HitCell::slope(0.0, 0.5).oriented(at.x as u8 * 4)

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_hit_test::prelude::*;
 
 use crate::rig::*;
+use crate::test_seeds::seeded;
 
 fn all() -> HitFilter<'static> {
     HitFilter::default()
@@ -231,7 +232,7 @@ fn a_ray_misses_past_the_end_of_a_flattened_rectangle() {
 #[test]
 fn the_first_hit_of_a_ray_is_the_first_of_all_its_hits() {
     let mut rig = Rig::new();
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = seeded(1);
     let mut entities = Vec::new();
     for _ in 0..40 {
         if entities.len() > 4 {
@@ -249,4 +250,30 @@ fn the_first_hit_of_a_ray_is_the_first_of_all_its_hits() {
         });
         assert_eq!((first, all.len()), (Some(all[0]), entities.len()));
     }
+}
+
+#[test]
+fn nothing_fits_in_a_wall_that_is_asked_about_whatever_the_filters_are() {
+    const WALLS: u32 = 0b10;
+    for own in [HitLayers::default(), HitLayers::new(1, 0b100)] {
+        let mut rig = Rig::new();
+        rig.spawn((square(20.0), HitLayers::new(WALLS, HitLayers::NONE), at(100.0, 0.0)));
+        let sword = (square(10.0), HitLayers::new(1, 0b100), at(50.0, 0.0));
+        let hero = rig.spawn((square(10.0), own, children![sword]));
+        rig.step();
+        let fits = move |hits: HitQuery, _: Collisions| {
+            [100.0, 50.0].map(|x| hits.fits(hero, at(x, 0.0), HitFilter::in_layers(WALLS)))
+        };
+        assert_eq!(rig.ask(fits), [false, true]);
+    }
+}
+
+#[test]
+fn a_point_on_a_seam_of_a_body_is_in_it() {
+    let mut rig = Rig::new();
+    let body = rig
+        .spawn((HitBody, children![(square(10.0), at(-5.0, 0.0)), (square(10.0), at(5.0, 0.0))]));
+    rig.step();
+    let found = rig.ask(|hits, _| hits.at_point(Vec2::ZERO, all()));
+    assert!(matches!(found[..], [only] if only.entity == body), "{found:?}");
 }

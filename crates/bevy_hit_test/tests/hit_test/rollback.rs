@@ -167,3 +167,58 @@ fn a_part_keeps_its_new_body_when_a_restore_gives_that_ones_id_back_to_the_old()
     let hits = rig.step().hits;
     assert!(hits.len() == 1 && hits[0].between(new, other).is_some(), "{hits:?}");
 }
+
+#[test]
+fn an_entity_that_a_marker_hides_ends_its_pairs_as_one_that_is_despawned_does() {
+    #[derive(Component, Clone)]
+    struct Hidden;
+    #[derive(Resource, Default)]
+    struct Observed(usize);
+
+    for is_body in [false, true] {
+        let [hidden, despawned] = [true, false].map(|hides| {
+            let mut rig =
+                Rig::prepared(HitTestPlugin::default().with_despawn_marker::<Hidden>(), |app| {
+                    app.world_mut().register_disabling_component::<Hidden>();
+                    app.init_resource::<Observed>()
+                        .add_observer(|_: On<CollisionEnd>, mut it: ResMut<Observed>| it.0 += 1);
+                });
+            rig.spawn(square(10.0));
+            let shot = if is_body {
+                rig.spawn((HitBody, children![square(2.0)]))
+            } else {
+                rig.spawn(square(2.0))
+            };
+            rig.step();
+            if hides {
+                _ = rig.entity(shot).insert_recursive::<Children>(Hidden)
+            } else {
+                rig.entity(shot).despawn()
+            }
+            (rig.step().causes(), rig.world().resource::<Observed>().0)
+        });
+        assert_eq!(hidden, (vec![EndCause::Despawned], 1));
+        assert_eq!(hidden, despawned);
+    }
+}
+
+#[test]
+fn the_app_is_told_of_a_forgotten_mapping_and_of_a_child_that_comes_back_alone() {
+    use bevy::ecs::entity::MapEntities;
+
+    let mut rig = Rig::new();
+    let room = rig.spawn((HitSpace(7), Transform::IDENTITY));
+    let old = rig.spawn((square(2.0), ChildOf(room)));
+    rig.step();
+    let mut snapshot = HitSnapshot::take(rig.world());
+    rig.entity(old).despawn();
+    rig.step();
+    let new = rig.spawn(square(2.0));
+
+    snapshot.restore(rig.world_mut());
+    rig.step();
+    assert!(!logged(&format!("names entity {old}, which is gone")).is_empty());
+    snapshot.map_entities(&mut (old, new));
+    snapshot.restore(rig.world_mut());
+    assert!(!logged(&format!("Entity {new} has come back without its parent {room}")).is_empty());
+}

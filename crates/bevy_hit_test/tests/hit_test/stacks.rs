@@ -5,6 +5,7 @@ use bevy_hit_test::prelude::*;
 
 use crate::movers::*;
 use crate::rig::*;
+use crate::test_seeds::seeded;
 
 const CRATES: u32 = 0b100;
 const GRAVITY: f32 = -0.44;
@@ -140,7 +141,7 @@ fn a_heap_spreads_out_and_stays_in_its_room() {
     for (count, reach, half) in
         [(2, 0.0, 200.0), (200, 30.0, 200.0), (1000, 0.0, 500.0), (60, 0.0, 30.0)]
     {
-        let (mut rig, mut rng) = (Rig::new(), fastrand::Rng::with_seed(1));
+        let (mut rig, mut rng) = (Rig::new(), seeded(1));
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
         rig.spawn(HitPolyline::new(corners.map(|it| Vec2::from(it) * half)));
         let mut any = || (2.0 * rng.f32() - 1.0) * reach;

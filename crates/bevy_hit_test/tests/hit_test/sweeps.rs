@@ -140,6 +140,8 @@ fn the_earliest_hit_is_one_call_away() {
         rig.ask(move |_, now| now.earliest(bullet, |wall| wall != walls[1]).unwrap().other),
         walls[2]
     );
+    let all = rig.ask(move |_, now| Vec::from_iter(now.with(bullet).map(|hit| hit.other)));
+    assert_eq!(all, [walls[1], walls[2], walls[0]]);
 }
 
 #[test]
@@ -253,4 +255,91 @@ fn a_huge_jump_is_still_exact() {
     wall(&mut rig, 0.0);
     let dart = rig.spawn((square(2.0), Swept::default(), at(-1e9, 0.0)));
     assert_near(passes_through(&mut rig, &[(dart, turned(3e9, 0.0, 170.0))]).time_of_impact, 0.25);
+}
+
+#[test]
+fn a_flip_does_not_sweep_a_sword_across_its_bearer() {
+    // It may swing or be thrust in the same step, its bearer may ride a ship, and either may be swept.
+    for (sword_then, rides) in [at(50.0, 0.0), at(55.0, 0.0), turned(50.0, 0.0, 30.0)]
+        .into_iter()
+        .flat_map(|it| [(it, false), (it, true)])
+    {
+        for mut rig in Rig::in_each_schedule() {
+            let ship = rig.spawn(Transform::IDENTITY);
+            let fighter = rig.spawn(ChildOf(ship));
+            rig.set(fighter, Transform::IDENTITY);
+            let sword = rig.spawn((
+                OrientedRect::new(20.0, 4.0),
+                Swept::default(),
+                at(50.0, 0.0),
+                ChildOf(fighter),
+            ));
+            let enemy = rig.spawn((square(10.0), at(-15.0, 0.0), ChildOf(ship)));
+            let voyage = if rides { at(3.0, 1.0) } else { Transform::IDENTITY };
+            misses(&mut rig, &[(fighter, scaled(-1.0, 1.0)), (sword, sword_then), (ship, voyage)]);
+
+            // The bearer's own move in that step still counts.
+            rig.set(enemy, at(100.0, 0.0));
+            let contact =
+                passes_through(&mut rig, &[(sword, at(50.0, 0.0)), (fighter, at(90.0, 0.0))]);
+            assert_near(contact.time_of_impact, 35.0 / 90.0);
+        }
+    }
+}
+
+#[test]
+fn a_sword_that_is_drawn_as_its_bearer_flips_does_not_hit_that() {
+    let mut rig = Rig::new();
+    let fighter =
+        rig.spawn((square(10.0), Swept::default(), children![(square(2.0), at(0.0, 30.0))]));
+    rig.step();
+    rig.set(fighter, scaled(-1.0, 1.0).with_translation(Vec3::X * 100.0));
+    rig.spawn((square(10.0), at(50.0, 0.0), ChildOf(fighter)));
+    assert_eq!(rig.step().counts(), [0; 3]);
+}
+
+#[test]
+fn a_child_that_moves_out_while_its_parent_turns_still_swings() {
+    for (target, is_hit) in [(42.4, true), (30.0, false)] {
+        for mut rig in Rig::in_each_schedule() {
+            rig.spawn((HitPoints::circle(2.0), at(target, target)));
+            let parent = rig.spawn(Transform::IDENTITY);
+            let child = bullet(&mut rig, 60.0, 0.0);
+            rig.set(child, ChildOf(parent));
+            let moves = [(child, at(61.0, 0.0)), (parent, turned(0.0, 0.0, 90.0))];
+            if is_hit { _ = passes_through(&mut rig, &moves) } else { misses(&mut rig, &moves) }
+        }
+    }
+}
+
+#[test]
+fn a_shape_that_is_only_switched_off_and_on_keeps_its_way() {
+    for is_relocated in [false, true] {
+        for mut rig in Rig::in_each_schedule() {
+            wall(&mut rig, 0.0);
+            let (gun, shot) = (rig.spawn(Transform::IDENTITY), bullet(&mut rig, -50.0, 0.0));
+            rig.set(shot, ChildOf(gun));
+            rig.step();
+            rig.entity(shot).insert(at(50.0, 0.0)).insert((HitDisabled, Disabled));
+            if is_relocated {
+                rig.set(gun, at(0.0, 5.0));
+            }
+            rig.entity(shot).remove::<(HitDisabled, Disabled)>();
+            assert_eq!(rig.step().starts.len(), usize::from(!is_relocated));
+        }
+    }
+}
+
+#[test]
+fn a_small_enemy_that_keeps_its_pace_is_hit_as_it_crosses() {
+    let mut rig = Rig::new();
+    let (enemy, shot) =
+        (rig.spawn((HitPoints::circle(8.0), at(0.0, -84.0))), bullet(&mut rig, -50.0, 0.0));
+    for y in [-84.0, -60.0, -36.0, -12.0] {
+        rig.set(enemy, at(0.0, y));
+        rig.step();
+    }
+    rig.set(enemy, at(0.0, 12.0));
+    rig.set(shot, at(50.0, 0.0));
+    assert_eq!(rig.step().starts.len(), 1);
 }

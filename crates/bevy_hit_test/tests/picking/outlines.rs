@@ -68,3 +68,32 @@ fn a_polygon_is_picked_on_its_body_and_not_in_its_hole() {
     assert_eq!(stage.click(0.0, 8.0), [pill]);
     assert_eq!(stage.click(10.0, 0.0), NOTHING);
 }
+
+#[test]
+fn a_grid_is_picked_on_its_cells_and_their_seams_and_not_above_a_slope() {
+    let mut stage = Stage::new();
+    let cells = [HitCell::SOLID, HitCell::SOLID, HitCell::slope(1.0, 0.0), HitCell::EMPTY];
+    let grid =
+        stage.spawn(HitGrid::from_fn(uvec2(4, 1), Vec2::splat(40.0), |at| &cells[at.x as usize]));
+    for (x, y) in [(-60.0, 0.0), (-40.0, 0.0), (0.0, 10.0), (10.0, -10.0)] {
+        assert_eq!(stage.click(x, y), [grid], "{x}, {y}");
+    }
+    for (x, y) in [(30.0, 10.0), (60.0, 0.0), (-60.0, 21.0)] {
+        assert_eq!(stage.click(x, y), NOTHING, "{x}, {y}");
+    }
+}
+
+#[test]
+fn a_turned_mask_is_picked_on_its_pixels_until_they_are_carved_away() {
+    let mut stage = Stage::new();
+    let top_left =
+        HitMask::from_fn(uvec2(8, 8), |at| at.x < 4 && at.y < 4).with_pixel_size(Vec2::splat(10.0));
+    let turn = Transform::from_rotation(Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
+    let mask = stage.spawn((top_left, turn));
+    assert_eq!(stage.click(-15.0, 15.0), NOTHING);
+    assert_eq!(stage.click(-15.0, -15.0), [mask]);
+    assert_eq!(stage.click(-20.0, -20.0), [mask]);
+    stage.get_mut::<HitMask>(mask).set(uvec2(2, 2), false);
+    assert_eq!(stage.click(-25.0, -25.0), [mask]);
+    assert_eq!(stage.click(-15.0, -15.0), NOTHING);
+}

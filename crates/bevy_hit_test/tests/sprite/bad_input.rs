@@ -6,6 +6,7 @@ use bevy_hit_test::prelude::*;
 
 use crate::log::logged;
 use crate::rig::{Rig, l_block, picture};
+use crate::test_seeds::seeded;
 
 #[test]
 fn a_bad_value_gets_one_warning_and_the_entity_rejoins_when_mended() {
@@ -59,7 +60,7 @@ fn image_mode(rng: &mut fastrand::Rng) -> SpriteImageMode {
 
 #[test]
 fn extreme_sprites_give_a_shape_without_nan_or_none() {
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = seeded(1);
     let mut rig = Rig::new();
     let mut no_pixels = l_block();
     no_pixels.texture_descriptor.size.width = 0;

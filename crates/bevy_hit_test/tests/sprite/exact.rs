@@ -8,6 +8,7 @@ use bevy_hit_test::{FitError, FitQuality};
 
 use crate::quads::{placements, regions};
 use crate::rig::{Rig, l_block, picture, solid};
+use crate::test_seeds::seeded;
 
 /// Every pixel matters.
 fn is_opaque(x: u32, y: u32) -> bool {
@@ -20,7 +21,7 @@ fn mask(rig: &Rig, entity: Entity) -> HitMask {
 
 /// How many places over and around a quad differ from all that is drawn within `slack` of them.
 fn wrong_places(mask: &HitMask, slack: f32, is_drawn: impl Fn(Vec2) -> bool) -> usize {
-    let (geometry, mut rng) = (mask.geometry().unwrap(), fastrand::Rng::with_seed(1));
+    let (geometry, mut rng) = (mask.geometry().unwrap(), seeded(1));
     let size = mask.size().as_vec2() * mask.pixel_size() * 1.2;
     let places = (0..2000).map(|_| mask.offset() + (vec2(rng.f32(), rng.f32()) - 0.5) * size);
     let around = [Vec2::ONE, Vec2::NEG_ONE, vec2(1.0, -1.0), vec2(-1.0, 1.0)].map(|it| it * slack);

@@ -15,3 +15,5 @@ mod quads;
 mod reasons;
 mod rig;
 mod stored;
+#[path = "../../../hit_test_2d/src/test_seeds.rs"]
+mod test_seeds;

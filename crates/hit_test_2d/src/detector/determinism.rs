@@ -14,7 +14,8 @@ use crate::{Cell, Geometry, Grid, Layers, Mask, PointSet, Quad, convex_hull};
 
 /// For each of the [`FIGURES`]. They change only if results change. That needs a reason, such as a
 /// corrected fault.
-const STORED_HASHES: [u64; 3] = [0x2cb4342b1dd4ec7c, 0x4d86cfc44b59620f, 0x7e615af9a000f188];
+const STORED_HASHES: [u64; 3] =
+    [0x6425_abb1_b710_b638, 0x4040_8ece_a910_5333, 0x832b_5286_bedf_f841];
 
 /// What some shapes are in place of a rectangle, by their id and random vertices.
 type Figure = fn(u32, [Vec2; 7]) -> Geometry;

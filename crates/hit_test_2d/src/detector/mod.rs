@@ -35,6 +35,7 @@ mod motion;
 mod order;
 mod overload;
 mod pace;
+mod point_query;
 mod pool;
 mod query;
 mod recorder;

@@ -67,20 +67,6 @@ pub struct Space<'a> {
 }
 
 impl Space<'_> {
-    /// Visits the shapes that `point` is strictly inside of, with the part that it is deepest in.
-    pub fn at_point(
-        &self,
-        point: Vec2,
-        filter: Filter<impl Fn(u32) -> bool>,
-        mut visit: impl FnMut(u32, Part),
-    ) {
-        self.search(&Area(Bounds::around(point, Vec2::ZERO)), &filter, 0.0, |id, placed, _| {
-            if let Some(part) = placed.part_at(point.as_dvec2()) {
-                visit(id, part);
-            }
-        });
-    }
-
     /// Visits the shapes that overlap `shape`, with the contact as seen from `shape`.
     pub fn overlapping(
         &self,
@@ -235,7 +221,7 @@ impl Space<'_> {
     }
 
     #[inline]
-    fn search(
+    pub(super) fn search(
         &self,
         probe: &impl Probe,
         filter: &Filter<impl Fn(u32) -> bool>,

@@ -40,6 +40,8 @@ pub(super) struct Routes {
     followers: Column<Follower>,
     /// Whether that is so for any follower.
     pub any_may_hit: bool,
+    /// Whether any may be hit on its route or is a wall. If not, the index need not know of routes.
+    pub any_is_sought: bool,
 }
 
 impl Routes {
@@ -119,7 +121,7 @@ impl Routes {
         }
         trim(&mut self.paths);
         trim(&mut self.waypoints);
-        self.any_may_hit = false;
+        (self.any_may_hit, self.any_is_sought) = (false, false);
         self.paths.clear();
         self.waypoints.clear();
     }

@@ -149,8 +149,11 @@ impl Store {
             && let Some((before, now)) = before.zip(self.shapes.frame(id))
         {
             self.ways.trails.shift(self.shapes.item(id), [before, now]);
-            self.ways.routes.follow(id, route, walls, self.shapes.layers(id).filters);
-            self.has_regrouped |= self.ways.routes.any_may_hit;
+            let (layers, routes) = (self.shapes.layers(id), &mut self.ways.routes);
+            routes.follow(id, route, walls, layers.filters);
+            routes.any_is_sought |=
+                routes.any_may_hit || layers.memberships & self.ways.formers.walls != 0;
+            self.has_regrouped |= routes.any_may_hit;
         }
         Ok(())
     }
@@ -186,7 +189,7 @@ impl Store {
     #[inline]
     pub fn attach(&mut self, id: u32, carrier: Carrier) {
         if self.shapes.is_present(id) {
-            self.ways.attach(id, carrier);
+            self.ways.attach(id, carrier, &self.shapes);
             // It may have moved on its carrier and not in the world.
             self.activity.mark_changed(id);
         }

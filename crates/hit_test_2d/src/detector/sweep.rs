@@ -10,9 +10,9 @@ use crate::Contact;
 use crate::index::{Item, Scope};
 use crate::narrow::Touch;
 
-/// The first touch on the way. Shapes that overlapped from the start are judged by where they end,
-/// and if they have parted by then, the contact is that at the start. Unless one is swept, where they
-/// end comes first, and the start does not count.
+/// The first touch on the way. Shapes that overlapped from the start, and do not meet anew, are judged
+/// by where they end. If they have parted by then, the contact is that at the start. Unless one is
+/// swept, where they end comes first, and the start does not count.
 pub(super) fn sweep(
     store: &Store,
     broad_phase: &BroadPhase,
@@ -41,8 +41,8 @@ fn first_touch(
     let paths = ways.motions.map(|way| way.as_ref().map(Motion::path).unwrap_or_default());
     let mut bends: Vec<_> = items.iter().flat_map(|it| routes.bends(it.id())).collect();
     bends.sort_unstable_by(f32::total_cmp);
-    let mut start = 0.0;
-    bends.into_iter().chain([1.0]).find_map(|end| {
+    let (mut start, mut at_start) = (0.0, None);
+    let anew = bends.into_iter().chain([1.0]).find_map(|end| {
         let start = Some(core::mem::replace(&mut start, end)).filter(|&start| start < end)?;
         let [(a, path_a), (b, path_b)] = [0, 1].map(|i| {
             let shifts = [start, end].map(|time| routes.back_to(items[i].id(), time).as_dvec2());
@@ -51,13 +51,19 @@ fn first_touch(
             (if end == 1.0 { placed } else { placed.moved(pose.as_affine2()) }, path)
         });
         let mut touch = a.first_touch(&path_a, &b, &path_b)?;
+        if touch.time == 0.0 && at_start.is_some() {
+            return None;
+        }
         touch.contact.time_of_impact = start + (end - start) * touch.contact.time_of_impact;
         let target = usize::from(!path_a.is_at_rest());
-        Some(match ways.carrier {
+        let contact = match ways.carrier {
             Some(carrier) => carrier.path().carry_contact(touch.contact),
             None => on_exposed_surface(store, broad_phase, items, target, touch),
-        })
-    })
+        };
+        at_start = at_start.or(Some(contact).filter(Contact::is_at_start));
+        Some(contact).filter(|it| !it.is_at_start())
+    });
+    anew.or(at_start)
 }
 
 /// A face of the target that is buried in something else that the mover hits gives way to the other.

@@ -140,6 +140,15 @@ impl Trails {
         self.set(shapes.item(id), self.judged(shapes.item(id), whole));
     }
 
+    /// Gives a shape another way than its frames tell. Movers still go by those, so its drift stays.
+    pub fn replace(&mut self, item: &Item, motion: Option<Motion>, shapes: &Shapes) {
+        let (id, drift) = (item.id(), self.drift(item.id()));
+        if drift > 0.0 && !self.has_jumped(id, shapes) {
+            self.set(item, self.judged(item, motion));
+            self.drifts[id as usize] = self.drift(id).max(drift);
+        }
+    }
+
     /// For a shape that has slid from one frame to another. Its way so far goes along, and must have
     /// been worked out.
     pub fn shift(&mut self, item: &Item, [from, to]: [Affine2; 2]) {

@@ -7,6 +7,7 @@ use glam::{Affine2, Vec2};
 
 use super::test_threads::Threads;
 use super::{Description, Detector, Motion, Placement};
+use crate::test_seeds::seeded;
 use crate::{Geometry, Quad};
 
 const SHAPES: u32 = 400;
@@ -49,7 +50,7 @@ fn populate(detector: &mut Detector, rng: &mut Rng) -> Vec<Pose> {
 
 #[test]
 fn every_pair_that_meets_on_the_way_is_found() {
-    let (mut rng, mut detector) = (Rng::with_seed(1), Detector::default());
+    let (mut rng, mut detector) = (seeded(1), Detector::default());
     let mut poses = populate(&mut detector, &mut rng);
     detector.step(&mut Threads(1)).unwrap();
     let (mut passes, mut had_swept_statics) = (0, false);
@@ -112,7 +113,7 @@ fn every_pair_that_meets_on_the_way_is_found() {
 #[test]
 fn a_fast_convoy_makes_hardly_more_candidates_than_a_slow_one() {
     let [slow, fast] = [1.0, 800.0].map(|speed| {
-        let (mut rng, mut detector) = (Rng::with_seed(2), Detector::default());
+        let (mut rng, mut detector) = (seeded(2), Detector::default());
         let starts: Vec<_> = (0..SHAPES).map(|_| vector(&mut rng, 400.0)).collect();
         for offset in [0.0, speed] {
             for (id, &start) in (0..).zip(&starts) {

@@ -31,6 +31,19 @@ struct Trip {
     now: Affine2,
 }
 
+impl Trip {
+    #[inline]
+    fn is_mirrored(&self) -> bool {
+        self.before.matrix2.determinant() * self.now.matrix2.determinant() < 0.0
+    }
+
+    fn has_kept_its_axes_on(&self, parent: &Self) -> bool {
+        let carried = parent.now.matrix2 * parent.before.matrix2.inverse() * self.before.matrix2;
+        let size = self.now.matrix2.x_axis.abs().max(self.now.matrix2.y_axis.abs()).max_element();
+        carried.abs_diff_eq(self.now.matrix2, 64.0 * ROUNDING * size)
+    }
+}
+
 /// The ways of two shapes, of which at least one has moved.
 pub(super) struct PairWays {
     pub motions: [Option<Motion>; 2],
@@ -104,9 +117,35 @@ impl Ways {
     }
 
     #[inline]
-    pub fn attach(&mut self, id: u32, carrier: Carrier) {
+    pub fn attach(&mut self, id: u32, carrier: Carrier, shapes: &Shapes) {
         // One that was kept from an earlier step would never be cleared away.
         self.carriers.set(id, self.trip(carrier).map(|_| carrier));
+        if self.has_flipped(carrier) {
+            self.follow_flip(id, shapes);
+        }
+    }
+
+    #[inline]
+    fn has_flipped(&self, carrier: Carrier) -> bool {
+        self.trip(carrier).is_some_and(Trip::is_mirrored)
+    }
+
+    /// A flip takes no time, so what it throws to the other side has only come along with what flipped.
+    /// That is not so for one that has itself come from farther away than it now is from the flip.
+    #[cold]
+    fn follow_flip(&mut self, id: u32, shapes: &Shapes) -> Option<()> {
+        let (item, own_before) = (shapes.item(id), self.trails.before(id)?);
+        let &Trip { before, now, .. } = self.trip(self.flipped(item)?)?;
+        let [thrown, there] =
+            [now * before.inverse() * own_before, shapes.frame(id)?].map(|it| it.translation);
+        (thrown.distance(there) <= there.distance(now.translation)).then(|| {
+            self.trails.replace(item, Motion::between(before, now, now.translation), shapes)
+        })
+    }
+
+    /// The outermost of a shape's carriers that has been mirrored.
+    fn flipped(&self, item: &Item) -> Option<Carrier> {
+        self.carriers_of(item).take_while(|&it| self.has_flipped(it)).last()
     }
 
     /// A box around a shape's way in the world, and as seen from each of its carriers.
@@ -139,7 +178,7 @@ impl Ways {
         }
         all.start =
             self.formers.excess(id, shapes).map_or(all.start, |it| all.start.union(end).grown(it));
-        if !self.routes.is_empty()
+        if self.routes.any_is_sought
             && let Some((offset, detour)) = self.routes.extent(id)
         {
             let margin =
@@ -231,12 +270,19 @@ impl Ways {
 
     /// A shape's way if one of its carriers had been all along where it is now.
     fn seen_from(&self, carrier: Carrier, item: &Item) -> Option<Motion> {
-        let own = self.trip(*self.carriers.get(item.id()).filter(|&&own| own != carrier)?)?;
-        let Trip { before, now, .. } = self.trip(carrier)?;
+        let own = *self.carriers.get(item.id()).filter(|&&own| own != carrier)?;
+        let trip @ Trip { before, now, .. } = self.trip(carrier)?;
+        let own = self.trip(self.flipped(item).filter(|_| !trip.is_mirrored()).unwrap_or(own))?;
+        // What has only shifted on its parent swings with that.
+        let swings_with = |child: &&Trip| {
+            let parent = self.trip(child.within.filter(|&it| it != carrier)?)?;
+            child.has_kept_its_axes_on(parent).then_some(parent)
+        };
+        let pivot = successors(Some(own), swings_with).take(MOST_CARRIERS).last()?.now.translation;
         let from = Some(before.as_daffine2()).filter(|it| it.matrix2.determinant().is_normal())?;
         let before = (now.as_daffine2() * from.inverse() * own.before.as_daffine2()).as_affine2();
         let slid = self.routes.extent(item.id()).map_or(Vec2::ZERO, |it| it.0);
-        let motion = Motion::between(before, own.now, own.now.translation)?.moved(slid);
+        let motion = Motion::between(before, own.now, pivot)?.moved(slid);
         (!self.trails.is_jump(item, motion.stride(&item.obb.quad))).then_some(motion)
     }
 }

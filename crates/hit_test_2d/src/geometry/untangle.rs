@@ -33,13 +33,18 @@ pub(super) fn untangle(
     let given = Chain::new(sides, rings.clone(), 0.0);
     let mut tangles = Tangles {
         chain: &given,
-        count: 0,
+        meetings: Vec::new(),
         tries_left: MOST_TRIES + TRIES_PER_SIDE * given.segments().len(),
     };
     if !rings.is_empty() {
         tangles.within(0)?;
     }
-    Ok(if tangles.count == 0 && rings.len() <= 1 { given } else { resolve(&given, &rings) })
+    let meetings = tangles.meetings;
+    Ok(if meetings.is_empty() && rings.len() <= 1 {
+        given
+    } else {
+        resolve(&given, &rings, &meetings)
+    })
 }
 
 fn is_clockwise(ring: &[Segment]) -> bool {
@@ -57,10 +62,10 @@ fn reverse(ring: &mut [Segment]) {
     }
 }
 
-/// Counts the pairs of sides that meet, other than neighbours at their joint.
+/// Finds the pairs of sides that meet, other than neighbours at their joint.
 struct Tangles<'a> {
     chain: &'a Chain,
-    count: usize,
+    meetings: Vec<[u32; 2]>,
     tries_left: usize,
 }
 
@@ -79,8 +84,13 @@ impl Tangles<'_> {
         let size = |(quad, _): &Cover| quad.extents().element_sum();
         let (halves, other) = match (a.1, b.1) {
             (Err(first), Err(second)) => {
-                self.count += usize::from(meet(self.chain.segments(), first, second));
-                return if self.count > MAX_CROSSINGS { Err(Invalid::TooTangled) } else { Ok(()) };
+                self.meetings
+                    .extend(meet(self.chain.segments(), first, second).then_some([first, second]));
+                return if self.meetings.len() > MAX_CROSSINGS {
+                    Err(Invalid::TooTangled)
+                } else {
+                    Ok(())
+                };
             }
             _ if are_apart(&a.0, &b.0) => return Ok(()),
             (Ok(halves), Err(_)) => (halves, b),
@@ -113,7 +123,7 @@ fn meet(sides: &[Segment], first: u32, second: u32) -> bool {
 }
 
 /// `i_overlay` does the hard part, on whole numbers. The given vertices come back as they were.
-fn resolve(given: &Chain, rings: &[Range<usize>]) -> Chain {
+fn resolve(given: &Chain, rings: &[Range<usize>], meetings: &[[u32; 2]]) -> Chain {
     let vertices = || given.segments().iter().map(|side| side.ends[0]);
     let Bounds { min, max } = Bounds::of(vertices());
     let center = min.as_dvec2().midpoint(max.as_dvec2());
@@ -137,14 +147,27 @@ fn resolve(given: &Chain, rings: &[Range<usize>]) -> Chain {
     let shapes = contours.simplify(FillRule::EvenOdd, IntOverlayOptions::keep_all_points());
 
     let (mut sides, mut runs) = (Vec::new(), Vec::new());
+    let crossings = Crossings::new(given.segments(), meetings);
     for contour in shapes.iter().flatten() {
         let ring: Vec<_> = contour.iter().map(off_grid).collect();
         let with_part = |(i, &vertex): (usize, &Vec2)| {
-            let middle = vertex.as_dvec2().midpoint(ring[(i + 1) % ring.len()].as_dvec2());
+            let (start, next) = (
+                center + DVec2::new(contour[i].x.into(), contour[i].y.into()) * cell,
+                ring[(i + 1) % ring.len()],
+            );
+            let middle = vertex.as_dvec2().midpoint(next.as_dvec2());
             let margin = 64.0 * cell
                 + f64::from(2.0 * ROUNDING)
                     * (middle.abs().max_element() + f64::from(vertex.abs().max_element()));
-            (vertex, nearest_side(given, middle, margin).part)
+            let mut nearest =
+                NearestSide { point: middle, best: (f64::INFINITY, given.segments()[0]) };
+            crossings
+                .near(start, 64.0 * cell)
+                .for_each(|side| nearest.offer(&given.segments()[side as usize]));
+            if nearest.best.0 > margin * margin {
+                given.for_each_near(0, middle, margin, &mut |side| nearest.offer(side));
+            }
+            (vertex, nearest.best.1.part)
         };
         runs.push(add_run(&mut sides, ring.iter().enumerate().map(with_part), true));
     }
@@ -152,17 +175,47 @@ fn resolve(given: &Chain, rings: &[Range<usize>]) -> Chain {
     Chain::new(sides, runs, 0.0)
 }
 
-fn nearest_side(given: &Chain, point: DVec2, margin: f64) -> Segment {
-    let mut best = (f64::INFINITY, given.segments()[0]);
-    given.for_each_near(0, point, margin, &mut |side| {
+/// Which given sides cross where, from left to right. In a scribble, every box of the tree is near
+/// every point, so that is no quick way to the side that a piece came from.
+struct Crossings(Vec<(DVec2, [u32; 2])>);
+
+impl Crossings {
+    fn new(sides: &[Segment], meetings: &[[u32; 2]]) -> Self {
+        let crossing = |&pair: &[u32; 2]| {
+            let [[a0, a1], [b0, b1]] = pair.map(|it| sides[it as usize].ends.map(DVec2::from));
+            let along = (b0 - a0).perp_dot(b1 - b0) / (a1 - a0).perp_dot(b1 - b0);
+            along.is_finite().then(|| (a0.lerp(a1, along), pair))
+        };
+        let mut all: Vec<_> = meetings.iter().filter_map(crossing).collect();
+        all.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.1.cmp(&b.1)));
+        Self(all)
+    }
+
+    /// Some of the sides that cross near a point.
+    fn near(&self, point: DVec2, margin: f64) -> impl Iterator<Item = u32> {
+        let first = self.0.partition_point(|it| it.0.x < point.x - margin);
+        let column =
+            self.0[first..].iter().take(8).take_while(move |it| it.0.x <= point.x + margin);
+        column.filter(move |it| (it.0.y - point.y).abs() <= margin).flat_map(|it| it.1)
+    }
+}
+
+struct NearestSide {
+    point: DVec2,
+    /// With the square of its distance.
+    best: (f64, Segment),
+}
+
+impl NearestSide {
+    fn offer(&mut self, side: &Segment) {
         let [from, to] = side.ends.map(DVec2::from);
-        let along = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-        let distance = from.lerp(to, along).distance_squared(point);
-        if distance < best.0 {
-            best = (distance, *side);
+        let along =
+            ((self.point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+        let distance = from.lerp(to, along).distance_squared(self.point);
+        if distance < self.best.0 {
+            self.best = (distance, *side);
         }
-    });
-    best.1
+    }
 }
 
 /// In radians, from one way to the next.

@@ -6,7 +6,7 @@ use super::dispatch::overlap;
 use super::outline::Outline;
 use super::path::Path;
 use super::placed::Placed;
-use super::sweep::{Sweep, Touch};
+use super::sweep::{Meeting, Sweep, Touch};
 use super::tree::Tree;
 use crate::Contact;
 
@@ -15,23 +15,37 @@ const SLIDING: f64 = 1e-5;
 
 impl Placed<'_> {
     /// The first touch that leads to an overlap between time 0 and 1. Only shapes that overlap from
-    /// the start give a time of exactly 0.
+    /// the start, and do not part and meet again, give a time of exactly 0.
     pub fn first_touch(&self, path: &Path, other: &Self, other_path: &Path) -> Option<Touch> {
-        let tolerance = self.sweep_tolerance(other);
-        let (mut first, mut limit, mut has_outline) = (None, f64::INFINITY, false);
-        self.for_each_tree_pair(other, |a, b| {
-            has_outline |= is_outline(a) || is_outline(b);
-            if let Some((time, touch)) =
-                Sweep::new([a, b], [path, other_path], tolerance, 1.0).first(limit, |_| true)
-            {
-                (first, limit) = (Some(touch), time);
-            }
-        });
+        let (tolerance, paths) = (self.sweep_tolerance(other), [path, other_path]);
+        let mut has_outline = false;
+        let mut first_that = |counts: &dyn Fn(&Sweep, &Meeting) -> bool| {
+            let (mut first, mut limit) = (None, f64::INFINITY);
+            self.for_each_tree_pair(other, |a, b| {
+                has_outline |= is_outline(a) || is_outline(b);
+                let sweep = Sweep::new([a, b], paths, tolerance, 1.0);
+                if let Some((time, touch)) = sweep.first(limit, |meeting| counts(&sweep, meeting)) {
+                    (first, limit) = (Some(touch), time);
+                }
+            });
+            (first, has_outline)
+        };
+        let at = |time: f64| {
+            [(self, path), (other, other_path)]
+                .map(|(placed, path)| placed.moved(path.transform(time).as_affine2()))
+        };
+        let (first, has_outline) = first_that(&|_, _| true);
         // One may start wholly within the other, and never meet a side.
-        let at_start = |placed: &Self, path: &Path| placed.moved(path.transform(0.0).as_affine2());
-        let inside =
-            has_outline.then(|| at_start(self, path).contact(&at_start(other, other_path)));
-        inside.flatten().map(at_once).or(first)
+        let inside = has_outline.then(|| at(0.0)).and_then(|[a, b]| a.contact(&b));
+        let first = inside.map(at_once).or(first)?;
+        if first.time > 0.0 || self.is_convex() && other.is_convex() {
+            return Some(first);
+        }
+        // One grid is many walls.
+        let were_apart = |time| matches!(at(time), [a, b] if !a.overlaps(&b));
+        let (anew, _) =
+            first_that(&|sweep, meeting| sweep.just_before(meeting).is_some_and(were_apart));
+        anew.or(Some(first))
     }
 
     /// Like [`Self::first_touch`], for a move along a unit vector toward a shape at rest, where time

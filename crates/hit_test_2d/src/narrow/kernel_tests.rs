@@ -8,13 +8,15 @@ use glam::{Affine2, DMat2, DVec2, UVec2, Vec2};
 
 use super::convex::{Convex, Form, Separation};
 use super::dispatch::{Test, deepest};
-use super::piece::Verdict;
+use super::outline::{Outline, at_every_crossing};
+use super::piece::{Overlap, Verdict};
 use super::ray::Ray;
 use super::rings::Ring;
 use super::separation::separation;
 use super::{CapsuleBatch, Placed, Screen, any_convex, discs, ovals};
 use crate::geometry::Primitive;
-use crate::{Cell, Geometry, Grid, PointSet, Quad, Shape, convex_hull};
+use crate::test_seeds::seeded;
+use crate::{Cell, Corner, Geometry, Grid, PointSet, Quad, Shape, convex_hull};
 
 const FORMS: usize = 6;
 const DIRECTIONS: u32 = 2000;
@@ -49,9 +51,17 @@ fn star(rng: &mut Rng) -> std::vec::Vec<Vec2> {
     (0..count).map(vertex).map(|it| it.as_vec2()).collect()
 }
 
+/// How much longer than the shortest a way out may be. Only deep in an ellipse are there two dips that
+/// can be mistaken for each other, and the manual's limits give this share.
+fn slack(a: &Convex, b: &Convex, depth: f64) -> f64 {
+    let is_oval = |it: &Convex| matches!(it.form, Form::Ellipse(_) | Form::Stadium { .. });
+    let is_deep = depth > a.rounding().tightest() + b.rounding().tightest();
+    if is_deep && (is_oval(a) || is_oval(b)) { 0.01 * depth } else { 0.0 }
+}
+
 #[test]
 fn no_direction_is_shallower_than_the_one_found() {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for round in 0..300 * FORMS * FORMS {
         let rings = [(); 2].map(|()| {
             let points: std::vec::Vec<Vec2> = (0..12).map(|_| vector(&mut rng).as_vec2()).collect();
@@ -70,15 +80,21 @@ fn no_direction_is_shallower_than_the_one_found() {
         for found in [general, tuned] {
             assert!((found.depth - depth(found.normal)).abs() < 1e-9, "{a:?} {b:?} {found:?}");
         }
-        assert!(general.depth < least + 1e-7, "{general:?} {least} {a:?} {b:?}");
+        assert!(
+            general.depth < least + 1e-7 + slack(&a, &b, least),
+            "{general:?} {least} {a:?} {b:?}"
+        );
         // Between unrounded pieces, a gap may be understated.
-        assert!(tuned.depth < general.depth.max(0.0) + 1e-6, "{a:?} {b:?} {general:?} {tuned:?}");
+        assert!(
+            tuned.depth < general.depth.max(0.0) + 1e-6 + slack(&a, &b, least),
+            "{a:?} {b:?} {general:?} {tuned:?}"
+        );
     }
 }
 
 #[test]
 fn two_ovals_meet_as_any_two_pieces_do() {
-    let (mut rng, mut settled) = (Rng::with_seed(2), 0);
+    let (mut rng, mut settled, mut mistaken) = (seeded(2), 0, 0);
     for _ in 0..100_000 {
         let [a, b] = [(); 2].map(|()| {
             let (size, turn) = (0.05 + rng.f64(), rng.f64() * TAU);
@@ -92,16 +108,38 @@ fn two_ovals_meet_as_any_two_pieces_do() {
         });
         if let Some(found) = ovals::separation(&a, &b) {
             let plain = any_convex::separation(&a, &b);
-            assert!((found.depth - plain.depth).abs() < 1e-6, "{found:?} {plain:?} {a:?} {b:?}");
+            let errors = [Separation::along(found.normal, &a, &b), plain]
+                .map(|it| (found.depth - it.depth).abs());
+            let agrees = errors[0] < 1e-6 && errors[1] < 1e-6 + slack(&a, &b, plain.depth);
+            assert!(agrees, "{found:?} {plain:?} {a:?} {b:?}");
+            mistaken += usize::from(errors[1] >= 1e-6);
             settled += 1;
         }
     }
-    assert!(settled > 80_000, "{settled}");
+    assert!(settled > 80_000 && mistaken < 5, "{settled} {mistaken}");
+}
+
+/// Crossings often tie, on either side of a vertex. So a kernel may choose any that is as clear as the
+/// clearest, and must then agree with the general test of that one.
+#[track_caller]
+fn assert_is_at_a_clearest_crossing(found: &Overlap, a: &Placed, b: &Placed) {
+    let mut all = std::vec::Vec::new();
+    a.for_each_tree_pair(b, |a, b| {
+        all = at_every_crossing(&Outline::of(a).unwrap(), &Outline::of(b).unwrap())
+    });
+    let clearest = all.iter().map(|it| it.1).fold(0.0, f64::max);
+    all.retain(|it| it.1 > clearest - 1e-4);
+    let agrees = |(it, _): &(Overlap, _)| {
+        it.parts == found.parts
+            && (it.push.depth - found.push.depth).abs() < 1e-4
+            && it.push.normal.abs_diff_eq(found.push.normal, 1e-3)
+    };
+    assert!(all.iter().any(agrees), "{found:?} is not among {all:?}");
 }
 
 #[test]
 fn two_small_rings_meet_as_any_two_polygons_do() {
-    let (mut rng, mut clear, mut differing) = (Rng::with_seed(3), [[0; 2]; 2], 0);
+    let (mut rng, mut clear) = (seeded(3), [[0; 2]; 2]);
     for round in 0..20_000 {
         let owned = [(); 2].map(|()| {
             let star = star(&mut rng);
@@ -118,27 +156,26 @@ fn two_small_rings_meet_as_any_two_polygons_do() {
             (Verdict::Miss, None) => clear[round % 2][0] += 1,
             (Verdict::Hit(found), Some(plain)) => {
                 clear[round % 2][1] += 1;
-                let is_same = (found.push.depth - plain.push.depth).abs() < 1e-5
-                    && found.push.normal.abs_diff_eq(plain.push.normal, 1e-4);
-                // Two concave ones often have two crossings that tie, on either side of a vertex.
-                assert!(
-                    is_same || round % 2 == 1 && found.parts != plain.parts,
-                    "{round}: {found:?} {plain:?}"
-                );
-                differing += usize::from(!is_same);
+                match a.lone_piece().zip(b.lone_piece()) {
+                    Some((mine, yours)) => {
+                        let needed =
+                            Separation::along(found.push.normal, &mine.convex, &yours.convex);
+                        let errors =
+                            [needed, plain.push].map(|it| (it.depth - found.push.depth).abs());
+                        assert!(errors[0].max(errors[1]) < 1e-5, "{found:?} {plain:?}");
+                    }
+                    None => assert_is_at_a_clearest_crossing(&found, &a, &b),
+                }
             }
             _ => panic!("{owned:?}"),
         }
     }
-    assert!(
-        clear.as_flattened().iter().all(|&count| count > 1000) && differing < 100,
-        "{clear:?} {differing}"
-    );
+    assert!(clear.as_flattened().iter().all(|&count| count > 1000), "{clear:?}");
 }
 
 #[test]
 fn two_capsules_meet_as_any_two_pieces_do() {
-    let (mut rng, mut clear) = (Rng::with_seed(4), [0; 2]);
+    let (mut rng, mut clear) = (seeded(4), [0; 2]);
     for round in 0..100_000 {
         // Nearly parallel cores are the hard case.
         let (way, spread) = (vector(&mut rng), [1.0, 1.0, 1e-2, 1e-4, 1e-7, 0.0][round % 6]);
@@ -186,7 +223,7 @@ fn transform(rng: &mut Rng, center: Vec2) -> Affine2 {
 
 #[test]
 fn a_disc_meets_a_disc_or_a_rectangle_as_any_two_pieces_do() {
-    let (mut rng, mut clear) = (Rng::with_seed(5), [[0; 2]; 3]);
+    let (mut rng, mut clear) = (seeded(5), [[0; 2]; 3]);
     for round in 0..60_000 {
         let are_discs = [[true, true], [true, false], [false, true]][round % 3];
         let center = Vec2::splat([0.0, 1000.0][rng.usize(..2)]);
@@ -211,7 +248,21 @@ fn a_disc_meets_a_disc_or_a_rectangle_as_any_two_pieces_do() {
         let needed = Separation::along(found.normal.into(), &pieces[0], &pieces[1]).depth as f32;
         let error = (found.depth - needed).abs().max((found.depth - plain.depth).abs());
         assert!(error < 4.0 * tolerance, "{found:?} {plain:?} {owned:?}");
-        assert_eq!([found.part, found.other_part], [plain.part, plain.other_part], "{owned:?}");
+        for (side, [mine, theirs]) in
+            [[found.part, plain.part], [found.other_part, plain.other_part]].into_iter().enumerate()
+        {
+            assert_eq!((mine.is_rect(), mine.point()), (theirs.is_rect(), theirs.point()));
+            // Only a corner that is on the circle, but for rounding, may be named by one alone.
+            for corner in Corner::ALL
+                .into_iter()
+                .filter(|&it| mine.corners().contains(it) != theirs.corners().contains(it))
+            {
+                let depth =
+                    separation(&pieces[1 - side], &Convex::point(pieces[side].corner(corner)))
+                        .depth;
+                assert!(depth.abs() < 4.0 * f64::from(tolerance), "{owned:?}");
+            }
+        }
         for shape in [a, b] {
             let gap = shape.nearest(found.point.into(), f64::INFINITY).unwrap().1;
             assert!(gap < 4.0 * f64::from(tolerance), "{found:?} {owned:?}");
@@ -222,7 +273,7 @@ fn a_disc_meets_a_disc_or_a_rectangle_as_any_two_pieces_do() {
 
 #[test]
 fn two_small_sets_of_circles_meet_as_any_two_sets_do() {
-    let (mut rng, mut hits) = (Rng::with_seed(6), 0);
+    let (mut rng, mut hits) = (seeded(6), 0);
     for _ in 0..5000 {
         let owned = [(); 2].map(|()| {
             let count = rng.usize(2..=32);
@@ -243,7 +294,7 @@ fn two_small_sets_of_circles_meet_as_any_two_sets_do() {
 
 #[test]
 fn the_screen_rules_out_no_hit_and_most_misses() {
-    let (mut rng, mut misses, mut ruled_out) = (Rng::with_seed(7), 0, 0);
+    let (mut rng, mut misses, mut ruled_out) = (seeded(7), 0, 0);
     for _ in 0..50_000 {
         let scale = [1e-7, 1.0, 1.0, 1e10][rng.usize(..4)];
         let center = Vec2::splat([0.0, 1000.0][rng.usize(..2)]);
@@ -275,7 +326,7 @@ fn grid(rng: &mut Rng) -> Geometry {
 
 #[test]
 fn a_ring_meets_a_grid_as_any_polygon_does() {
-    let (mut rng, mut clear, mut differing) = (Rng::with_seed(8), [0; 2], 0);
+    let (mut rng, mut clear) = (seeded(8), [0; 2]);
     for _ in 0..60 {
         let (grid, place) = (grid(&mut rng), transform(&mut rng, Vec2::ZERO));
         let a = Placed::of(&Shape::from(&grid).at(place)).unwrap();
@@ -293,16 +344,9 @@ fn a_ring_meets_a_grid_as_any_polygon_does() {
             match (ring.test_borders(&borders, Level::new(), a.tolerance(&b)), deepest(&a, &b)) {
                 (Verdict::Unclear, _) => {}
                 (Verdict::Miss, None) => clear[0] += 1,
-                (Verdict::Hit(found), Some(plain)) => {
+                (Verdict::Hit(found), Some(_)) => {
                     clear[1] += 1;
-                    let is_same = (found.push.depth - plain.push.depth).abs() < 1e-4
-                        && found.push.normal.abs_diff_eq(plain.push.normal, 1e-4);
-                    // The general test stops looking after some crossings, and two may tie.
-                    assert!(
-                        is_same || found.point.distance(plain.point) > 1e-4,
-                        "{found:?} {plain:?}"
-                    );
-                    differing += usize::from(!is_same);
+                    assert_is_at_a_clearest_crossing(&found, &a, &b);
                     for shape in [a, b] {
                         assert!(shape.nearest(found.point, 1e-4).is_some(), "{found:?}");
                     }
@@ -311,12 +355,12 @@ fn a_ring_meets_a_grid_as_any_polygon_does() {
             }
         }
     }
-    assert!(clear[0].min(clear[1]) > 1000 && differing < clear[1] / 10, "{clear:?} {differing}");
+    assert!(clear[0].min(clear[1]) > 1000, "{clear:?}");
 }
 
 #[test]
 fn a_ray_meets_a_grid_or_a_ring_as_it_does_any_polygon() {
-    let (mut rng, mut clear) = (Rng::with_seed(9), [[0; 2]; 2]);
+    let (mut rng, mut clear) = (seeded(9), [[0; 2]; 2]);
     for round in 0..120 {
         let geometry = if round % 2 == 0 {
             grid(&mut rng)

@@ -223,16 +223,24 @@ impl<'a> Placed<'a> {
         self.part_within(point, -f64::from(self.obb.tolerance))
     }
 
-    /// The same, if it is deeper inside than `-limit`.
+    /// Whether `point` is inside, or as good as on the outline.
+    #[inline]
+    pub fn reaches(&self, point: DVec2) -> bool {
+        self.part_within(point, self.obb.tolerance.into()).is_some()
+    }
+
+    /// The part that it is deepest inside of, if that is deeper than `-limit`.
     #[inline]
     pub fn part_within(&self, point: DVec2, limit: f64) -> Option<Part> {
         // Half of the points in an upright box miss the turned one, which takes no square root to see.
         let Quad { center, half_x, half_y } = self.obb.quad;
         let (offset, x, y) = (point - center.as_dvec2(), half_x.as_dvec2(), half_y.as_dvec2());
-        if offset.perp_dot(x).abs().max(offset.perp_dot(y).abs()) > x.perp_dot(y).abs() {
+        let beyond =
+            |axis: DVec2| offset.perp_dot(axis).abs() - limit.max(0.0) * axis.abs().element_sum();
+        if beyond(x).max(beyond(y)) > x.perp_dot(y).abs() {
             return None;
         }
-        match self.cells(-limit).and_then(|cells| cells.plain_part_at(point)) {
+        match self.cells(limit.abs()).and_then(|cells| cells.plain_part_at(point)) {
             Some(part) => part,
             None => self.foot(point, limit).map(|foot| foot.part),
         }

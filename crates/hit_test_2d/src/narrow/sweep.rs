@@ -118,6 +118,19 @@ impl<'t, 'a> Sweep<'t, 'a> {
         })
     }
 
+    /// When the pieces of a meeting were still clearly apart, if they close in and that is after the start.
+    pub fn just_before(&self, meeting: &Meeting) -> Option<f64> {
+        let [path_a, path_b] = self.paths;
+        let velocity = |path: &Path, piece: &Convex, toward: DVec2| {
+            let pivot = path.pivot + path.velocity * (meeting.time - path.now);
+            path.velocity + (piece.center + piece.support(toward) - pivot).perp() * path.spin
+        };
+        let ([a, b], normal) = (&meeting.carried, meeting.push.normal);
+        let closing = (velocity(path_a, a, normal) - velocity(path_b, b, -normal)).dot(normal);
+        let time = meeting.time - (meeting.push.depth + 2.0 * LINING * self.tolerance) / closing;
+        (closing > 0.0 && time > 0.0).then_some(time)
+    }
+
     /// A polygon's side overlaps no point or parallel line, though they go right through it.
     fn bare_or_lined(&self, pieces: [&Piece<'a>; 2]) -> (f64, [Piece<'a>; 2]) {
         let timed =

@@ -92,6 +92,13 @@ impl Touch {
 }
 
 impl Slide {
+    /// Becomes what the next step needs of another, in the memory that it has.
+    pub fn remember(&mut self, other: &Self) {
+        let mut touches = core::mem::take(&mut self.touches);
+        touches.clone_from(&other.touches);
+        *self = Self { touches, path: Vec::new(), ..*other };
+    }
+
     /// What it stands on at the end.
     pub fn floor(&self) -> Option<Touch> {
         self.floor

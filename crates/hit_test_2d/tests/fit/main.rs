@@ -6,6 +6,8 @@ mod pictures;
 mod points;
 mod quality;
 mod rect;
+#[path = "../../src/test_seeds.rs"]
+mod test_seeds;
 
 /// Floats that break careless arithmetic, and a few ordinary ones.
 fn extreme_float(rng: &mut fastrand::Rng) -> f32 {

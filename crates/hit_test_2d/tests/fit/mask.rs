@@ -1,8 +1,10 @@
 use hit_test_2d::fit::{AlphaMask, MaskError};
 
+use crate::test_seeds::seeded;
+
 #[test]
 fn bytes_are_read_at_any_stride() {
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = seeded(1);
     for _ in 0..300 {
         let (width, height) = (rng.usize(1..300), rng.usize(1..5));
         let pixel = [1, 2, 4, 4, 8][rng.usize(..5)];

@@ -1,9 +1,9 @@
-use fastrand::Rng;
 use glam::{DVec2, Vec2, vec2};
 use hit_test_2d::fit::{AlphaMask, FitQuality, FittedPoint, fit_outline};
 use hit_test_2d::{Geometry, Quad, Shape, overlaps};
 
 use crate::pictures;
+use crate::test_seeds::seeded;
 
 fn sides(rings: &[Vec<Vec2>]) -> Vec<[DVec2; 2]> {
     let ring = |ring: &Vec<Vec2>| -> Vec<_> {
@@ -27,7 +27,7 @@ fn assert_simple(rings: &[Vec<Vec2>]) {
 
 #[test]
 fn any_picture_gives_few_enough_vertices_and_no_crossing() {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for case in 0..120 {
         let mask = [pictures::blob, pictures::speckle][case % 2](&mut rng);
         let most = [3, 4, 9, 20, 64, 300][case / 2 % 6];
@@ -66,7 +66,7 @@ fn hairs_are_kept_before_a_round_body_is_refined() {
 
 #[test]
 fn noise_is_traced_coarsely_and_nothing_is_left_without_room() {
-    let mut rng = Rng::with_seed(2);
+    let mut rng = seeded(2);
     let noise = AlphaMask::from_fn(1024, 1024, |_, _| rng.bool()).unwrap();
     assert!(fit_outline(&noise, 64).quality.missed < 0.01);
     assert!(fit_outline(&noise, 2).rings.is_empty());

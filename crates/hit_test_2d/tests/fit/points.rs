@@ -1,6 +1,7 @@
 use glam::Vec2;
 use hit_test_2d::fit::{AlphaMask, PointFit, PointSettings, fit_points};
 
+use crate::test_seeds::seeded;
 use crate::{
     extreme_float, pictures,
     quality::{assert_counted, count},
@@ -30,7 +31,7 @@ fn named_shapes_reach_090_with_16_points_and_095_with_32() {
 
 #[test]
 fn random_shapes_reach_the_same_targets() {
-    let mut rng = fastrand::Rng::with_seed(6);
+    let mut rng = seeded(6);
     for case in 0..100 {
         let mask = pictures::blob(&mut rng);
         for (max_points, target) in [(16, 0.90), (32, 0.95)] {
@@ -119,7 +120,7 @@ fn the_result_is_the_same_everywhere() {
 
 #[test]
 fn any_picture_and_settings_give_sound_points() {
-    let mut rng = fastrand::Rng::with_seed(7);
+    let mut rng = seeded(7);
     let side = AlphaMask::MAX_SIDE;
     let strips = [(side, 1), (1, side)].map(|(w, h)| pictures::draw(w, h, |_| true));
     let far_apart = AlphaMask::from_fn(2000, 2000, |x, y| x == y && x % 1999 == 0).unwrap();

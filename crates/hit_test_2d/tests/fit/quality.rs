@@ -1,6 +1,7 @@
 use glam::Vec2;
 use hit_test_2d::fit::{AlphaMask, FitQuality, FittedPoint};
 
+use crate::test_seeds::seeded;
 use crate::{extreme_float, pictures};
 
 /// Intersection over union, missed and excess, by testing every pixel against every point.
@@ -41,7 +42,7 @@ pub fn assert_counted(quality: FitQuality, mask: &AlphaMask, points: &[FittedPoi
 
 #[test]
 fn any_points_measure_as_a_pixel_count_does() {
-    let mut rng = fastrand::Rng::with_seed(2);
+    let mut rng = seeded(2);
     for case in 0..200 {
         let mask = [pictures::blob, pictures::speckle][case % 2](&mut rng);
         let points: Vec<_> = (0..rng.usize(..8))
@@ -63,7 +64,7 @@ fn a_pixel_centre_on_the_rim_is_not_covered() {
 
 #[test]
 fn extreme_points_give_shares_between_0_and_1() {
-    let mut rng = fastrand::Rng::with_seed(3);
+    let mut rng = seeded(3);
     let mask = pictures::star(32);
     for _ in 0..400 {
         let points = [(); 3].map(|()| FittedPoint {

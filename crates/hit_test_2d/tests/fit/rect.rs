@@ -3,6 +3,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 use glam::Vec2;
 use hit_test_2d::fit::{AlphaMask, FittedRect, Hull};
 
+use crate::test_seeds::seeded;
 use crate::{extreme_float, pictures};
 
 /// The corners of the first and last opaque pixel in each row.
@@ -29,7 +30,7 @@ fn area_at(corners: &[Vec2], angle: f32) -> f32 {
 
 #[test]
 fn the_rectangle_holds_every_pixel_and_no_angle_gives_a_smaller_one() {
-    let mut rng = fastrand::Rng::with_seed(4);
+    let mut rng = seeded(4);
     for case in 0..200 {
         let mask = [pictures::blob, pictures::speckle][case % 2](&mut rng);
         let stretch = Vec2::new(rng.f32(), rng.f32()) * 6.0 - 3.0;
@@ -71,7 +72,7 @@ fn an_opaque_picture_is_its_own_rectangle() {
 
 #[test]
 fn extreme_pixel_sizes_give_a_finite_rectangle_or_none() {
-    let mut rng = fastrand::Rng::with_seed(5);
+    let mut rng = seeded(5);
     let hull = Hull::new(&pictures::star(64));
     for _ in 0..2000 {
         let pixel_size = Vec2::new(extreme_float(&mut rng), extreme_float(&mut rng));

@@ -8,6 +8,7 @@ use hit_test_2d::{Contact, Geometry, Invalid, MAX_VERTICES, Quad, contact, conve
 
 use crate::figure::Figure;
 use crate::random::Sample;
+use crate::test_seeds::seeded;
 
 pub fn figure(figure: Figure) -> Sample {
     Sample::new(None, Vec::new(), Affine2::IDENTITY).with(figure)
@@ -257,7 +258,7 @@ fn each_fault_is_named() {
     assert_eq!(Geometry::capsule(Vec2::X, Vec2::Y, -1.0), Err(Invalid::NegativeRadius));
     assert_eq!(Geometry::polyline(&[Vec2::X, Vec2::splat(1e20)], 0.0), Err(Invalid::OutOfRange));
 
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = seeded(1);
     let scribble: Vec<_> = (0..100_000).map(|_| vec2(rng.f32(), rng.f32())).collect();
     assert_eq!(Geometry::polygon([scribble]), Err(Invalid::TooTangled));
     for no_area in [&[][..], &[(1, 1)], &[(0, 0), (5, 5), (9, 9)]] {

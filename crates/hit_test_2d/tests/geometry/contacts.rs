@@ -1,17 +1,17 @@
 use std::f32::consts::TAU;
 
-use fastrand::Rng;
 use hit_test_2d::glam::{Affine2, Vec2};
 use hit_test_2d::{Contact, Corner, Quad, Shape, contact, distance, overlaps, points_in_reach};
 
 use crate::figure::Figure;
 use crate::random::{Sample, between, distortion, dot, within};
 use crate::reference::any_overlap;
+use crate::test_seeds::seeded;
 
 const MARGIN: f64 = 1e-3;
 
 fn pairs(seed: u64, count: usize) -> impl Iterator<Item = (Sample, Sample)> {
-    let mut rng = Rng::with_seed(seed);
+    let mut rng = seeded(seed);
     // Each pair of kinds in turn, and as many again with more rectangles and points.
     (0..count).map(move |round| match round % 2 {
         0 => Sample::pair(&mut rng, round / 2, 22.0).into(),
@@ -49,7 +49,7 @@ fn overlap_agrees_with_polygon_clipping() {
 
 #[test]
 fn polygons_on_one_grid_hit_only_where_they_share_an_area() {
-    let (mut rng, mut counts) = (Rng::with_seed(9), [0; 3]);
+    let (mut rng, mut counts) = (seeded(9), [0; 3]);
     for _ in 0..20_000 {
         let [a, b] = [(); 2].map(|()| {
             let shift = Affine2::from_translation((within(&mut rng, 18.0) / 9.0).round() * 9.0);
@@ -105,19 +105,34 @@ fn the_distance_is_how_far_a_shape_can_go_before_it_touches() {
 
 #[test]
 fn a_contact_is_the_same_from_both_sides() {
-    for (a, b, hit) in hits(2) {
+    let (hits, mut ties): (Vec<_>, _) = (hits(2).collect(), 0);
+    for (a, b, hit) in &hits {
         let back = contact(&b.shape(), &a.shape()).unwrap().flipped();
         assert!((hit.depth - back.depth).abs() < 1e-3, "{hit:?} {back:?}");
-        // A polygon's parts can tie.
-        let is_plain = a.figure.is_none() && b.figure.is_none();
-        if is_plain
-            && (hit.part.point(), hit.other_part.point())
-                == (back.part.point(), back.other_part.point())
-        {
-            assert!(hit.normal.dot(back.normal) > 0.999, "{hit:?} {back:?}");
-            assert_eq!((hit.part, hit.other_part), (back.part, back.other_part));
+        if hit.normal.dot(back.normal) > 0.999 {
+            let is_plain = a.figure.is_none()
+                && b.figure.is_none()
+                && hit.part.is_rect() == back.part.is_rect();
+            let are_same_points = (hit.part.point(), hit.other_part.point())
+                == (back.part.point(), back.other_part.point());
+            assert!(
+                !(is_plain && are_same_points)
+                    || (hit.part, hit.other_part) == (back.part, back.other_part)
+            );
+            continue;
+        }
+        // Two ways out can be equally short. Between convex parts, each must then be one.
+        ties += 1;
+        for hit in [*hit, back] {
+            let (a, b) = (a.only(hit.part), b.only(hit.other_part));
+            let pushed = b.moved(hit.normal * hit.depth);
+            assert!(
+                !(a.is_convex() && b.is_convex()) || verdict(&a, &pushed) != Some(true),
+                "{a:?} {b:?}"
+            );
         }
     }
+    assert!(ties < hits.len() / 100, "{ties} of {}", hits.len());
 }
 
 #[test]
@@ -189,7 +204,7 @@ fn the_corners_inside_are_named() {
 
 #[test]
 fn points_in_reach_are_those_of_trying_every_pair() {
-    let mut rng = Rng::with_seed(7);
+    let mut rng = seeded(7);
     let mut total = 0;
     for _ in 0..40 {
         let [a, b] = [(); 2].map(|()| {

@@ -1,15 +1,15 @@
 //! Heaps that would take quadratic time. If they did, these tests would run for many minutes.
 
-use fastrand::Rng;
 use hit_test_2d::detector::{Description, Detector, Filter, OneThread, Placement};
 use hit_test_2d::glam::{Affine2, Vec2};
 use hit_test_2d::{Layers, PointSet, Quad, Shape, contact, points_in_reach};
 
 use crate::random::within;
+use crate::test_seeds::seeded;
 
 /// Each kind accepts the next, and so none pairs.
 fn three_kinds(count: u32, spread: f32) -> Detector {
-    let (mut rng, mut detector) = (Rng::with_seed(1), Detector::default());
+    let (mut rng, mut detector) = (seeded(1), Detector::default());
     for id in 0..count {
         let mut description = Description::default();
         description.layers = Layers { memberships: 1 << (id % 3), filters: 1 << ((id + 1) % 3) };
@@ -36,7 +36,7 @@ fn a_heap_whose_layers_never_pair_is_refused() {
 
 #[test]
 fn coincident_points_are_tested_as_one() {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for (spread, scale) in
         [(0.0, Vec2::ONE), (1e-7, Vec2::ONE), (1e-5, Vec2::ONE), (0.0, Vec2::new(1.0, 3.0))]
     {

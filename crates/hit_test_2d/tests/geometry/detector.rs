@@ -8,6 +8,7 @@ use hit_test_2d::glam::{Affine2, Vec2};
 use hit_test_2d::{Contact, Layers, PointSet, Quad, contact};
 
 use crate::random::{Sample, within};
+use crate::test_seeds::seeded;
 
 #[path = "../../src/detector/test_threads.rs"]
 mod test_threads;
@@ -31,7 +32,7 @@ fn all_pairs(world: &[Option<(Sample, Layers)>]) -> BTreeMap<[u32; 2], Contact> 
 
 /// Runs a world in which busy and calm spells alternate, so that shapes settle and wake.
 fn matches_all_pairs(count: usize, place: impl Fn(&mut Rng, usize) -> Affine2) {
-    let mut rng = Rng::with_seed(count as u64);
+    let mut rng = seeded(count as u64);
     let mut detector = Detector::default();
     let mut world = vec![None; count];
     let (mut live, mut most) = (BTreeSet::new(), 0);
@@ -128,7 +129,7 @@ fn far_crowds_outliers_and_giants() {
 #[test]
 fn placing_many_is_placing_each() {
     const COUNT: u32 = 14_000;
-    let mut rng = Rng::with_seed(5);
+    let mut rng = seeded(5);
     let scattered = |rng: &mut Rng| {
         let mut sample = Sample::random(rng, 1.0);
         sample.transform.translation += within(rng, 1500.0);

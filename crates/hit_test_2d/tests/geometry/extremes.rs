@@ -8,6 +8,8 @@ use hit_test_2d::{
     points_in_reach,
 };
 
+use crate::test_seeds::seeded;
+
 const EXTREMES: [f32; 13] = [
     0.0,
     1e-45,
@@ -72,7 +74,7 @@ fn assert_sound_cast(hit: CastHit) {
 
 #[test]
 fn pairs() {
-    let (mut rng, mut hits) = (Rng::with_seed(1), 0);
+    let (mut rng, mut hits) = (seeded(1), 0);
     for _ in 0..200_000 {
         let owned = [parts(&mut rng), parts(&mut rng)];
         let [a, b] = owned
@@ -93,7 +95,7 @@ fn pairs() {
 
 #[test]
 fn detector() {
-    let (mut rng, mut detector, mut pairs) = (Rng::with_seed(2), Detector::default(), 0);
+    let (mut rng, mut detector, mut pairs) = (seeded(2), Detector::default(), 0);
     for _ in 0..600 {
         for _ in 0..8 {
             let (id, (quad, geometry, transform)) = (rng.u32(..40), parts(&mut rng));

@@ -1,6 +1,5 @@
 //! Grids: small inputs with their right answers, and edits against a plain list of cells.
 
-use fastrand::Rng;
 use hit_test_2d::detector::Filter;
 use hit_test_2d::glam::{Affine2, UVec2, Vec2, uvec2, vec2};
 use hit_test_2d::{Cell, Geometry, Grid, Invalid, MAX_CELLS_A_SIDE, Shape, contact, overlaps};
@@ -10,6 +9,7 @@ use crate::figure::Figure;
 use crate::plan::{Plan, places, tile};
 use crate::random::{Sample, between, distortion, dot, within};
 use crate::reference::any_overlap;
+use crate::test_seeds::seeded;
 
 /// Cells of 16 units, drawn from the top row down.
 fn level(rows: &[&str]) -> Sample {
@@ -140,7 +140,7 @@ fn polygons_may_come_and_go_without_end() {
 /// The cells around the probe straddle four chunks.
 #[test]
 fn an_edited_grid_is_as_a_new_one_and_lists_the_cells_that_clipping_does() {
-    let (mut rng, mut listed) = (Rng::with_seed(1), 0);
+    let (mut rng, mut listed) = (seeded(1), 0);
     let mut plan = Plan::from_fn(uvec2(128, 128), vec2(5.0, 4.0), |at| (at.x < 64).into());
     let mut grid = plan.grid();
     for round in 0..400 {
@@ -175,7 +175,7 @@ fn an_edited_grid_is_as_a_new_one_and_lists_the_cells_that_clipping_does() {
 
 #[test]
 fn a_convex_shape_that_dips_into_a_level_is_taken_out_as_from_a_polygon() {
-    let (mut rng, mut dips, mut short) = (Rng::with_seed(2), 0, 0);
+    let (mut rng, mut dips, mut short) = (seeded(2), 0, 0);
     for round in 0..3000 {
         let heights: Vec<_> = (0..14).map(|_| rng.u32(2..5)).collect();
         let plan =

@@ -1,6 +1,7 @@
 //! Seeded property tests of the geometry and the detector against plain references.
 
 mod cases;
+mod cells;
 mod contacts;
 mod crowds;
 mod detector;
@@ -21,5 +22,7 @@ mod seams;
 mod slides;
 mod staying;
 mod sweeps;
+#[path = "../../src/test_seeds.rs"]
+mod test_seeds;
 mod walking;
 mod walks;

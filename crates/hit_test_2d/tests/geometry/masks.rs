@@ -2,7 +2,6 @@
 
 use std::f32::consts::TAU;
 
-use fastrand::Rng;
 use hit_test_2d::detector::Filter;
 use hit_test_2d::glam::{Affine2, UVec2, Vec2, uvec2, vec2};
 use hit_test_2d::{Cell, Geometry, Invalid, Mask, Shape, contact, distance, overlaps};
@@ -12,6 +11,7 @@ use crate::figure::Figure;
 use crate::plan::{Plan, places};
 use crate::random::{Sample, between, distortion, dot, within};
 use crate::reference::any_overlap;
+use crate::test_seeds::seeded;
 
 /// `is_solid` gets each pixel's centre, from the picture's with y up.
 fn picture(side: u32, is_solid: impl Fn(Vec2) -> bool) -> Sample {
@@ -44,7 +44,7 @@ fn a_pixel_is_a_square_counted_from_the_top_left() {
 fn seated_jigsaw_pieces_only_touch() {
     let is_left = |at: Vec2| at.x < 0.0 || at.distance(vec2(6.0, 0.0)) < 8.0;
     let (left, right) = (picture(48, is_left), picture(48, |at| !is_left(at)));
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for _ in 0..200 {
         let place = Affine2::from_angle_translation(rng.f32() * TAU, within(&mut rng, 1000.0));
         let hit =
@@ -93,7 +93,7 @@ fn square_art_keeps_its_faces_and_corners() {
 
 #[test]
 fn normals_follow_a_slope_or_a_disc_and_not_its_stair_steps() {
-    let mut rng = Rng::with_seed(2);
+    let mut rng = seeded(2);
     let ball = picture(24, |at| at.length() < 12.0);
     let arrow = polygon(&[(0, -9), (9, 9), (0, 3), (-9, 9)]);
     for degrees in [0.0_f32, 3.0, 6.0, 10.0, 20.0, 30.0, 45.0, 63.0, 82.0, -1.0] {
@@ -143,7 +143,7 @@ fn normals_follow_a_slope_or_a_disc_and_not_its_stair_steps() {
 
 #[test]
 fn two_masks_agree_with_clipping_square_by_square() {
-    let (mut rng, mut counts) = (Rng::with_seed(3), [0; 2]);
+    let (mut rng, mut counts) = (seeded(3), [0; 2]);
     for _ in 0..3000 {
         let [a, b] = [(); 2].map(|()| Sample::of_kind(&mut rng, Sample::KINDS - 2, 14.0));
         if let Some(expected) = any_overlap(&a.outlines(), &b.outlines(), 1e-3) {
@@ -170,7 +170,7 @@ fn a_mask_within_another_or_in_its_hole() {
 /// The pixels around the shapes straddle four chunks.
 #[test]
 fn carving_and_filling_change_the_pixels_that_clipping_finds() {
-    let (mut rng, mut changes) = (Rng::with_seed(4), 0);
+    let (mut rng, mut changes) = (seeded(4), 0);
     let mut plan = Plan::from_fn(uvec2(130, 126), vec2(2.0, -2.0), |at| (at.y > 60).into());
     let mut mask = plan.mask();
     for round in 0..150 {
@@ -212,7 +212,7 @@ fn carving_and_filling_change_the_pixels_that_clipping_finds() {
 #[test]
 fn craters_in_the_largest_mask_cost_only_their_own_size() {
     let mut ground = Mask::from_words(UVec2::splat(16_384), |_| u64::MAX).unwrap();
-    let mut rng = Rng::with_seed(5);
+    let mut rng = seeded(5);
     for _ in 0..3000 {
         let (before, at) = (Geometry::from(&ground), within(&mut rng, 8000.0));
         let was_solid = Shape::from(&before).contains(at);
@@ -255,5 +255,35 @@ fn vanishing_or_coinciding_lattices_are_quick() {
         let squashed = grid.under(Affine2::from_scale(scale));
         assert!(!overlaps(&squashed.shape(), &squashed.shape()));
         assert!(overlaps(&squashed.shape(), &circle(1.0, 0.0, 0.0).shape()));
+    }
+}
+
+#[test]
+fn a_mask_that_dips_into_a_line_or_a_floor_is_pushed_straight_out() {
+    let line = figure(Figure::Polyline(vec![vec2(-500.0, 0.0), vec2(500.0, 0.0)], 0.0));
+    let bent =
+        figure(Figure::Polyline(vec![vec2(-500.0, 0.0), vec2(400.0, 0.0), vec2(500.0, 9.0)], 0.0));
+    let plank = rect(vec2(1000.0, 0.5), 0.0, -0.25);
+    let floor = polygon(&[(-500, 0), (-500, -90), (0, -60), (500, -90), (500, 0)]);
+    for (side, degrees) in
+        [16, 48].into_iter().flat_map(|side| (0..90_u8).map(move |it| (side, it)))
+    {
+        let radius = side as f32 * 0.5;
+        let disc = picture(side, |at| at.length() < radius)
+            .under(Affine2::from_angle(f32::from(degrees).to_radians()));
+        let clearance = distance(&line.shape(), &disc.moved(Vec2::Y * 100.0).shape()).unwrap();
+        for (ground, dip) in [&line, &bent, &plank, &floor]
+            .into_iter()
+            .flat_map(|it| [(it, 0.3), (it, 1.0), (it, 3.0)])
+        {
+            let disc = disc.moved(Vec2::Y * (100.0 - clearance - dip));
+            let back = contact(&disc.shape(), &ground.shape()).unwrap().flipped();
+            for hit in [contact(&ground.shape(), &disc.shape()).unwrap(), back] {
+                assert!(
+                    hit.normal.y > 0.95 && (hit.depth - dip).abs() < 1.0,
+                    "{side} at {degrees}°, {dip} deep: {hit:?}"
+                );
+            }
+        }
     }
 }

@@ -10,6 +10,7 @@ use hit_test_2d::{Geometry, contact, distance, overlaps};
 use crate::cases::{circle, figure, world};
 use crate::figure::{Figure, star};
 use crate::random::{Sample, between, within};
+use crate::test_seeds::seeded;
 
 /// Hills from x = -80 to 80, with slopes of up to 45°, as a polygon or a line.
 fn hills(rng: &mut Rng) -> Sample {
@@ -28,7 +29,7 @@ fn hills(rng: &mut Rng) -> Sample {
 
 #[test]
 fn a_convex_shape_that_dips_into_hills_is_taken_out() {
-    let (mut rng, mut dips, mut short) = (Rng::with_seed(1), 0, 0);
+    let (mut rng, mut dips, mut short) = (seeded(1), 0, 0);
     for round in 0..4000 {
         let (ground, body) =
             (hills(&mut rng), Sample::of_kind(&mut rng, [0, 1, 3, 4][round % 4], 30.0));
@@ -79,7 +80,7 @@ fn two_finely_rounded_polygons_meet_as_circles_do() {
 /// If building were quadratic or a test linear, this would run for many minutes.
 #[test]
 fn a_coastline_is_built_and_tested_without_visiting_it_all() {
-    let (mut rng, mut reach) = (Rng::with_seed(2), 0.0);
+    let (mut rng, mut reach) = (seeded(2), 0.0);
     let coast: Vec<_> = (0..100_000)
         .map(|i| {
             reach = 0.999 * reach + between(&mut rng, -3.0, 3.0);

@@ -9,6 +9,7 @@ use hit_test_2d::{Quad, contact};
 
 use crate::random::{Sample, dot, within};
 use crate::reference::{Outline, any_overlap};
+use crate::test_seeds::seeded;
 
 const REACH: f32 = 400.0;
 
@@ -25,7 +26,7 @@ const FILTER: Filter<fn(u32) -> bool> = Filter { layers: 1, accept: |id| id % 7 
 impl World {
     /// Some shapes are static, some move, and some have left gaps among the static.
     fn new(seed: u64) -> Self {
-        let mut rng = Rng::with_seed(seed);
+        let mut rng = seeded(seed);
         let mut detector = Detector::default();
         let mut samples: Vec<_> = (0..600).map(|_| Sample::random(&mut rng, REACH)).collect();
         samples.iter().enumerate().for_each(|(id, sample)| sample.insert(&mut detector, id));

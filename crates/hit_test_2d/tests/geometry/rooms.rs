@@ -7,6 +7,7 @@ use hit_test_2d::glam::{Affine2, Vec2};
 use hit_test_2d::{Contact, Quad, contact};
 
 use crate::random::{Sample, within};
+use crate::test_seeds::seeded;
 
 #[derive(Clone)]
 struct Member {
@@ -72,7 +73,7 @@ fn pairs(detector: &Detector) -> Vec<Pair> {
 #[test]
 fn spaces_and_groups_match_all_pairs() {
     for (count, spaces) in [(60, 1), (200, 3), (2500, 70)] {
-        let (mut rng, mut detector) = (Rng::with_seed(count as u64), Detector::default());
+        let (mut rng, mut detector) = (seeded(count as u64), Detector::default());
         let mut world = vec![None; count];
         for step in 0..16 {
             let new = |rng: &mut Rng| Member::random(rng, spaces);
@@ -131,7 +132,7 @@ fn a_crowd_silences_only_its_own_space() {
 
 #[test]
 fn many_crowds_together_stay_within_the_limit() {
-    let (mut rng, mut detector) = (Rng::with_seed(1), Detector::default());
+    let (mut rng, mut detector) = (seeded(1), Detector::default());
     detector.set_pair_limit(300);
     let mut world = vec![None; 1500];
     for _ in 0..20 {
@@ -147,8 +148,8 @@ fn many_crowds_together_stay_within_the_limit() {
 fn with_orders_ids_do_not_matter() {
     let play = |seed| {
         let mut ids: Vec<u32> = (0..150).collect();
-        Rng::with_seed(seed).shuffle(&mut ids);
-        let (mut rng, mut detector) = (Rng::with_seed(0), Detector::default());
+        seeded(seed).shuffle(&mut ids);
+        let (mut rng, mut detector) = (seeded(0), Detector::default());
         for (key, &id) in (0..).zip(&ids) {
             detector.set_order(id, Some(Order { key, space: 0 })).unwrap();
         }
@@ -177,7 +178,7 @@ fn a_restored_detector_repeats_itself() {
     let play = |step: usize, world: &mut [Option<Member>], detector: &mut Detector| {
         let new = |rng: &mut Rng| Member { swept: rng.u8(..9) == 0, ..Member::random(rng, 20) };
         detector.expect_sweeps();
-        stir(&mut Rng::with_seed(step as u64), world, detector, |index| index as u32, new);
+        stir(&mut seeded(step as u64), world, detector, |index| index as u32, new);
         detector.step(&mut OneThread).unwrap();
         let started: Vec<_> = detector.started().map(|pair| pair.bodies).collect();
         let ended: Vec<_> = detector.ended().map(|pair| pair.bodies).collect();
@@ -186,7 +187,7 @@ fn a_restored_detector_repeats_itself() {
     let (mut world, mut detector) = (vec![None; 1200], Detector::default());
     let expected: Vec<_> = (0..40).map(|step| play(step, &mut world, &mut detector)).collect();
 
-    let (mut rng, mut detector) = (Rng::with_seed(3), Detector::default());
+    let (mut rng, mut detector) = (seeded(3), Detector::default());
     let mut saved = vec![(vec![None; world.len()], Snapshot::default())];
     while saved.len() <= expected.len() {
         if rng.u8(..4) == 0 {
@@ -208,7 +209,7 @@ fn a_restored_detector_repeats_itself() {
 
 #[test]
 fn an_archive_reads_only_near_edits_and_puts_everything_back() {
-    let (mut rng, mut edits) = (Rng::with_seed(1), Edits::default());
+    let (mut rng, mut edits) = (seeded(1), Edits::default());
     let mut table: Vec<Option<u32>> = (0..5000).map(Some).collect();
     let first = Archive::default().updated(&edits, table.len(), |row| table[row as usize]);
     let mut saved = vec![(table.clone(), first)];

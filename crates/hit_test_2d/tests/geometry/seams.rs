@@ -180,3 +180,35 @@ fn a_polygon_that_only_rounding_gives_a_width_is_cast_as_a_line() {
         assert!((hit.distance - (100.0 - 40.0 * 0.5_f32.cos())).abs() < 1e-2, "{hit:?}");
     }
 }
+
+#[test]
+fn a_point_on_a_seam_is_in_one_of_the_flush_shapes_and_on_an_outline_in_none() {
+    let tile = |x: f32, y: f32| rect(Vec2::splat(16.0), x, y);
+    let triangles =
+        [polygon(&[(-16, -16), (16, 16), (-16, 16)]), polygon(&[(-16, -16), (16, -16), (16, 16)])];
+    let two_parts = rect(vec2(16.0, 32.0), -8.0, 0.0).with(Figure::Convex(
+        [(8.0, -16.0), (24.0, -16.0), (24.0, 16.0), (8.0, 16.0)].map(Vec2::from).into(),
+    ));
+    let squares = [
+        vec![tile(-8.0, -8.0), tile(8.0, -8.0), tile(-8.0, 8.0), tile(8.0, 8.0)],
+        triangles.into(),
+        vec![two_parts],
+    ];
+    for (shapes, turn) in squares.iter().flat_map(|it| (0..40_u8).map(move |turn| (it, turn))) {
+        let (angle, far) = (f32::from(turn / 2) * 0.31, f32::from(turn % 2) * 1000.1);
+        let place =
+            Affine2::from_scale_angle_translation(Vec2::splat(0.7), angle, Vec2::splat(far));
+        let world = world(&Vec::from_iter(shapes.iter().map(|it| it.under(place))));
+        let count = |x: f32, y: f32| {
+            let mut count = 0;
+            world.at_point(place.transform_point2(vec2(x, y)), Filter::ALL, |_, _| count += 1);
+            count
+        };
+        assert_eq!(
+            [count(0.0, 0.0), count(0.0, 5.0), count(-5.0, 0.0), count(5.0, 5.0)],
+            [1; 4],
+            "{place}"
+        );
+        assert_eq!([count(0.0, 16.0), count(16.0, 3.0), count(16.0, 16.0)], [0; 3], "{place}");
+    }
+}

@@ -2,10 +2,14 @@
 
 use fastrand::Rng;
 use hit_test_2d::detector::{Description, Detector, OneThread, Placement};
-use hit_test_2d::glam::{Affine2, Vec2};
-use hit_test_2d::{Quad, contact};
+use hit_test_2d::glam::{Affine2, Vec2, uvec2, vec2};
+use hit_test_2d::{Quad, contact, distance};
 
+use crate::cases::{circle, figure, polygon, swept};
+use crate::figure::Figure;
+use crate::plan::Plan;
 use crate::random::{Sample, between, within};
+use crate::test_seeds::seeded;
 
 const SUB_STEPS: u16 = 400;
 
@@ -54,8 +58,8 @@ fn distance_to(sample: &Sample, point: Vec2) -> f32 {
 
 #[test]
 fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
-    let mut rng = Rng::with_seed(1);
-    let (mut passed_through, mut missed) = (0, 0);
+    let mut rng = seeded(1);
+    let (mut passed_through, mut missed, mut met_anew) = (0, 0, 0);
     for round in 0..3000 {
         let other =
             if round % 2 == 0 { Mover::random(&mut rng, true) } else { Mover::slow(&mut rng) };
@@ -77,11 +81,24 @@ fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
         }
         let (found, at_end) =
             (detector.pair(0, 1).map(|pair| pair.contact), depth_at(&movers, 1.0) > 0.0);
-        if depth_at(&movers, 0.0) > 0.0 {
-            assert_eq!(found.map(|hit| hit.time_of_impact), at_end.then_some(1.0), "{movers:?}");
-            continue;
-        }
         let mut times = (0..=SUB_STEPS).map(|step| f32::from(step) / f32::from(SUB_STEPS));
+        if depth_at(&movers, 0.0) > 0.0 {
+            let gap = |time| distance(&movers[0].at(time).shape(), &movers[1].at(time).shape());
+            // What follows their first clear parting is a sweep like any other.
+            let parting = times.find(|&time| gap(time) > Some(0.02));
+            let time = found.map(|hit| hit.time_of_impact);
+            if time.is_none_or(|time| time == 1.0) {
+                assert_eq!(found.is_some(), at_end, "{movers:?}");
+                // Only a turn brings the same two pieces together twice, and that is one hit.
+                let turns = movers.iter().any(|it| it.turn != 0.0);
+                assert!(
+                    turns || times.all(|time| depth_at(&movers, time) <= 0.02),
+                    "{movers:?} {parting:?}"
+                );
+                continue;
+            }
+            met_anew += 1;
+        }
         let first_clear_overlap = times.find(|&time| depth_at(&movers, time) > 0.02);
         let Some(hit) = found else {
             assert_eq!(first_clear_overlap, None, "{movers:?}");
@@ -100,7 +117,10 @@ fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
         assert_eq!(detector.ended().count(), usize::from(!at_end));
         passed_through += usize::from(!at_end);
     }
-    assert!(passed_through > 200 && missed > 200, "{passed_through} {missed}");
+    assert!(
+        passed_through > 200 && missed > 200 && met_anew > 5,
+        "{passed_through} {missed} {met_anew}"
+    );
 }
 
 #[test]
@@ -123,4 +143,35 @@ fn a_shape_that_is_placed_twice_in_a_step_is_swept_from_where_the_step_found_it(
         detector.pair(0, 1).unwrap().contact
     });
     assert!((once.time_of_impact - twice.time_of_impact).abs() < 1e-5, "{once:?} {twice:?}");
+}
+
+#[test]
+fn a_bullet_that_starts_in_one_wall_of_a_shape_hits_the_next() {
+    let cells = |step| Plan::from_fn(uvec2(9, 1), step, |at| (at.x % 4 == 0).into());
+    let bracket = polygon(&[
+        (-72, -40),
+        (8, -40),
+        (8, 8),
+        (-8, 8),
+        (-8, -20),
+        (-56, -20),
+        (-56, 8),
+        (-72, 8),
+    ]);
+    let posts =
+        Sample::new(None, vec![(Vec2::X * -64.0, 8.0), (Vec2::ZERO, 8.0)], Affine2::IDENTITY);
+    let levels = [
+        figure(Figure::Grid(cells(Vec2::splat(16.0)))),
+        figure(Figure::Mask(cells(vec2(16.0, -16.0)))),
+        bracket,
+        posts,
+    ];
+    for (level, radius) in levels.iter().flat_map(|it| [(it, 0.0), (it, 1.0), (it, 12.0)]) {
+        let hit = swept(level, &circle(radius, -64.0, 0.0), Vec2::X * 100.0).unwrap();
+        assert!(
+            (hit.time_of_impact - (56.0 - radius) / 100.0).abs() < 1e-3 && hit.normal.x < -0.99,
+            "{hit:?}"
+        );
+        assert_eq!(swept(level, &circle(radius, -64.0, 0.0), Vec2::X * 30.0), None);
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::f32::consts::TAU;
 
-use fastrand::Rng;
 use hit_test_2d::contact;
 use hit_test_2d::detector::Filter;
 use hit_test_2d::glam::{Affine2, Vec2, vec2};
@@ -12,6 +11,7 @@ use crate::figure::Figure;
 use crate::random::{Sample, between, within};
 use crate::reference::any_overlap;
 use crate::slides::Room;
+use crate::test_seeds::seeded;
 
 const HALF: f32 = 90.0;
 
@@ -36,7 +36,7 @@ fn fence(kind: usize) -> Vec<Sample> {
 #[test]
 fn a_mover_never_ends_inside_leaves_the_room_or_stalls() {
     let rounds = 12 * Sample::KINDS;
-    let (mut rng, mut blocked, mut free) = (Rng::with_seed(1), 0, 0);
+    let (mut rng, mut blocked, mut free) = (seeded(1), 0, 0);
     for round in 0..rounds {
         // In pixels, in metres, and far from the origin.
         let (scale, center) = [(1.0, Vec2::ZERO), (0.02, Vec2::ONE), (1.0, vec2(3e4, -1e4))]

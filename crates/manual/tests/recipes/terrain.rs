@@ -72,3 +72,24 @@ mod blast {
         assert_eq!(FitSprite::pixels().fit_pixels(image), Ok(carved));
     }
 }
+
+mod tile_shape {
+    recipe!("terrain.tile_shape");
+
+    #[test]
+    fn objects_are_placed_turned_joined_and_clipped() {
+        let bar = |position, rotation| {
+            let points = vec![vec2(0.0, 0.0), vec2(16.05, 0.0), vec2(16.05, 4.0), vec2(0.0, 4.0)];
+            Object { position, rotation, points }
+        };
+        // A floor, and a wall on the right.
+        let cell =
+            tile_shape(&[bar(vec2(0.0, 12.0), 0.0), bar(vec2(16.0, 0.0), 90.0)], Vec2::splat(16.0));
+        let tile = HitGrid::from_fn(UVec2::ONE, Vec2::splat(16.0), |_| cell.as_ref().unwrap())
+            .geometry()
+            .unwrap();
+        let holds = |x, y| bevy_hit_test::geometry::Shape::from(&tile).contains(vec2(x, y));
+        assert!(holds(-6.0, -6.0) && holds(6.0, 6.0) && holds(6.0, -4.0));
+        assert!(!holds(-6.0, 6.0) && !holds(2.0, -2.0) && !holds(8.02, -6.0));
+    }
+}

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use bevy::math::DVec2;
+use bevy::math::{DAffine2, DVec2};
 use bevy::prelude::*;
+use bevy_hit_test::Contact;
 
-use super::parts::{History, Node, Part, Way};
-use crate::reference::any_overlap;
+use super::parts::{History, Node, Nodes, Part, Way};
+use crate::reference::{Outline, any_overlap};
 
 /// Shapes within this of touching may be reported or not.
 const MARGIN: f64 = 2e-3;
@@ -22,8 +23,10 @@ pub fn key(a: Entity, b: Entity) -> Key {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
-    /// The manual promises no particular way for one of them.
+    /// The manual promises no particular way for one of them, and some would bring them together.
     Excused,
+    /// They overlapped as the step began, and have parted. Only a new pair, or a new touch, is told of.
+    Parted,
     Grazing,
     MetOnTheWay,
     Overlapping,
@@ -43,7 +46,7 @@ struct Subject<'a> {
 pub fn expected(history: &History) -> BTreeMap<Key, Verdict> {
     let subjects = history.now.iter().filter_map(|(&entity, node)| {
         let part = node.part.as_ref()?;
-        let bounds @ [center, size] = part.bounds(node.global);
+        let bounds @ [center, size] = part.shapes.bounds(node.global);
         let [[left, bottom], [right, top]] =
             [-0.5, 0.5].map(|side| (center + (size + MARGIN) * side).into());
         Some(Subject { entity, node, part, bounds, left, right, bottom, top })
@@ -84,12 +87,16 @@ fn judge(pair: [&Subject; 2], history: &History) -> Option<Verdict> {
         return grazes;
     }
     let Some(ways) = history.ways(pair.map(|subject| subject.entity)) else {
-        return grazes.or(Some(Verdict::Excused));
+        return grazes
+            .or(history.may_have_met(pair.map(|it| it.entity)).then_some(Verdict::Excused));
     };
     let on_the_way = sub_step(pair, ways, 0.0, 1.0);
-    // What overlapped from the start is judged by where it ends, unless it is a new pair.
-    let begins_apart = || overlap_at(pair, ways, 0.0, WAY_MARGIN) == Some(false);
-    on_the_way.map(|verdict| if begins_apart() { verdict } else { Verdict::Grazing }).max(grazes)
+    let verdict = |verdict| match overlap_at(pair, ways, 0.0, WAY_MARGIN) {
+        Some(false) => verdict,
+        Some(true) => Verdict::Parted,
+        None => Verdict::Grazing,
+    };
+    on_the_way.map(verdict).max(grazes)
 }
 
 /// Halves a stretch of time until they are clearly apart all through it, or hardly move in it.
@@ -118,8 +125,41 @@ fn overlap_at([a, b]: [&Subject; 2], ways: [Way; 2], time: f64, margin: f64) -> 
         return Some(false);
     }
     any_overlap(
-        &a.part.outlines(back_a * a.node.global),
-        &b.part.outlines(back_b * b.node.global),
+        &a.part.shapes.outlines(back_a * a.node.global),
+        &b.part.shapes.outlines(back_b * b.node.global),
         margin,
     )
+}
+
+/// Checks a contact at the end of a step, and returns whether its push was checked too.
+pub fn check_contact(contact: &Contact, nodes: &Nodes) -> bool {
+    let outlines = |shape: Entity, shift: Vec2| {
+        let node = &nodes[&shape];
+        node.part
+            .as_ref()
+            .unwrap()
+            .shapes
+            .outlines(DAffine2::from_translation(shift.into()) * node.global)
+    };
+    let [mine, yours] = [contact.shape, contact.other_shape].map(|it| outlines(it, Vec2::ZERO));
+    let point = [Outline::capsule([contact.point.into(); 2], 0.0, DAffine2::IDENTITY)];
+    for shape in [&mine, &yours] {
+        assert_ne!(any_overlap(shape, &point, WAY_MARGIN), Some(false), "outside: {contact:?}");
+    }
+    let are_convex = [contact.shape, contact.other_shape]
+        .iter()
+        .all(|it| nodes[it].part.as_ref().unwrap().shapes.is_convex());
+    let pushed = |share: f32| {
+        any_overlap(
+            &mine,
+            &outlines(contact.other_shape, contact.normal * contact.depth * share),
+            MARGIN,
+        )
+    };
+    assert!(
+        contact.depth > 0.0
+            && (!are_convex || pushed(1.0) != Some(true) && pushed(0.9) != Some(false)),
+        "{contact:?}"
+    );
+    are_convex
 }

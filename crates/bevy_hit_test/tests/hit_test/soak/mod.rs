@@ -3,6 +3,7 @@
 mod expected;
 mod operations;
 mod parts;
+mod shapes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,8 +13,9 @@ use fastrand::Rng;
 
 use crate::backup::{Backup, keep};
 use crate::rig::*;
-use expected::{Key, Verdict, expected, key};
-use operations::{Fragile, JustEnabled, Plan, Subject, nudge, operate, populate, subjects};
+use crate::test_seeds::seeded;
+use expected::{Key, Verdict, check_contact, expected, key};
+use operations::{Fragile, Marks, Plan, Subject, nudge, operate, populate, subjects};
 use parts::{History, Nodes};
 
 #[derive(Resource, Default)]
@@ -26,7 +28,7 @@ struct LastStep(Nodes);
 struct Checkpoint {
     backup: Backup,
     last_step: LastStep,
-    just_enabled: Vec<Entity>,
+    marks: Vec<(Entity, Marks)>,
     live: BTreeSet<Key>,
 }
 
@@ -39,6 +41,9 @@ struct Soak {
     causes: BTreeSet<EndCause>,
     /// How many of the reported pairs had each verdict.
     verdicts: BTreeMap<Verdict, usize>,
+    /// How many excused pairs were not reported, and how many pushes were checked.
+    excused_misses: usize,
+    pushes: usize,
 }
 
 impl Soak {
@@ -70,9 +75,19 @@ impl Soak {
                 }
             },
         );
-        let mut rng = Rng::with_seed(seed);
+        let mut rng = seeded(seed);
         populate(rig.world_mut(), &mut rng, plan);
-        Self { rig, rng, plan, seed, live: default(), causes: default(), verdicts: default() }
+        Self {
+            rig,
+            rng,
+            plan,
+            seed,
+            live: default(),
+            causes: default(),
+            verdicts: default(),
+            excused_misses: 0,
+            pushes: 0,
+        }
     }
 
     fn checkpoint(&mut self) -> Checkpoint {
@@ -81,9 +96,9 @@ impl Soak {
         Checkpoint {
             backup: Backup::take(world, &all, &[keep::<Subject>, keep::<Fragile>]),
             last_step: world.get_resource().cloned().unwrap_or_default(),
-            just_enabled: all
+            marks: all
                 .into_iter()
-                .filter(|&it| world.get::<JustEnabled>(it).is_some())
+                .filter_map(|it| Some((it, world.get::<Marks>(it)?.clone())))
                 .collect(),
             live: self.live.clone(),
         }
@@ -91,21 +106,18 @@ impl Soak {
 
     /// If the entities are not put back, all that has happened to them falls into the next step.
     fn restore(&mut self, checkpoint: Checkpoint, puts_back: bool) {
-        let Checkpoint { mut backup, last_step, just_enabled, live } = checkpoint;
+        let Checkpoint { mut backup, last_step, marks, live } = checkpoint;
         let world = self.rig.world_mut();
         let all = subjects(world);
         let mut map = if puts_back { backup.put_back(world, &all) } else { default() };
         backup.snapshot.restore(world);
         world.insert_resource(LastStep(parts::mapped(&last_step.0, &mut map)));
         self.live = live.iter().map(|&[a, b]| key(map.get_mapped(a), map.get_mapped(b))).collect();
-        for entity in subjects(world) {
-            let was_enabled = just_enabled.iter().any(|&it| map.get_mapped(it) == entity);
-            let mut entity = world.entity_mut(entity);
-            if was_enabled {
-                entity.insert(JustEnabled)
-            } else {
-                entity.remove::<JustEnabled>()
-            };
+        subjects(world)
+            .into_iter()
+            .for_each(|entity| _ = world.entity_mut(entity).remove::<Marks>());
+        for (entity, marks) in marks {
+            _ = world.get_entity_mut(map.get_mapped(entity)).map(|mut it| _ = it.insert(marks));
         }
     }
 
@@ -134,13 +146,27 @@ impl Soak {
         let hits: BTreeSet<_> = frame.hits.iter().map(|hit| key(hit.entity, hit.other)).collect();
         assert!(hits == *live && hits.len() == frame.hits.len());
 
+        let starts: BTreeSet<_> = frame.starts.iter().map(|it| key(it.entity, it.other)).collect();
         let Expected(expected) = rig.world().resource();
         for hit in &frame.hits {
             let verdict = expected.get(&key(hit.entity, hit.other));
             let verdict =
                 verdict.unwrap_or_else(|| panic!("false: {hit:?}, seed {seed}, {plan:?}"));
             *self.verdicts.entry(*verdict).or_default() += 1;
+            let (contact, is_new) = (&hit.contact, starts.contains(&key(hit.entity, hit.other)));
+            assert!(
+                contact.normal.is_normalized() && (0.0..=1.0).contains(&contact.time_of_impact),
+                "{hit:?}"
+            );
+            assert!(is_new || contact.time_of_impact > 0.0, "an old pair that has parted: {hit:?}");
+            if contact.time_of_impact == 1.0 && contact.depth > 0.0 {
+                self.pushes +=
+                    usize::from(check_contact(contact, &rig.world().resource::<LastStep>().0));
+            }
         }
+        let is_excused_miss =
+            |it: &(&Key, &Verdict)| *it.1 == Verdict::Excused && !hits.contains(it.0);
+        self.excused_misses += expected.iter().filter(is_excused_miss).count();
         let mut certain = expected.iter().filter(|(_, verdict)| **verdict >= Verdict::MetOnTheWay);
         assert_eq!(
             certain.find(|(pair, _)| !hits.contains(*pair)),
@@ -152,14 +178,22 @@ impl Soak {
 
     fn finish(mut self) {
         let count = |verdict| self.verdicts.get(&verdict).copied().unwrap_or(0);
-        let (all, summary) =
-            (self.verdicts.values().sum::<usize>(), (&self.verdicts, &self.causes));
+        let (all, summary) = (
+            self.verdicts.values().sum::<usize>(),
+            (&self.verdicts, self.excused_misses, self.pushes, &self.causes),
+        );
         println!("{:?}: {summary:?}", self.plan);
         assert!(self.causes.len() == 6 && all > 2000, "{summary:?}");
+        let share = |divisor: usize| if self.plan.sweeps { all / divisor } else { 0 };
         assert!(
-            count(Verdict::Excused) <= if self.plan.sweeps { all / 25 } else { 0 },
+            count(Verdict::Excused) <= share(25) && self.excused_misses <= share(1),
             "{summary:?}"
         );
+        assert!(
+            count(Verdict::Parted) <= share(25) && count(Verdict::Grazing) <= all / 25,
+            "{summary:?}"
+        );
+        assert!(self.pushes > all / 20, "{summary:?}");
         assert_eq!(count(Verdict::MetOnTheWay) > 20, self.plan.sweeps, "{summary:?}");
 
         let world = self.rig.world_mut();

@@ -15,9 +15,38 @@ pub struct Subject;
 #[derive(Component, Clone)]
 pub struct Fragile;
 
-/// It has lost `Disabled` or `HitDisabled` since the last step.
-#[derive(Component, Clone)]
-pub struct JustEnabled;
+/// What has been done to an entity since the last step, and leaves no other trace.
+#[derive(Component, Clone, Default)]
+pub struct Marks {
+    /// It has lost `Disabled` or `HitDisabled`.
+    pub is_enabled: bool,
+    /// The [`family`] when it first gained one of those.
+    pub parked: Option<Vec<String>>,
+    pub is_teleported: bool,
+}
+
+fn marks<'a>(entity: &'a mut EntityWorldMut) -> &'a mut Marks {
+    entity.insert_if_new(Marks::default()).get_mut::<Marks>().unwrap().into_inner()
+}
+
+/// All transforms on, above and beneath an entity.
+pub fn family(world: &World, entity: Entity) -> Vec<String> {
+    let (mut all, mut beneath): (Vec<_>, _) =
+        (lineage(world, entity).skip(1).collect(), vec![entity]);
+    while let Some(member) = beneath.pop() {
+        all.push(member);
+        beneath.extend(world.get::<Children>(member).into_iter().flatten());
+    }
+    let mut all: Vec<_> =
+        all.into_iter().map(|it| format!("{:?}", world.get::<Transform>(it))).collect();
+    all.sort();
+    all
+}
+
+fn park(entity: &mut EntityWorldMut, switch: impl Bundle) {
+    let family = family(entity.world(), entity.id());
+    marks(entity.insert(switch)).parked.get_or_insert(family);
+}
 
 /// What kind of world to make.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +84,18 @@ fn pose(rng: &mut Rng, reach: f32) -> Transform {
 }
 
 fn reshape(entity: &mut EntityWorldMut, rng: &mut Rng) {
-    if rng.u8(..8) == 0 {
+    if rng.u8(..6) == 0 {
+        let (size, step) = (uvec2(rng.u32(1..5), rng.u32(1..5)), vector(rng, 3.0) + 8.0);
+        let cells = [HitCell::EMPTY, HitCell::SOLID, HitCell::slope(0.0, 1.0)];
+        match rng.u8(..3) {
+            0 => entity.insert(HitGrid::from_fn(size, step, |_| &cells[rng.usize(..3)])),
+            1 => entity.insert(HitMask::from_fn(size, |_| rng.bool()).with_pixel_size(step)),
+            _ => entity.insert(
+                HitPolyline::new([(); 4].map(|()| vector(rng, 20.0)))
+                    .with_radius(rng.u8(..3).into()),
+            ),
+        };
+    } else if rng.u8(..8) == 0 {
         entity.insert(HitPolygon::new([(); 5].map(|()| vector(rng, 20.0))));
     } else if rng.u8(..10) == 0 {
         entity.insert(HitCapsule::between(vector(rng, 15.0), vector(rng, 15.0), rng.f32() * 8.0));
@@ -115,15 +155,15 @@ pub fn operate(world: &mut World, all: &[Entity], rng: &mut Rng, plan: Plan) {
     let reach = if entity.contains::<ChildOf>() { 30.0 } else { plan.reach() };
     match rng.u8(..64) {
         0 => entity.despawn(),
-        1 => _ = entity.insert(Disabled),
+        1 => park(&mut entity, Disabled),
         2..5 if entity.contains::<Disabled>() => {
-            _ = entity.remove::<Disabled>().insert(JustEnabled)
+            marks(entity.remove::<Disabled>()).is_enabled = true;
         }
         5 | 6 if may_adopt => _ = entity.insert((ChildOf(parent), pose(rng, 30.0))),
         7 => _ = entity.remove::<ChildOf>(),
         8..12 => reshape(&mut entity, rng),
-        12 => _ = entity.remove::<(OrientedRect, HitCapsule)>(),
-        13 => _ = entity.remove::<(HitPoints, HitPolygon)>(),
+        12 => _ = entity.remove::<(OrientedRect, HitCapsule, HitGrid)>(),
+        13 => _ = entity.remove::<(HitPoints, HitPolygon, HitMask, HitPolyline)>(),
         14 => _ = entity.insert(HitLayers::new(rng.u32(..4), rng.u32(..4))),
         15 | 16 => _ = entity.remove::<HitLayers>(),
         17 | 18 => _ = entity.insert(HitBody),
@@ -131,20 +171,27 @@ pub fn operate(world: &mut World, all: &[Entity], rng: &mut Rng, plan: Plan) {
         20 => _ = entity.clone_and_spawn_with_opt_out(|clone| _ = clone.deny::<Children>()),
         21 => _ = entity.insert(at(f32::NAN, 0.0)),
         22 => _ = entity.insert(Fragile),
-        23 if plan.sweeps => _ = entity.insert(Swept::default()),
-        24 | 25 => _ = entity.remove::<Swept>(),
+        23 | 44 if plan.sweeps => marks(entity.insert(Swept::default())).is_teleported = false,
+        24 | 25 => marks(entity.remove::<Swept>()).is_teleported = false,
         26..31 => _ = entity.insert(pose(rng, reach)),
         31 => entity.get_mut::<Transform>().unwrap().set_changed(),
         32 | 33 => _ = entity.insert(HitGroup),
         34 => _ = entity.remove::<HitGroup>(),
-        35 => _ = entity.insert(HitDisabled),
+        35 => park(&mut entity, HitDisabled),
         36..40 if entity.contains::<HitDisabled>() => {
-            _ = entity.remove::<HitDisabled>().insert(JustEnabled)
+            marks(entity.remove::<HitDisabled>()).is_enabled = true;
         }
         40 => _ = entity.insert(HitSpace(rng.u32(..3))),
         41 | 42 => _ = entity.remove::<HitSpace>(),
         43 => _ = entity.insert(HitOrder(rng.u64(..))),
-        44 if plan.sweeps => _ = entity.insert(Swept::default()),
+        45..48 if entity.contains::<Swept>() => {
+            entity.insert(pose(rng, reach)).get_mut::<Swept>().unwrap().teleport();
+            marks(&mut entity).is_teleported = true;
+        }
+        48 => {
+            park(&mut entity, HitDisabled);
+            marks(entity.remove::<HitDisabled>()).is_enabled = true;
+        }
         _ => nudge(&mut entity.get_mut().unwrap(), rng),
     }
 }

@@ -6,23 +6,22 @@ use bevy::ecs::entity::{EntityHashMap, MapEntities};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::math::{DAffine2, DMat2, DVec2};
 use bevy::prelude::*;
-use bevy_hit_test::geometry::{Geometry, Shape};
 use bevy_hit_test::prelude::*;
 
-use super::operations::{JustEnabled, lineage, subjects};
-use crate::reference::Outline;
+use super::operations::{Marks, family, lineage, subjects};
+use super::shapes::Shapes;
 
 /// An entity in one step.
 #[derive(Clone)]
 pub struct Node {
     /// Itself, and then its ancestors.
-    lineage: Vec<Entity>,
+    pub lineage: Vec<Entity>,
     local: Transform,
     pub global: DAffine2,
     /// Whether Bevy may have left its `GlobalTransform` behind, beneath a disabled entity. It
     /// stays behind after that, until something above it changes.
     is_stranded: bool,
-    is_just_enabled: bool,
+    starts_afresh: bool,
     pub part: Option<Part>,
     /// Its last move, and how many steps ago that was. `None` if there has been none of late.
     pace: Option<(Pace, u8)>,
@@ -43,10 +42,7 @@ pub struct Part {
     pub space: HitSpace,
     pub layers: HitLayers,
     pub is_swept: bool,
-    rect: Option<OrientedRect>,
-    points: HitPoints,
-    polygon: HitPolygon,
-    capsule: Option<HitCapsule>,
+    pub shapes: Shapes,
 }
 
 pub type Nodes = EntityHashMap<Node>;
@@ -88,7 +84,7 @@ pub fn read(world: &mut World, by_global_transform: bool, before: &Nodes) -> Nod
             is_stranded: by_global_transform
                 && (any(|it| it.contains::<Disabled>())
                     || global.is_finite() && !global.abs_diff_eq(composed, 0.01)),
-            is_just_enabled: any(|it| it.contains::<JustEnabled>()),
+            starts_afresh: lineage.iter().any(|&it| starts_afresh(world, it)),
             part: part(world, &lineage).filter(|_| global.is_finite()),
             lineage,
             pace: None,
@@ -96,8 +92,24 @@ pub fn read(world: &mut World, by_global_transform: bool, before: &Nodes) -> Nod
         node.pace = before.get(&entity).and_then(|before| node.pace_after(before));
         nodes.insert(entity, node);
     }
-    nodes.keys().for_each(|&entity| _ = world.entity_mut(entity).remove::<JustEnabled>());
+    for &entity in nodes.keys() {
+        let mut entity = world.entity_mut(entity);
+        let waits = entity.take::<Marks>().is_some_and(|it| it.is_teleported)
+            && entity.contains::<Disabled>();
+        if waits {
+            entity.insert(Marks { is_teleported: true, ..default() });
+        }
+    }
     nodes
+}
+
+fn starts_afresh(world: &World, entity: Entity) -> bool {
+    let may_teleport =
+        world.get::<Swept>(entity).is_some() && world.get::<Disabled>(entity).is_none();
+    world.get::<Marks>(entity).is_some_and(|marks| {
+        marks.is_enabled && marks.parked != Some(family(world, entity))
+            || marks.is_teleported && may_teleport
+    })
 }
 
 fn part(world: &World, lineage: &[Entity]) -> Option<Part> {
@@ -111,28 +123,24 @@ fn part(world: &World, lineage: &[Entity]) -> Option<Part> {
         space: lineage.iter().find_map(|&it| world.get(it)).copied().unwrap_or_default(),
         layers: world.get::<HitLayers>(entity).or(world.get(body)).copied().unwrap_or_default(),
         is_swept: has(|entity| entity.contains::<Swept>()),
-        rect: world.get(entity).copied(),
-        points: world.get(entity).cloned().unwrap_or_default(),
-        polygon: world.get(entity).cloned().unwrap_or_default(),
-        capsule: world.get(entity).copied(),
+        shapes: Shapes::of(world.entity(entity))?,
     };
-    let has_shape = part.rect.is_some() || !part.geometry().is_empty();
     let is_on = lineage.iter().all(|&it| world.get::<HitDisabled>(it).is_none());
-    (has_shape && is_on && !has(|entity| entity.contains::<Disabled>())).then_some(part)
+    (is_on && !has(|entity| entity.contains::<Disabled>())).then_some(part)
 }
 
 impl Node {
     fn pace_after(&self, before: &Self) -> Option<(Pace, u8)> {
         let (part, last) = (self.part.as_ref()?, before.part.as_ref()?);
         let is_plain = self.lineage == before.lineage
-            && !(self.is_stranded || before.is_stranded || self.is_just_enabled)
-            && (part.rect, part.space, part.is_swept) == (last.rect, last.space, last.is_swept)
-            && part.geometry() == last.geometry();
+            && !(self.is_stranded || before.is_stranded || self.starts_afresh)
+            && (part.space, part.is_swept) == (last.space, last.is_swept)
+            && part.shapes == last.shapes;
         if is_plain && self.global == before.global {
             return before.pace.map(|(pace, age)| (pace, age + 1)).filter(|it| it.1 < 8);
         }
         let ([center, size], turn) =
-            (part.bounds(self.global), before.global * self.global.inverse());
+            (part.shapes.bounds(self.global), before.global * self.global.inverse());
         let stride = turn.transform_point2(center).distance(center);
         let is_steady = is_plain && is_turn(turn.matrix2) && stride < 0.99 * size.max_element();
         Some((if is_steady { Pace::Steady(stride) } else { Pace::Unknown }, 0))
@@ -141,48 +149,6 @@ impl Node {
 
 fn is_turn(matrix: DMat2) -> bool {
     (matrix * matrix.transpose()).abs_diff_eq(DMat2::IDENTITY, 1e-4) && matrix.determinant() > 0.0
-}
-
-impl Part {
-    pub fn outlines(&self, transform: DAffine2) -> Vec<Outline> {
-        let place = |scale: DVec2, angle: f32, at: Vec2| {
-            transform * DAffine2::from_scale_angle_translation(scale, angle.into(), at.into())
-        };
-        let square = |rect: OrientedRect| {
-            Outline::square(place(rect.size.as_dvec2() / 2.0, rect.angle, rect.offset))
-        };
-        let circle = |point: &HitPoint| {
-            Outline::circle(place(DVec2::splat(point.radius.into()), 0.0, point.position))
-        };
-        let capsule = |it: HitCapsule| {
-            Outline::capsule([it.a, it.b].map(DVec2::from), it.radius.into(), transform)
-        };
-        let rings: Vec<_> =
-            self.polygon.rings().map(|ring| ring.iter().map(|&at| at.into()).collect()).collect();
-        let others = self.rect.map(square).into_iter().chain(self.capsule.map(capsule));
-        self.points
-            .points
-            .iter()
-            .map(circle)
-            .chain(others)
-            .chain(Outline::even_odd(&rings, transform))
-            .collect()
-    }
-
-    fn geometry(&self) -> Geometry {
-        let all = [self.points.point_set().map(Geometry::from), self.polygon.geometry()];
-        Geometry::union(
-            all.into_iter().chain(self.capsule.map(|it| it.geometry())).map(Result::unwrap),
-        )
-    }
-
-    /// The centre and size of its upright box.
-    pub fn bounds(&self, transform: DAffine2) -> [DVec2; 2] {
-        let geometry = self.geometry();
-        let shape = Shape::of(self.rect.map(|rect| rect.quad()), &geometry);
-        let bounds = shape.at(transform.as_affine2()).bounds().unwrap();
-        [bounds.center(), bounds.size()].map(DVec2::from)
-    }
 }
 
 /// A line with a turn about a pivot, which ends where the shape is now.
@@ -222,6 +188,39 @@ impl History<'_> {
         Some([self.way(pair[0], &a, carrier)?, self.way(pair[1], &b, carrier)?])
     }
 
+    /// Whether two shapes can have met by any way between their poses, in the world or on an ancestor.
+    pub fn may_have_met(&self, pair: [Entity; 2]) -> bool {
+        let [a, b] = pair.map(|it| &self.now[&it]);
+        let shared = a.lineage.iter().filter(|it| b.lineage.contains(it));
+        let carried = shared
+            .filter_map(|it| Some(self.now[it].global * self.before.get(it)?.global.inverse()));
+        carried.chain([DAffine2::IDENTITY]).any(|carry| {
+            let [mine, yours] = pair.map(|it| self.corridors(it, carry));
+            mine.iter().flat_map(|a| yours.iter().map(move |b| (a, b))).any(
+                |((a, mine), (b, yours))| {
+                    let (start, way) = (b[0] - a[0], (b[1] - a[1]) - (b[0] - a[0]));
+                    let time = (-start.dot(way) / way.length_squared().max(1e-12)).clamp(0.0, 1.0);
+                    (start + way * time).length() <= mine + yours
+                },
+            )
+        })
+    }
+
+    /// The line that a shape goes along and how far any of it strays from that, if it is followed and
+    /// if it has jumped.
+    fn corridors(&self, entity: Entity, carry: DAffine2) -> [([DVec2; 2], f64); 2] {
+        let now = &self.now[&entity];
+        let [end, size] = now.part.as_ref().unwrap().shapes.bounds(now.global);
+        let before =
+            self.before.get(&entity).map(|it| carry * it.global).filter(DAffine2::is_finite);
+        let back = before.unwrap_or(now.global) * now.global.inverse();
+        let origins = now.lineage.iter().map(|it| self.now[it].global.translation.distance(end));
+        let change = (back.matrix2 - DMat2::IDENTITY).abs();
+        let swing = (change.x_axis + change.y_axis).max_element() * origins.fold(0.0, f64::max);
+        let radius = size.length() / 2.0;
+        [([back.transform_point2(end), end], radius + swing), ([end; 2], radius)]
+    }
+
     /// Those of its lineage that have themselves moved, the nearest first.
     fn movers(&self, entity: Entity) -> Option<Vec<Entity>> {
         let mut movers = Vec::new();
@@ -231,7 +230,7 @@ impl History<'_> {
             if before.lineage != now.lineage || before.is_stranded || now.is_stranded {
                 return None;
             }
-            if before.local != now.local && !now.is_just_enabled {
+            if before.local != now.local && !now.starts_afresh {
                 movers.push(member);
             }
         }
@@ -241,12 +240,12 @@ impl History<'_> {
     fn way(&self, entity: Entity, movers: &[Entity], carrier: Option<Entity>) -> Option<Way> {
         let now = &self.now[&entity];
         let part = now.part.as_ref()?;
-        let last = self.before.get(&entity).filter(|_| !now.is_just_enabled);
+        let last = self.before.get(&entity).filter(|_| !now.starts_afresh);
         let last = last.and_then(|last| Some((last.global, last.part.as_ref()?)));
         let last = last.filter(|(_, last_part)| last_part.space == part.space);
-        let Some(&mover) = movers.first().filter(|&&mover| Some(mover) != carrier) else {
+        if movers.first().is_none_or(|&mover| Some(mover) == carrier) {
             return Some(Way::default());
-        };
+        }
         let Some((mut before, last_part)) = last else {
             return carrier.is_none().then(Way::default);
         };
@@ -259,11 +258,28 @@ impl History<'_> {
         let DMat2 { x_axis, y_axis } = now.global.matrix2 * before.matrix2.transpose();
         let nearest_turn = DVec2::new(x_axis.x + y_axis.y, x_axis.y - y_axis.x);
         let angle = if turn.determinant() < 0.0 { 0.0 } else { nearest_turn.to_angle() };
-        let pivot = self.now[&mover].global.translation;
+        let beneath_carrier = || movers.iter().copied().take_while(|&it| Some(it) != carrier);
+        let has_turned =
+            |it: &Entity| self.before[it].local.rotation != self.now[it].local.rotation;
+        let pivot = self.now[&beneath_carrier().find(has_turned).or(beneath_carrier().last())?]
+            .global
+            .translation;
         let arm = DVec2::from_angle(-angle).rotate(pivot - now.global.translation);
-        let way = Way { pivot, shift: pivot - (before.translation + arm), angle };
+        let mut way = Way { pivot, shift: pivot - (before.translation + arm), angle };
+        let is_mirrored = |it: &Entity| {
+            (self.before[it].global * self.now[it].global).matrix2.determinant() < 0.0
+        };
+        let flipped = beneath_carrier().take_while(is_mirrored).last();
+        if let Some(flipped) = flipped.filter(|_| turn.determinant() < 0.0) {
+            let [from, to] = [&self.before[&flipped], &self.now[&flipped]].map(|it| it.global);
+            let (thrown, there) =
+                ((to * from.inverse() * before).translation, now.global.translation);
+            if thrown.distance(there) <= there.distance(to.translation) {
+                way.shift = to.translation - from.translation;
+            }
+        }
 
-        let [center, size] = part.bounds(now.global);
+        let [center, size] = part.shapes.bounds(now.global);
         let longest = match self.before[&entity].pace {
             Some((Pace::Steady(stride), _)) => size.max_element().max(4.0 * stride),
             _ => size.max_element(),

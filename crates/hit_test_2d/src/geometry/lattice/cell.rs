@@ -4,8 +4,10 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 
 use glam::{Vec2, vec2};
+use i_overlay::core::overlay_rule::OverlayRule;
 
 use super::WAYS;
+use super::rings::{SQUARE, STEPS, as_one, overlay, point_within};
 use crate::Invalid;
 use crate::geometry::fingerprint;
 use crate::geometry::polygon::untangled;
@@ -13,12 +15,11 @@ use crate::geometry::polygon::untangled;
 /// The most vertices that a [`Cell`]'s polygon may have. Each crossing of its sides counts as two.
 pub const MAX_CELL_VERTICES: usize = 64;
 
-/// Vertices are rounded to this many steps a cell. Flipping them is then exact, and neighbours that
-/// are meant to meet do.
-const STEPS: f32 = (1 << 20) as f32;
-
 /// A vertex may be this far outside its cell through rounding.
 const SLACK: f32 = 1e-4;
+
+/// A vertex that is farther outside its cell than this was not given in shares of the cell.
+const MOST_OVERHANG: f32 = 1.0;
 
 /// What one cell of a grid holds: nothing, a solid square, or a polygon. Clones are cheap.
 ///
@@ -63,17 +64,23 @@ impl Cell {
     /// The whole cell.
     pub const SOLID: Self = Self(Contents::Solid);
 
-    /// Any outline within the cell, filled by the even-odd rule. With no area it is empty.
+    /// Any outline, filled by the even-odd rule and clipped to the cell. With no area it is empty.
     ///
     /// # Errors
     ///
-    /// If a vertex is outside the cell or not finite, or there are more than
+    /// If a vertex is more than a whole cell outside or not finite, or there are more than
     /// [`MAX_CELL_VERTICES`].
     pub fn polygon(vertices: impl IntoIterator<Item = Vec2>) -> Result<Self, Invalid> {
-        let vertices: Vec<_> = vertices.into_iter().take(MAX_CELL_VERTICES + 1).collect();
-        if !vertices.iter().all(|vertex| (vertex - 0.5).abs().cmple(Vec2::splat(0.5 + SLACK)).all())
-        {
+        let mut vertices: Vec<_> = vertices.into_iter().take(MAX_CELL_VERTICES + 1).collect();
+        let are_within = |margin: f32| {
+            vertices
+                .iter()
+                .all(|vertex| (vertex - 0.5).abs().cmple(Vec2::splat(0.5 + margin)).all())
+        };
+        if !are_within(MOST_OVERHANG) {
             return Err(Invalid::OutsideCell);
+        } else if !are_within(SLACK) && vertices.len() <= MAX_CELL_VERTICES {
+            vertices = as_one(overlay([&vertices, &SQUARE], OverlayRule::Intersect));
         }
         let vertices: Box<[_]> = vertices.into_iter().map(rounded).collect();
         let sides = untangled([&vertices])?;
@@ -85,6 +92,21 @@ impl Cell {
             sides.segments().iter().map(|side| side.ends.map(rounded)),
             false,
         ))
+    }
+
+    /// All that any of some cells holds, as for a tile with several collision shapes. It is one-way
+    /// if all of them are.
+    ///
+    /// # Errors
+    ///
+    /// If that has more than [`MAX_CELL_VERTICES`]. Each further island or hole takes two more.
+    pub fn union(cells: impl IntoIterator<Item = impl Into<Self>>) -> Result<Self, Invalid> {
+        let (mut ring, mut is_one_way) = (Vec::new(), true);
+        for cell in cells.into_iter().map(Into::into).filter(|it: &Self| !it.is_empty()) {
+            ring = as_one(overlay([&ring, cell.ring()], OverlayRule::Union));
+            is_one_way &= cell.is_one_way();
+        }
+        Self::polygon(ring).map(|cell| if is_one_way { cell.one_way() } else { cell })
     }
 
     /// Ground that is `left` high at the cell's left border and `right` high at the other, each
@@ -139,8 +161,7 @@ impl Cell {
     /// toward the grid's top in any orientation. To all else it is solid.
     #[must_use]
     pub fn one_way(&self) -> Self {
-        let vertices = self.vertices().unwrap_or(&[Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]);
-        Self::with_sides(vertices.into(), self.sides(), true)
+        Self::with_sides(self.ring().into(), self.sides(), true)
     }
 
     /// Whether it was made by [`one_way`](Self::one_way).
@@ -164,6 +185,19 @@ impl Cell {
     /// Its polygon as it now lies, unless it is [`Self::EMPTY`] or [`Self::SOLID`].
     pub fn vertices(&self) -> Option<&[Vec2]> {
         self.tile().map(|tile| &*tile.vertices)
+    }
+
+    /// A point in both, unless they only touch or overlap by less than the `margin`.
+    pub(crate) fn point_shared_with(&self, other: &Self, margin: f32) -> Option<Vec2> {
+        if self.is_solid() && other.is_solid() {
+            return Some(Vec2::splat(0.5));
+        }
+        let shared = overlay([self.ring(), other.ring()], OverlayRule::Intersect);
+        shared.iter().find_map(|ring| point_within(ring, margin))
+    }
+
+    fn ring(&self) -> &[Vec2] {
+        self.vertices().unwrap_or(if self.is_solid() { &SQUARE } else { &[] })
     }
 
     #[inline]

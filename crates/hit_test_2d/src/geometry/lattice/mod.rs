@@ -9,6 +9,7 @@ mod cell;
 mod cells;
 mod chunk;
 mod contour;
+mod rings;
 mod sides;
 
 use glam::{DAffine2, DMat2, DVec2, IVec2, Vec2};

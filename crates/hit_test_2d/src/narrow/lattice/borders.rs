@@ -1,5 +1,7 @@
 //! The exposed sides of a grid's solid cells within a small area, straight from the bits.
 
+use core::cell::Cell;
+
 use glam::{DAffine2, DVec2, IVec2};
 
 use super::PlacedCells;
@@ -16,11 +18,12 @@ const WIDTH: i32 = 32;
 /// Where a cell's bottom, right, top and left sides start.
 const STARTS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
 
-#[derive(Clone, Copy)]
 pub(in crate::narrow) struct Borders<'a> {
     cells: &'a PlacedCells<'a>,
     area: Area,
     to_world: DAffine2,
+    /// Whether a walk has had to stop short at a polygon.
+    pub is_cut_short: Cell<bool>,
 }
 
 impl PlacedCells<'_> {
@@ -32,7 +35,12 @@ impl PlacedCells<'_> {
             return None;
         }
         self.lattice.cells.for_each_polygon(area.grown(1), |_, _| has_polygons = true);
-        (!has_polygons).then_some(Borders { cells: self, area, to_world: self.to_world })
+        (!has_polygons).then_some(Borders {
+            cells: self,
+            area,
+            to_world: self.to_world,
+            is_cut_short: Cell::new(false),
+        })
     }
 }
 
@@ -40,7 +48,11 @@ impl Borders<'_> {
     #[inline(always)]
     pub fn measured_from(&self, origin: DVec2) -> Self {
         let translation = self.cells.to_world.translation - origin;
-        Self { to_world: DAffine2 { translation, ..self.to_world }, ..*self }
+        Self {
+            to_world: DAffine2 { translation, ..self.to_world },
+            is_cut_short: Cell::new(false),
+            ..*self
+        }
     }
 
     #[inline(always)]
@@ -113,6 +125,7 @@ impl Walk for Borders<'_> {
         let (ahead, around) = if is_onward { (cell + WAYS[way], 1) } else { (cell - WAYS[way], 3) };
         let is_solid = |at| {
             let cell = self.cells.lattice.cells.cell(at);
+            self.is_cut_short.update(|it| it || cell.tile().is_some());
             cell.tile().is_none().then(|| cell.is_solid())
         };
         let outer = ahead - WAYS[way].perp();

@@ -1,6 +1,7 @@
 //! Kernels that work straight on the bits of a grid or a mask. What they leave unclear is tested as
 //! an [outline](super::outline).
 
+mod aligned;
 mod blocks;
 mod borders;
 mod masks;
@@ -110,7 +111,10 @@ impl<'a> PlacedCells<'a> {
             return masks::test(self, other, level);
         }
         let misses = |a: &Self, b: &Self| a.is_clear_of(&b.convex(b.lattice.cells.bounds()));
-        if misses(self, other) || misses(other, self) { Verdict::Miss } else { Verdict::Unclear }
+        if misses(self, other) || misses(other, self) {
+            return Verdict::Miss;
+        }
+        aligned::test(self, other).unwrap_or(Verdict::Unclear)
     }
 
     #[inline(always)]

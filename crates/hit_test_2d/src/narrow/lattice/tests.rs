@@ -11,6 +11,7 @@ use crate::geometry::lattice::{Area, Cells};
 use crate::narrow::convex::{Convex, Form};
 use crate::narrow::piece::{Piece, Verdict};
 use crate::narrow::separation::separation;
+use crate::test_seeds::seeded;
 
 const TOLERANCE: f64 = 1e-5;
 
@@ -53,7 +54,7 @@ fn depth(a: &[Convex], b: &[Convex]) -> f64 {
 
 #[test]
 fn the_kernels_decide_most_pairs_and_as_the_squares_do() {
-    let (mut rng, mut counts) = (Rng::with_seed(1), [[0; 3]; 3]);
+    let (mut rng, mut counts) = (seeded(1), [[0; 3]; 3]);
     for round in 0..6000 {
         // A piece against a grid, a piece against a mask, and two masks.
         let (kernel, are_masks) = (round / 3 % 3, round / 3 % 3 == 2);

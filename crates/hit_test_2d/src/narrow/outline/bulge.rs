@@ -99,7 +99,28 @@ fn behind_faces(
 /// Follows an outline uphill to its next peak, or until above `limit`, and returns the height.
 #[inline(always)]
 fn climb(outline: &impl Walk, side: &mut Side, base: DVec2, up: DVec2, limit: f64) -> f64 {
-    let end = usize::from(outline.heading(side).dot(up) > 0.0);
+    if outline.patience() == 1 {
+        return climb_toward(outline, side, usize::from(side.way().dot(up) > 0.0), base, up, limit);
+    }
+    // On stair steps, what is uphill shows only farther on.
+    let mut other = *side;
+    let backward = climb_toward(outline, &mut other, 0, base, up, limit);
+    let forward = climb_toward(outline, side, 1, base, up, limit);
+    if backward > forward {
+        *side = other;
+    }
+    backward.max(forward)
+}
+
+#[inline(always)]
+fn climb_toward(
+    outline: &impl Walk,
+    side: &mut Side,
+    end: usize,
+    base: DVec2,
+    up: DVec2,
+    limit: f64,
+) -> f64 {
     let height = |side: &Side| up.dot(side.ends[end] - base);
     let (mut ahead, mut tries) = (*side, outline.patience());
     while tries > 0

@@ -56,14 +56,31 @@ pub(in crate::narrow) fn crossing<'a>(
             depth: BAND * tolerance,
         })
     };
-    let Some(Crossing { sides, point, depth }) =
-        clearest.or_else(|| grazing.iter().find_map(through))
-    else {
-        return nested();
-    };
+    clearest
+        .or_else(|| grazing.iter().find_map(through))
+        .map(|it| measure(a, b, it))
+        .or_else(nested)
+}
+
+/// What each crossing would give, were it the one chosen, and how clear it is.
+#[cfg(test)]
+pub(in crate::narrow) fn at_every_crossing<'a>(
+    a: &Outline<'_, 'a>,
+    b: &Outline<'_, 'a>,
+) -> Vec<(Overlap, f64)> {
+    let mut all = Vec::new();
+    a.tree.search(b.tree, 1e-9, gap, |found| {
+        let crossing = Crossing::of([a.side(found.mine.number), b.side(found.yours.number)]);
+        all.extend(crossing.map(|it| (measure(a, b, it), it.depth)));
+        1e-9
+    });
+    all
+}
+
+fn measure(a: &Outline, b: &Outline, Crossing { sides, point, depth }: Crossing) -> Overlap {
     let [mine, yours] = [a, b].map(|it| it.tree.root.size.unwrap_or(f64::INFINITY));
     let push = bulge::measure((a, b), sides, depth, mine.min(yours));
-    Some(Overlap { push, point, parts: [a.part(&sides[0]), b.part(&sides[1])] })
+    Overlap { push, point, parts: [a.part(&sides[0]), b.part(&sides[1])] }
 }
 
 impl Crossing {

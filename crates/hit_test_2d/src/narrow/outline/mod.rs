@@ -21,6 +21,8 @@ use crate::Part;
 use crate::geometry::lattice::SMOOTHING;
 use crate::geometry::{Holds, Joining, Kind, Lattice, NodeId, Primitive};
 pub(super) use bulge::Walk;
+#[cfg(test)]
+pub(super) use crossing::at_every_crossing;
 pub(super) use crossing::crossing;
 pub(super) use side::Side;
 

@@ -12,7 +12,7 @@ use crate::narrow::common_point::common_point;
 use crate::narrow::convex::{Convex, Form, Separation};
 use crate::narrow::piece::{Overlap, Piece};
 use crate::narrow::separation::separation;
-use crate::narrow::tree::{Tree, gap};
+use crate::narrow::tree::{Branch, Tree, gap};
 
 /// Only this many of the deepest sides are gathered at once, however many there are.
 const MOST_SIDES: usize = 12;
@@ -85,8 +85,26 @@ pub(super) fn overlap<'a>(
     let point =
         inner_point.unwrap_or_else(|| common_point(&side.piece.convex, &body.convex, side.own));
     let push = outline.smooth_way_out(&side.piece, &body.convex, push, tolerance).unwrap_or(push);
+    let push = off_a_flat_side(outline, &body.convex, push).unwrap_or(push);
     let part = inner_point.and_then(|point| outline.cell_holding(point)).unwrap_or(side.piece.part);
     Some(Overlap { push, point, parts: [part, body.part_at(point, -push.normal)] })
+}
+
+/// A small outline that dips into a long side is pushed straight off that. Its own sides there may
+/// all face other ways. `None` unless that is shorter than the `known` way out.
+fn off_a_flat_side(outline: &Outline, body: &Convex, known: Separation) -> Option<Separation> {
+    let Separation { normal, depth: most } = separation(&outline.tree.root.piece.convex, body);
+    let [left, right] = [-1e-6, 1e-6].map(|lean| body.vertex(normal.perp() * lean - normal));
+    if left == right || most > known.depth + outline.tree.root.size? {
+        return None;
+    }
+    let (mut depth, score) =
+        (0.0, |it: &Branch| -Separation::along(normal, &it.piece.convex, body).depth);
+    outline.tree.search_alone(0.0, score, |score, _| {
+        depth = -score;
+        if depth < known.depth { score } else { f64::NEG_INFINITY }
+    });
+    (depth > 0.0 && depth < known.depth).then_some(Separation { normal, depth })
 }
 
 impl<'a> Escape<'_, 'a> {

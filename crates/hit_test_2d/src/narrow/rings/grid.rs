@@ -49,8 +49,12 @@ impl Ring<'_> {
         }
         let ((side, part), own) = (borders.side_and_part(number), ring.side(column));
         let point = crossing_point([side, own]);
+        let push = bulge::measure((&borders, &ring), [side, own], depth.into(), self.reach.into());
+        if borders.is_cut_short.get() {
+            return Verdict::Unclear;
+        }
         Verdict::Hit(Overlap {
-            push: bulge::measure((&borders, &ring), [side, own], depth.into(), self.reach.into()),
+            push,
             point: point + self.center,
             parts: [part, self.local.parts[column]],
         })
