@@ -29,31 +29,34 @@ struct Table {
 
 /// Our backend, Bevy's for sprites, and both at once.
 fn tables() -> [Table; 3] {
-    [(true, false), (false, true), (true, true)].map(|(has_shapes, has_sprites)| {
-        let mut app = App::new();
-        app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default(), MeshPlugin))
-            .add_plugins((CameraPlugin, PickingPlugin, InteractionPlugin))
-            .add_plugins(DragInertiaPlugin::default())
-            .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
-            .init_resource::<Drops>()
-            .add_observer(|drop: On<Dropped>, mut drops: ResMut<Drops>| {
-                drops.0.push([drop.entity, drop.zone]);
-            });
-        app.init_asset::<Image>().init_asset::<TextureAtlasLayout>();
-        if has_shapes {
-            app.add_plugins(HitTestPlugin::default());
-        }
-        if has_sprites {
-            app.add_plugins(SpritePickingPlugin);
-        }
-        let world = app.world_mut();
-        world.spawn_batch([MOUSE, FINGERS[0], FINGERS[1]]);
-        let mut projection = Projection::Orthographic(OrthographicProjection::default_2d());
-        projection.update(WINDOW.x, WINDOW.y);
-        world.spawn((Camera2d, camera(), projection));
-        let window = world.spawn((Window::default(), PrimaryWindow)).id();
-        Table { app, window }
-    })
+    let both = [(true, false), (false, true), (true, true)];
+    both.map(|(has_shapes, has_sprites)| table(has_shapes.then(default), has_sprites))
+}
+
+fn table(shapes: Option<HitTestPlugin>, has_sprites: bool) -> Table {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default(), MeshPlugin))
+        .add_plugins((CameraPlugin, PickingPlugin, InteractionPlugin))
+        .add_plugins(DragInertiaPlugin::default())
+        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
+        .init_resource::<Drops>()
+        .add_observer(|drop: On<Dropped>, mut drops: ResMut<Drops>| {
+            drops.0.push([drop.entity, drop.zone]);
+        });
+    app.init_asset::<Image>().init_asset::<TextureAtlasLayout>();
+    if let Some(plugin) = shapes {
+        app.add_plugins(plugin);
+    }
+    if has_sprites {
+        app.add_plugins(SpritePickingPlugin);
+    }
+    let world = app.world_mut();
+    world.spawn_batch([MOUSE, FINGERS[0], FINGERS[1]]);
+    let mut projection = Projection::Orthographic(OrthographicProjection::default_2d());
+    projection.update(WINDOW.x, WINDOW.y);
+    world.spawn((Camera2d, camera(), projection));
+    let window = world.spawn((Window::default(), PrimaryWindow)).id();
+    Table { app, window }
 }
 
 impl Table {
@@ -189,5 +192,169 @@ fn three_selected_cards_stop_together_inside_their_bounds() {
         for (card, place) in cards.into_iter().zip(places) {
             table.assert_at(card, place.xy() + vec2(190.0, 140.0));
         }
+    }
+}
+
+const WALLS: u32 = 0b10;
+
+impl Table {
+    /// Its left face is at `x`, and it reaches 100 up and down from `y`.
+    fn wall(&mut self, x: f32, y: f32) {
+        let wall = (
+            OrientedRect::new(20.0, 200.0),
+            HitLayers::new(WALLS, HitLayers::NONE),
+            Pickable::IGNORE,
+        );
+        self.app.world_mut().spawn((wall, Transform::from_xyz(x + 10.0, y, 0.0)));
+        // Nothing can be picked before the first fixed step.
+        (0..3).for_each(|_| self.frame(&[]));
+    }
+
+    fn rest_at(&mut self, point: Vec2) {
+        (0..20).for_each(|_| self.frame(&[(MOUSE, MOVE, point)]));
+    }
+
+    fn let_go_at(&mut self, point: Vec2) {
+        self.rest_at(point);
+        self.frame(&[(MOUSE, RELEASE, point)]);
+        (0..40).for_each(|_| self.frame(&[]));
+    }
+
+    /// As it is drawn, and to within a mover's gap.
+    #[track_caller]
+    fn assert_near(&self, entity: Entity, expected: Vec2) {
+        let found = self.app.world().get::<GlobalTransform>(entity).unwrap().translation().xy();
+        assert!(found.abs_diff_eq(expected, 0.2), "{found} is not {expected}");
+    }
+}
+
+/// With hit testing in each frame, and in a fixed schedule that skips some.
+fn tables_with_walls() -> [Table; 2] {
+    [HitTestPlugin::default(), HitTestPlugin::new(FixedPostUpdate)].map(|it| table(Some(it), false))
+}
+
+fn mover() -> impl Bundle {
+    (Draggable::default(), HitMover::new(WALLS))
+}
+
+#[test]
+fn a_group_of_movers_stays_rigid_whichever_of_them_a_wall_stops() {
+    let places = [Vec2::ZERO, vec2(0.0, 250.0), vec2(-150.0, -250.0)];
+    for (mut table, blocked) in (0..3).flat_map(|it| tables_with_walls().map(|table| (table, it))) {
+        let cards =
+            places.map(|place| table.spawn(place.extend(0.0), (mover(), DragGroup::default())));
+        table.wall(places[blocked].x + 140.0, places[blocked].y);
+        let assert_moved = |table: &Table, by: Vec2| {
+            cards
+                .into_iter()
+                .zip(places)
+                .for_each(|(card, place)| table.assert_near(card, place + by));
+        };
+        table.press(MOUSE, Vec2::ZERO);
+        table.rest_at(vec2(205.0, 0.0));
+        for y in 0..20_u8 {
+            table.frame(&[(MOUSE, MOVE, vec2(205.0, y.into()))]);
+            assert_moved(&table, vec2(80.0, y.into()));
+        }
+        table.frame(&[(MOUSE, MOVE, vec2(30.0, 0.0))]);
+        assert_moved(&table, vec2(30.0, 0.0));
+        table.let_go_at(vec2(300.0, 0.0));
+        assert_moved(&table, vec2(80.0, 0.0));
+    }
+}
+
+#[test]
+fn a_mover_that_is_let_go_against_a_wall_snaps_as_far_as_that_allows() {
+    for (mut table, reach) in
+        [80.0, 75.0].into_iter().flat_map(|it| tables_with_walls().map(|table| (table, it)))
+    {
+        let card = table
+            .spawn(Vec3::ZERO, (mover(), Inertia::default(), DragSnap::grid(Vec2::splat(40.0))));
+        table.wall(reach + 60.0, 0.0);
+        table.press(MOUSE, Vec2::ZERO);
+        table.let_go_at(vec2(250.0, 13.0));
+        table.assert_near(card, vec2(reach, 0.0));
+    }
+}
+
+#[test]
+fn a_blocked_card_is_dropped_where_it_is_and_not_where_the_pointer_is() {
+    for (mut table, has_near_zone) in
+        [false, true].into_iter().flat_map(|it| tables_with_walls().map(|table| (table, it)))
+    {
+        let far = table.spawn(vec3(300.0, 0.0, -1.0), DropZone::default());
+        let near = has_near_zone.then(|| table.spawn(vec3(80.0, 0.0, -1.0), DropZone::default()));
+        let card = table.spawn(Vec3::ZERO, mover());
+        table.wall(140.0, 0.0);
+        table.press(MOUSE, Vec2::ZERO);
+        table.rest_at(Vec2::X * 300.0);
+        assert!(!table.app.world().entity(far).contains::<DropHover>());
+        table.let_go_at(Vec2::X * 300.0);
+        table.assert_near(card, Vec2::X * 80.0);
+        assert_eq!(table.drops(), near.map(|zone| [card, zone]).as_slice());
+    }
+}
+
+#[test]
+fn a_card_held_by_its_edge_lands_on_the_slot_beneath_it_unless_the_pointer_is_on_another() {
+    for (mut table, has_other) in
+        [false, true].into_iter().flat_map(|it| tables().map(|table| (table, it)))
+    {
+        let slot = table.spawn(vec3(300.0, 0.0, -1.0), DropZone::default());
+        let other = has_other.then(|| table.spawn(vec3(421.0, 0.0, -1.0), DropZone::default()));
+        let card = table.spawn(Vec3::ZERO, Draggable::default());
+        table.press(MOUSE, Vec2::X * 55.0);
+        table.let_go_at(Vec2::X * 367.0);
+        assert_eq!(table.drops(), [[card, other.unwrap_or(slot)]]);
+        let world = table.app.world_mut();
+        assert_eq!(world.query::<&PointerId>().iter(world).count(), 3);
+    }
+}
+
+#[test]
+fn each_of_a_group_lands_on_a_zone_of_its_own_if_all_have_one() {
+    for (mut table, kinds) in
+        [0b10, 0b100].into_iter().flat_map(|it| tables().map(|table| (table, it)))
+    {
+        let zone = |kinds| DropZone::default().accepting(kinds).centering();
+        let zones = [
+            table.spawn(vec3(300.0, 0.0, -1.0), zone(1)),
+            table.spawn(vec3(310.0, 190.0, -1.0), zone(0b10)),
+        ];
+        let member = |kinds| (Draggable::default(), DragGroup::default(), DropKinds(kinds));
+        let cards =
+            [table.spawn(Vec3::ZERO, member(1)), table.spawn(Vec3::Y * 200.0, member(kinds))];
+        table.press(MOUSE, Vec2::ZERO);
+        table.let_go_at(Vec2::X * 290.0);
+        if kinds == 0b10 {
+            assert_eq!(table.drops(), [[cards[0], zones[0]], [cards[1], zones[1]]]);
+            table.assert_at(cards[0], vec2(300.0, 0.0));
+            table.assert_at(cards[1], vec2(310.0, 190.0));
+        } else {
+            assert!(table.drops().is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_return_and_a_snap_go_on_while_the_game_is_paused() {
+    for (is_flicked, returns) in [(false, false), (true, false), (false, true), (true, true)] {
+        let mut table = table(None, true);
+        let card = table.spawn(
+            Vec3::ZERO,
+            (Draggable::default(), Inertia::default(), DragSnap::grid(Vec2::splat(40.0))),
+        );
+        if returns {
+            table.app.world_mut().entity_mut(card).insert(DragReturn::default());
+        }
+        table.app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        table.press(MOUSE, Vec2::ZERO);
+        (1..=10_u8)
+            .for_each(|step| table.frame(&[(MOUSE, MOVE, Vec2::X * 11.0 * f32::from(step))]));
+        if is_flicked {
+            table.frame(&[(MOUSE, RELEASE, Vec2::X * 110.0)]);
+        }
+        table.let_go_at(Vec2::X * 110.0);
+        table.assert_at(card, Vec2::X * if returns { 0.0 } else { 120.0 });
     }
 }

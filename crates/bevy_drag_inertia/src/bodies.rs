@@ -12,6 +12,7 @@ use crate::{
 pub(crate) struct Bodies<'w, 's> {
     pub commands: Commands<'w, 's>,
     pub time: Res<'w, Time>,
+    pub real_time: Res<'w, Time<Real>>,
     pub hierarchy: Hierarchy<'w, 's>,
     pub inertias: Query<'w, 's, &'static mut Inertia>,
     pub held: Query<'w, 's, (), With<Held>>,
@@ -58,6 +59,10 @@ impl Bodies<'_, '_> {
             pinch: pinch.map(Repair::repaired),
             returns: returns.map(Repair::repaired),
         })
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.time.delta().is_zero()
     }
 
     /// Whether both are draggable and in one group.

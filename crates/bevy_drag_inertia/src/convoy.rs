@@ -9,6 +9,7 @@ use bevy::{
 use crate::{
     DragBounds,
     glide::Walls,
+    holdup::Errand,
     pose::{Pose, direction, turn_between},
     start::Start,
 };
@@ -40,10 +41,11 @@ pub(crate) struct Convoy {
 pub(crate) struct Member {
     pub body: Entity,
     /// From the leader's origin to its own, in the world.
-    offset: DVec2,
+    pub offset: DVec2,
     axes: DMat2,
     /// In its parent's space.
     origin: Vec2,
+    pub errand: Errand,
     pub bounds: Option<DragBounds>,
     pub start: Start,
     /// Whether it is beneath another of the group, which moves it already.
@@ -108,7 +110,8 @@ impl Convoy {
 impl Member {
     pub fn new(body: Entity, pose: &Pose, leader: &Pose, start: Start) -> Self {
         let (offset, axes) = (pose.origin() - leader.origin(), pose.axes());
-        Self { body, offset, axes, origin: pose.local_origin(), bounds: None, start, rides: false }
+        let (origin, errand) = (pose.local_origin(), Errand::none(pose));
+        Self { body, offset, axes, origin, errand, bounds: None, start, rides: false }
     }
 
     pub fn is_where_it_was_left(&self, pose: &Pose) -> bool {

@@ -9,6 +9,7 @@ use crate::{
     fault::Fault,
     grip::{Caught, End, Grip, Grips},
     landing::Parting,
+    target::Landing,
     view::View,
 };
 
@@ -75,13 +76,17 @@ fn let_go(bodies: &mut Bodies, grip: &Grip, end: End) {
         End::Cancelled => Inertia::default(),
         End::Blocked => follower.caught,
     };
-    let zone =
-        grip.zone.filter(|&zone| end == End::Released && dragged && bodies.zones.contains(zone));
+    let lands =
+        end == End::Released && grip.drops().iter().all(|it| bodies.zones.contains(it.zone));
+    let drops = if lands { bodies.still_in_hand(entity, grip.drops()) } else { Vec::new() };
+    let zone = drops.first().map(|it| it.zone);
     let left_at = bodies.hierarchy.locate(entity, Vec3::ZERO).unwrap_or(start.origin);
     if dragged {
         bodies.unsettled.insert(entity);
     }
-    let group: Vec<_> = [entity].into_iter().chain(bodies.convoys.members(entity)).collect();
+    if drops.iter().any(|it| Some(it.zone) != zone) {
+        bodies.land_members_apart(entity, &drops);
+    }
     let is_thrown = bodies.land(entity, &Parting { start: *start, dragged, zone, throw });
     if end != End::Released || !is_thrown {
         let Inertia { velocity, spin, .. } = if is_thrown { throw } else { default() };
@@ -96,16 +101,14 @@ fn let_go(bodies: &mut Bodies, grip: &Grip, end: End) {
         return;
     }
 
-    if let Some(zone) = zone {
-        // Observers often reparent in place, which would go by the last frame's poses.
-        for &entity in group.iter().chain([&zone]) {
-            let global = bodies.hierarchy.global(entity);
-            bodies.commands.queue(move |world: &mut World| {
-                if let Some(mut stored) = world.get_mut::<GlobalTransform>(entity) {
-                    *stored = global;
-                }
-            });
-        }
+    // Observers often reparent in place, which would go by the last frame's poses.
+    for entity in drops.iter().flat_map(|it| [it.body, it.zone]) {
+        let global = bodies.hierarchy.global(entity);
+        bodies.commands.queue(move |world: &mut World| {
+            if let Some(mut stored) = world.get_mut::<GlobalTransform>(entity) {
+                *stored = global;
+            }
+        });
     }
     bodies.commands.entity(entity).try_remove::<Held>();
     bodies.commands.queue(trigger_if_spawned(Released {
@@ -119,10 +122,8 @@ fn let_go(bodies: &mut Bodies, grip: &Grip, end: End) {
         end: left_at.as_vec2(),
         zone,
     }));
-    if let Some(zone) = zone {
-        let point = follower.target.as_vec2();
-        for entity in group {
-            bodies.commands.queue(trigger_if_spawned(Dropped { entity, zone, pointer, point }));
-        }
+    let point = follower.target.as_vec2();
+    for Landing { body: entity, zone } in drops {
+        bodies.commands.queue(trigger_if_spawned(Dropped { entity, zone, pointer, point }));
     }
 }

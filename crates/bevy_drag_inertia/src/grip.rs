@@ -4,7 +4,16 @@ use core::iter;
 
 use bevy::{picking::pointer::PointerId, prelude::*};
 
-use crate::{Inertia, finger::Finger, follow::Follower, start::Start, throw::Frame, twist::Twist};
+use crate::{
+    Inertia,
+    finger::Finger,
+    follow::Follower,
+    holdup::Errand,
+    start::Start,
+    target::{Landing, Targets},
+    throw::Frame,
+    twist::Twist,
+};
 
 /// Every grip. They are kept apart from the bodies, so that they are not saved or cloned with
 /// them, and can be ended properly once a body is disabled or despawned.
@@ -50,8 +59,9 @@ pub(crate) struct Grip {
     pub announced: Option<PointerId>,
     /// Present once the body has been caught.
     pub caught: Option<Caught>,
-    /// The zone that a release would drop the body on.
-    pub zone: Option<Entity>,
+    pub targets: Targets,
+    /// Whether something keeps the body or its group from following the pointer.
+    pub is_held_up: bool,
     /// What a release would throw the body with, even one that has no `Inertia`.
     pub throw: Inertia,
     pub end: Option<End>,
@@ -60,6 +70,7 @@ pub(crate) struct Grip {
 pub(crate) struct Caught {
     pub start: Start,
     pub follower: Follower,
+    pub errand: Errand,
     /// Present while two fingers are followed.
     pub twist: Option<Twist>,
     /// The real time at which a pinch last lost a finger.
@@ -79,7 +90,8 @@ impl Grip {
             provisional: false,
             announced: None,
             caught: None,
-            zone: None,
+            targets: Targets::default(),
+            is_held_up: false,
             throw: Inertia::default(),
             end: None,
         }
@@ -116,6 +128,16 @@ impl Grip {
                 self.end = Some(End::Cancelled)
             }
             Some(_) => {}
+        }
+    }
+
+    /// Where a release would drop each body in hand. The held one is first.
+    pub fn drops(&self) -> &[Landing] {
+        let Targets { by_pointer, by_origins } = &self.targets;
+        match self.is_dragging() {
+            true if self.is_held_up || by_pointer.is_empty() => by_origins,
+            true => by_pointer,
+            false => &[],
         }
     }
 

@@ -27,6 +27,7 @@ pub(crate) fn lineage(parents: &Query<&ChildOf>, entity: Entity) -> impl Iterato
 pub(crate) struct Hierarchy<'w, 's> {
     transforms: Unfiltered<'w, 's, Query<'static, 'static, &'static mut Transform>>,
     parents: Unfiltered<'w, 's, Query<'static, 'static, &'static ChildOf>>,
+    drawn: Query<'w, 's, &'static GlobalTransform>,
 }
 
 impl Hierarchy<'_, '_> {
@@ -46,6 +47,18 @@ impl Hierarchy<'_, '_> {
 
     pub fn global(&self, entity: Entity) -> GlobalTransform {
         (self.parent_affine(entity) * self.local(entity).compute_affine()).into()
+    }
+
+    /// Where the origin was in its parent's space when it was last drawn.
+    pub fn drawn_origin(&self, entity: Entity) -> Option<Vec2> {
+        let above =
+            self.parent(entity).map_or(Ok(&GlobalTransform::IDENTITY), |it| self.drawn.get(it));
+        let origin = above
+            .ok()?
+            .affine()
+            .inverse()
+            .transform_point3(self.drawn.get(entity).ok()?.translation());
+        Some(origin.xy()).filter(|it| it.is_finite())
     }
 
     pub fn pose(&self, entity: Entity) -> Result<Pose, Fault> {

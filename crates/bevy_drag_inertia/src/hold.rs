@@ -11,6 +11,7 @@ use crate::{
     finger::Finger,
     follow::{Follower, Hand},
     grip::{Caught, Grip},
+    holdup::{Errand, reachable},
     pose::Pose,
     repair::Repair,
     throw::limit_speed,
@@ -46,10 +47,17 @@ impl Bodies<'_, '_> {
                 let follower = follower.ok_or(Fault::NoCamera)?;
                 let start = self.interrupt(body, &pose);
                 self.disband(body);
-                none.insert(Caught { start, follower, twist: None, parted_at: None })
+                none.insert(Caught {
+                    start,
+                    follower,
+                    errand: Errand::none(&pose),
+                    twist: None,
+                    parted_at: None,
+                })
             }
         };
         let has_grown = self.gather(body, &pose, held);
+        let holdups = self.holdups(body, caught.errand);
         let (convoy, bounds) = (self.convoys.0.get_mut(&body), settings.bounds.as_ref());
 
         let mut draggable = settings.draggable.unwrap_or_default();
@@ -82,8 +90,21 @@ impl Bodies<'_, '_> {
             follower.aim(&pose, &mut inertia, &hand, &draggable);
         }
 
+        let (wished, is_last_frame) = (pose.origin(), grip.end.is_some());
+        let reached = reachable(&holdups, wished);
+        grip.is_held_up = reached != wished;
+        // A lone body is simply sent on, and whatever holds it up does so again.
+        let waits = grip.is_held_up && (is_last_frame || self.convoys.0.contains_key(&body));
+        if waits {
+            pose.move_to(reached);
+        }
         self.hierarchy.store(body, pose)?;
         self.carry(body);
+        if waits && !is_last_frame {
+            self.press_on(&holdups, [reached, wished])?;
+        }
+        caught.errand = self.errand(body);
+        self.note_errands(body);
         grip.throw = inertia.repaired();
         if let Ok(mut component) = self.inertias.get_mut(body) {
             component.set_if_neq(grip.throw);

@@ -9,6 +9,7 @@ use crate::{
     events::trigger_if_spawned,
     fault::Fault,
     grip::{Grip, Grips},
+    holdup::Errand,
     pose::{ANGLE_TOLERANCE, Pose, wrap},
 };
 
@@ -91,6 +92,9 @@ pub(crate) struct Homing {
     seconds_left: f64,
     /// The body as the last step left it.
     left_at: Pose,
+    errand: Errand,
+    /// Once something has been in its way, it is no longer where it was left.
+    is_held_up: bool,
 }
 
 impl Homing {
@@ -98,7 +102,17 @@ impl Homing {
     pub const SHORT: f64 = 0.2;
 
     pub fn new(pose: &Pose, place: Place, seconds: f64) -> Self {
-        Self { place, seconds_left: seconds, left_at: *pose }
+        Self {
+            place,
+            seconds_left: seconds,
+            left_at: *pose,
+            errand: Errand::none(pose),
+            is_held_up: false,
+        }
+    }
+
+    pub fn after(self, errand: Errand) -> Self {
+        Self { errand, ..self }
     }
 
     /// Eases the body on, and says whether it has further to go. It gives way to an app that has
@@ -106,7 +120,8 @@ impl Homing {
     fn advance(&mut self, pose: &mut Pose, seconds: f64) -> bool {
         let (now, before) = (pose.origin(), self.left_at.origin());
         let same_in_world = now.distance(before) <= ROUNDING * before.length();
-        if pose.local_origin() != self.left_at.local_origin() && !same_in_world {
+        if pose.local_origin() != self.left_at.local_origin() && !same_in_world && !self.is_held_up
+        {
             return false;
         }
         if pose.angle() != self.left_at.angle() {
@@ -148,8 +163,12 @@ impl Bodies<'_, '_> {
         }
         self.track(&mut homing.place);
         let mut pose = self.hierarchy.pose(body)?;
-        let goes_on = homing.advance(&mut pose, self.time.delta_secs_f64());
+        homing.is_held_up |= self.shortfall(body, homing.errand).is_some();
+        // An inventory pauses the game, and its items must still go home.
+        let seconds = if self.is_paused() { self.real_time.delta() } else { self.time.delta() };
+        let goes_on = homing.advance(&mut pose, seconds.as_secs_f64());
         self.hierarchy.store(body, pose)?;
+        homing.errand = self.errand(body);
         Ok(goes_on)
     }
 

@@ -1,6 +1,6 @@
 //! Decides where a body and its group go when its grip ends.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use crate::{
     DragSnap, Inertia,
@@ -9,6 +9,7 @@ use crate::{
     homing::{Homing, Place},
     pose::{Pose, direction, wrap},
     start::{Motion, Start},
+    target::Landing,
 };
 
 /// What a grip leaves its body with.
@@ -69,6 +70,22 @@ impl Bodies<'_, '_> {
         matches!(destination, Destination::Stay) && parting.zone.is_none() && !is_paused_glide
     }
 
+    /// The zones were found before this frame's changes to the group. A newcomer goes with its leader.
+    pub fn still_in_hand(&self, leader: Entity, found: &[Landing]) -> Vec<Landing> {
+        let zones: EntityHashMap<_> = found.iter().map(|it| (it.body, it.zone)).collect();
+        let landing =
+            |body| Some(Landing { body, zone: *zones.get(&body).or(zones.get(&leader))? });
+        [leader].into_iter().chain(self.convoys.members(leader)).filter_map(landing).collect()
+    }
+
+    /// Breaks a group up, and puts each member down on a zone of its own.
+    pub fn land_members_apart(&mut self, leader: Entity, drops: &[Landing]) {
+        for Member { body, start, .. } in self.disband(leader).into_iter().filter(|it| !it.rides) {
+            let zone = drops.iter().find(|it| it.body == body).map(|it| it.zone);
+            self.land(body, &Parting { start, dragged: true, zone, throw: default() });
+        }
+    }
+
     fn destination(
         &self,
         body: Entity,
@@ -77,7 +94,10 @@ impl Bodies<'_, '_> {
         parting: &Parting,
     ) -> Destination {
         let Parting { start, dragged, zone, throw } = *parting;
-        let slides = self.inertias.contains(body) && zone.is_none() && !throw.is_at_rest();
+        // A slide would wait for the pause to end, and the snap with it.
+        let snaps_now = settings.snap.is_some() && self.is_paused();
+        let slides =
+            self.inertias.contains(body) && zone.is_none() && !throw.is_at_rest() && !snaps_now;
         match (dragged, start.motion) {
             (true, _) if zone.is_none() && settings.returns.is_some() => return Destination::Home,
             // A click moves nothing, and only pauses a glide.
@@ -121,7 +141,8 @@ impl Bodies<'_, '_> {
     fn send(&mut self, body: Entity, pose: Pose, mut place: Place, seconds: f64) {
         self.track(&mut place);
         if seconds > 0.0 {
-            self.homings.start(body, Homing::new(&pose, place, seconds));
+            let homing = Homing::new(&pose, place, seconds).after(self.errand(body));
+            self.homings.start(body, homing);
         } else if let Err(fault) = self.hierarchy.store(body, place.reached_by(pose)) {
             self.warnings.cannot_move(body, fault);
         }

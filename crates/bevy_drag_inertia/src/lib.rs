@@ -67,6 +67,7 @@ mod grip;
 mod handover;
 mod input;
 mod press;
+mod probe;
 mod target;
 mod unblock;
 
@@ -75,6 +76,7 @@ mod bodies;
 mod carry;
 mod drag;
 mod hold;
+mod holdup;
 mod homing;
 mod landing;
 mod repair;

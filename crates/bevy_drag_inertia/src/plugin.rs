@@ -1,7 +1,7 @@
 //! The plugin and its system sets.
 
 use bevy::{
-    picking::{PickingSystems, hover::HoverMap},
+    picking::{PickingSystems, backend::ray::RayMap, hover::HoverMap, pointer::PointerInput},
     prelude::*,
     window::WindowFocused,
 };
@@ -9,7 +9,7 @@ use bevy::{
 use crate::{
     Carried, DragBounds, DragGroup, DragPinch, DragReturn, DragSnap, DragToFront, Draggable,
     DropHover, DropKinds, DropZone, Held, Inertia, carry, convoy::Convoys, drag, grip::Grips,
-    handover, homing, input, press, repair::repair, slide, target, unblock,
+    handover, homing, input, press, probe, repair::repair, slide, target, unblock,
 };
 
 /// Moves entities that have [`Draggable`] or [`Inertia`].
@@ -56,6 +56,7 @@ impl Plugin for DragInertiaPlugin {
             .init_resource::<unblock::Unblocked>()
             .init_resource::<handover::Handovers>()
             .init_resource::<press::Presses>()
+            .init_resource::<probe::Probes>()
             .init_resource::<Grips>()
             .init_resource::<slide::Unsettled>()
             // Picking can run without `WindowPlugin`, which would add this.
@@ -79,7 +80,8 @@ impl Plugin for DragInertiaPlugin {
                     unblock::suspend_blocking
                         .after(PickingSystems::ProcessInput)
                         .before(PickingSystems::Backend),
-                    unblock::restore_blocking
+                    probe::spawn_probes.after(PointerInput::receive).before(RayMap::repopulate),
+                    (unblock::restore_blocking, probe::despawn_probes)
                         .after(PickingSystems::Backend)
                         .before(PickingSystems::Hover),
                 )

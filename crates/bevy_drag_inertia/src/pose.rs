@@ -86,6 +86,13 @@ impl Pose {
         self.world().translation
     }
 
+    /// Where the origin would be in the world, if it were there in the parent's space.
+    pub fn in_world(&self, local_origin: Vec2) -> DVec2 {
+        self.origin()
+            + flatten(self.parent).matrix2
+                * (local_origin.as_dvec2() - self.local_origin().as_dvec2())
+    }
+
     /// The body's x and y axes, in the world.
     pub fn axes(&self) -> DMat2 {
         self.world().matrix2

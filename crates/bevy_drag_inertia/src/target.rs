@@ -1,43 +1,87 @@
-//! Finds the zone under each dragging pointer, and marks it.
+//! Finds the zones under each dragging pointer and the bodies in its hand, and marks them.
 //!
 //! It reads the backends' hits, since the hover map ends at the held body.
 
 use bevy::{
     ecs::{entity::EntityHashMap, system::SystemParam},
-    picking::backend::PointerHits,
+    picking::{backend::PointerHits, pointer::PointerId},
     prelude::*,
 };
 
 use crate::{
     Carried, DropHover, DropKinds, DropZone, convoy::Convoys, grip::Grips, hierarchy::lineage,
-    unfiltered::Unfiltered,
+    probe::Probes, unfiltered::Unfiltered,
 };
+
+#[derive(Clone, Copy)]
+pub(crate) struct Landing {
+    pub body: Entity,
+    pub zone: Entity,
+}
+
+/// Each list has all bodies in hand with the held one first, or is empty.
+#[derive(Default)]
+pub(crate) struct Targets {
+    pub by_pointer: Vec<Landing>,
+    pub by_origins: Vec<Landing>,
+}
 
 pub(crate) fn find_zones(
     mut reports: MessageReader<PointerHits>,
     zones: Zones,
+    mut probes: ResMut<Probes>,
     mut grips: ResMut<Grips>,
 ) {
+    let probes = core::mem::take(&mut probes.0);
     if grips.0.is_empty() || zones.zones.is_empty() {
-        grips.0.iter_mut().for_each(|grip| grip.zone = None);
+        grips.0.iter_mut().for_each(|grip| grip.targets = default());
         return reports.clear();
     }
     let reports: Vec<_> = reports.read().collect();
     for grip in &mut grips.0 {
-        let pointer = grip.fingers().find(|finger| !finger.lifted).unwrap_or(&grip.finger).pointer;
-        let mut hits = Vec::new();
-        for report in reports.iter().filter(|report| report.pointer == pointer) {
-            let layer = report.order;
-            let picks = report.picks.iter();
-            hits.extend(picks.map(|(entity, hit)| Hit {
-                entity: *entity,
-                layer,
-                depth: hit.depth,
-            }));
-        }
-        hits.sort_by(|a, b| b.layer.total_cmp(&a.layer).then(a.depth.total_cmp(&b.depth)));
-        grip.zone = zones.topmost(&hits, grip.body);
+        let (leader, pointer) = (
+            grip.body,
+            grip.fingers().find(|finger| !finger.lifted).unwrap_or(&grip.finger).pointer,
+        );
+        let all: Vec<_> = [leader].into_iter().chain(zones.convoys.members(leader)).collect();
+        let all_on = |zone: Option<Entity>| {
+            Vec::from_iter(
+                zone.iter().flat_map(|&zone| all.iter().map(move |&body| Landing { body, zone })),
+            )
+        };
+        let under_pointer = zones.search(&hits(&reports, pointer), leader, &all, f32::NEG_INFINITY);
+        // A panel under the pointer may not answer for a probe.
+        let under = |body: Entity, taken: &[Entity]| {
+            let probe = probes.iter().find(|probe| probe.body == body)?;
+            zones
+                .search(&hits(&reports, probe.pointer), leader, taken, under_pointer.covered_below)
+                .zone
+        };
+        let each_own = all.iter().map(|&body| Some(Landing { body, zone: under(body, &[body])? }));
+        grip.targets = Targets {
+            by_pointer: all_on(under_pointer.zone),
+            by_origins: each_own
+                .collect::<Option<_>>()
+                .unwrap_or_else(|| all_on(under(leader, &all))),
+        };
     }
+}
+
+/// The nearest first.
+fn hits(reports: &[&PointerHits], pointer: PointerId) -> Vec<Hit> {
+    let mut hits = Vec::new();
+    for report in reports.iter().filter(|report| report.pointer == pointer) {
+        let (layer, picks) = (report.order, report.picks.iter());
+        hits.extend(picks.map(|(entity, hit)| Hit { entity: *entity, layer, depth: hit.depth }));
+    }
+    hits.sort_by(|a, b| b.layer.total_cmp(&a.layer).then(a.depth.total_cmp(&b.depth)));
+    hits
+}
+
+struct Found {
+    zone: Option<Entity>,
+    /// The layers beneath this are hidden.
+    covered_below: f32,
 }
 
 struct Hit {
@@ -57,30 +101,33 @@ pub(crate) struct Zones<'w, 's> {
 }
 
 impl Zones<'_, '_> {
-    /// The first zone among `hits`, nearest first, that takes `body` and all that it carries.
-    fn topmost(&self, hits: &[Hit], body: Entity) -> Option<Entity> {
-        let is_in_hand = |it| it == body || self.carried.get(it).is_ok_and(|it| it.by == body);
-        let takes_all = |zone: &DropZone| {
-            let mut bodies = self.convoys.members(body).chain([body]);
-            bodies.all(|body| zone.takes(self.kinds.get(body).ok()))
-        };
-        let mut covered_below = f32::NEG_INFINITY;
+    /// The first zone among `hits` that takes all the `bodies`, looking past all that `leader` carries.
+    fn search(
+        &self,
+        hits: &[Hit],
+        leader: Entity,
+        bodies: &[Entity],
+        mut covered_below: f32,
+    ) -> Found {
+        let is_in_hand = |it| it == leader || self.carried.get(it).is_ok_and(|it| it.by == leader);
+        let takes_all =
+            |zone: &DropZone| bodies.iter().all(|&body| zone.takes(self.kinds.get(body).ok()));
         for hit in hits.iter().filter(|hit| !lineage(&self.parents, hit.entity).any(is_in_hand)) {
             let pickable = self.pickables.get(hit.entity).cloned().unwrap_or_default();
             if hit.layer < covered_below || (pickable.should_block_lower && !pickable.is_hoverable)
             {
-                return None;
+                return Found { zone: None, covered_below: covered_below.max(hit.layer) };
             }
             let mut lineage = lineage(&self.parents, hit.entity);
             let zone = lineage.find(|&entity| self.zones.get(entity).is_ok_and(takes_all));
             if pickable.is_hoverable && zone.is_some() {
-                return zone;
+                return Found { zone, covered_below };
             }
             if pickable.should_block_lower {
                 covered_below = hit.layer;
             }
         }
-        None
+        Found { zone: None, covered_below }
     }
 }
 
@@ -89,8 +136,9 @@ pub(crate) fn mark_zones(
     grips: Res<Grips>,
     mut marked: Local<EntityHashMap<Entity>>,
 ) {
-    let dragging = grips.0.iter().filter(|grip| grip.is_dragging());
-    let hovered: EntityHashMap<_> = dragging.filter_map(|it| Some((it.zone?, it.body))).collect();
+    // The held body comes last, and so is the one that a shared zone names.
+    let landings = grips.0.iter().flat_map(|grip| grip.drops().iter().rev());
+    let hovered: EntityHashMap<_> = landings.map(|it| (it.zone, it.body)).collect();
     for &zone in marked.keys().filter(|&zone| !hovered.contains_key(zone)) {
         commands.entity(zone).try_remove::<DropHover>();
     }

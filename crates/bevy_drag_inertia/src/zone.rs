@@ -8,7 +8,8 @@ use crate::repair::{Repair, Repairs};
 /// that a picking backend can hit.
 ///
 /// The topmost zone under the pointer that accepts the body gets the drop, as of the frame of the
-/// release. The body is not thrown, and [`Dropped`](crate::Dropped) is triggered on it.
+/// release. With none there, or while a wall holds the body back, it is the one under the body's
+/// origin. The body is not thrown, and [`Dropped`](crate::Dropped) is triggered on it.
 ///
 /// Neither the held body nor others that lie on the zone hide it. What blocks picking from a higher
 /// layer does, such as a UI panel, and so does a `Pickable` that blocks without being hoverable.
@@ -76,7 +77,7 @@ pub struct DropHover {
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct DragReturn {
-    /// How long the glide takes, in virtual time. At zero the body is back at once. The default is
+    /// How long the glide takes: in virtual time, or in real time while that is paused. At zero the body is back at once. The default is
     /// 0.25.
     pub seconds: f32,
 }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
 
 use crate::table::*;
+use crate::test_seeds::seeded;
 
 /// Extreme values, among enough ordinary ones that drags and slides still happen.
 struct Floats(fastrand::Rng);
@@ -57,7 +58,7 @@ impl Floats {
 
 #[test]
 fn predictions_are_finite_or_absent() {
-    let mut floats = Floats(fastrand::Rng::with_seed(1));
+    let mut floats = Floats(seeded(1));
     let mut answers = 0;
     for _ in 0..50_000 {
         let (mut inertia, bounds) = (floats.inertia(), floats.bounds());
@@ -76,7 +77,7 @@ fn predictions_are_finite_or_absent() {
 
 #[test]
 fn no_value_puts_a_nan_in_a_transform_or_leaves_a_body_held() {
-    let mut floats = Floats(fastrand::Rng::with_seed(2));
+    let mut floats = Floats(seeded(2));
     let mut table = Table::new();
     for round in 0..500 {
         *table.edit(table.camera) = Transform::IDENTITY;

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
 
+use crate::test_seeds::seeded;
 use crate::{backend::Card, table::*};
 
 const PLACES: [Vec2; 3] = [Vec2::ZERO, vec2(120.0, 30.0), vec2(-150.0, -110.0)];
@@ -114,7 +115,7 @@ fn grabs_reorder_a_stack_within_its_range() {
     let mut table = Table::new();
     let places = [-220.0, -110.0, 0.0, 110.0];
     let bodies = places.map(|x| table.card((DragToFront::new(10.0, 12.0), at(x, 0.0))));
-    let (mut rng, mut order) = (fastrand::Rng::with_seed(1), Vec::new());
+    let (mut rng, mut order) = (seeded(1), Vec::new());
     for _ in 0..60 {
         let index = rng.usize(..4);
         table.press(CENTRE + Vec2::X * places[index]);

@@ -26,4 +26,6 @@ mod storage;
 mod swinging;
 mod table;
 mod table_soak;
+#[path = "../../../hit_test_2d/src/test_seeds.rs"]
+mod test_seeds;
 mod throwing;

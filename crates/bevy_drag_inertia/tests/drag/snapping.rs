@@ -4,9 +4,9 @@ use std::f32::consts::FRAC_PI_4;
 
 use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
-use fastrand::Rng;
 
 use crate::table::*;
+use crate::test_seeds::seeded;
 
 const GRID: DragSnap = DragSnap::grid(Vec2::splat(32.0));
 
@@ -50,7 +50,7 @@ fn while_held_small_moves_and_turns_add_up() {
 
 #[test]
 fn a_throw_ends_on_the_grid_near_where_it_would_have_with_no_jump() {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for round in 0..24 {
         let mut table = Table::new();
         table.set_rate([30.0, 60.0, 144.0][round % 3]);

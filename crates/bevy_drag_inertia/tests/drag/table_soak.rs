@@ -4,6 +4,7 @@ use bevy::{picking::pointer::PointerAction, prelude::*};
 use bevy_drag_inertia::prelude::*;
 use fastrand::Rng;
 
+use crate::test_seeds::seeded;
 use crate::{logs, table::*};
 
 fn dress(rng: &mut Rng, mut entity: EntityWorldMut) {
@@ -29,7 +30,7 @@ fn dress(rng: &mut Rng, mut entity: EntityWorldMut) {
 fn nothing_panics_turns_to_nan_or_stays_stuck() {
     let (mut drops, mut carried) = (0, 0);
     for seed in 0..12 {
-        let (mut rng, mut table) = (Rng::with_seed(seed), Table::new());
+        let (mut rng, mut table) = (seeded(seed), Table::new());
         let card = |table: &mut Table| table.card(Inertia::default().with_damping(9.0, 9.0));
         let mut bodies = [(); 5].map(|()| card(&mut table));
         let fingers = [1, 2, 3].map(|id| table.send_touch(id, CENTRE));

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
 
 use crate::table::*;
+use crate::test_seeds::seeded;
 
 /// A table at this frame rate, with the mouse pressed on a card.
 fn holding(frames_a_second: f64, draggable: Draggable) -> (Table, Entity) {
@@ -76,7 +77,7 @@ fn a_steady_drag_throws_alike_at_any_frame_and_report_rate() {
 
 #[test]
 fn uneven_frames_and_whole_pixels_barely_change_the_throw() {
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = seeded(1);
     for _ in 0..20 {
         let (mut table, _) = holding(60.0, default());
         let mut seconds = 0.0;
