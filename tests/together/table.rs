@@ -358,3 +358,46 @@ fn a_return_and_a_snap_go_on_while_the_game_is_paused() {
         table.assert_at(card, Vec2::X * if returns { 0.0 } else { 120.0 });
     }
 }
+
+#[test]
+fn a_game_that_rounds_places_to_pixels_holds_nothing_up() {
+    let mut table = table(None, true);
+    let round = |mut all: Query<&mut Transform>| {
+        all.iter_mut().for_each(|mut it| it.translation = it.translation.round())
+    };
+    table.app.add_systems(Update, round.after(DragInertiaSystems::All));
+    let slot = table.spawn(vec3(400.0, 0.0, -1.0), DropZone::default());
+    let card = table.spawn(Vec3::ZERO, Draggable::default());
+    table.press(MOUSE, Vec2::X * 55.0);
+    table.let_go_at(vec2(350.4, 0.4));
+    assert_eq!(table.drops(), [[card, slot]]);
+}
+
+#[test]
+fn a_card_on_a_rail_does_not_land_where_it_cannot_go() {
+    let mut table = table(None, true);
+    table.spawn(vec3(200.0, 100.0, -1.0), DropZone::default());
+    let mut rail = Draggable::default();
+    rail.axis = Some(DragAxis::X);
+    table.spawn(Vec3::ZERO, rail);
+    table.press(MOUSE, Vec2::Y * -55.0);
+    table.rest_at(vec2(200.0, -55.0));
+    table.frame(&[(MOUSE, RELEASE, vec2(200.0, 30.0))]);
+    assert!(table.drops().is_empty());
+}
+
+#[test]
+fn a_glide_along_a_wall_still_gives_way_to_the_app() {
+    for mut table in tables_with_walls() {
+        let card = table
+            .spawn(Vec3::ZERO, (mover(), Inertia::default(), DragSnap::grid(Vec2::splat(40.0))));
+        table.wall(135.0, 0.0);
+        table.press(MOUSE, Vec2::ZERO);
+        table.rest_at(vec2(250.0, 13.0));
+        table.frame(&[(MOUSE, RELEASE, vec2(250.0, 13.0))]);
+        (0..4).for_each(|_| table.frame(&[]));
+        table.app.world_mut().entity_mut(card).insert(Transform::from_xyz(-101.0, 7.0, 0.0));
+        (0..40).for_each(|_| table.frame(&[]));
+        table.assert_near(card, vec2(-101.0, 7.0));
+    }
+}

@@ -61,6 +61,7 @@ impl Bodies<'_, '_> {
         })
     }
 
+    /// Whether no virtual time has passed in this frame, for any reason.
     pub fn is_paused(&self) -> bool {
         self.time.delta().is_zero()
     }

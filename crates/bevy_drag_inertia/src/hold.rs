@@ -11,7 +11,7 @@ use crate::{
     finger::Finger,
     follow::{Follower, Hand},
     grip::{Caught, Grip},
-    holdup::{Errand, reachable},
+    holdup::{Errand, LEAST_HOLDUP, reachable},
     pose::Pose,
     repair::Repair,
     throw::limit_speed,
@@ -57,7 +57,12 @@ impl Bodies<'_, '_> {
             }
         };
         let has_grown = self.gather(body, &pose, held);
-        let holdups = self.holdups(body, caught.errand);
+        let least = view.motion(
+            grip.finger.position,
+            DVec2::X * LEAST_HOLDUP,
+            caught.follower.plane(&pose),
+        );
+        let holdups = self.holdups(body, caught.errand, least.map_or(f64::INFINITY, DVec2::length));
         let (convoy, bounds) = (self.convoys.0.get_mut(&body), settings.bounds.as_ref());
 
         let mut draggable = settings.draggable.unwrap_or_default();

@@ -10,6 +10,10 @@ use crate::{bodies::Bodies, fault::Fault, pose::Pose};
 /// Placing and propagating a transform moves it by no more than this share of its coordinates.
 const ROUNDING: f32 = 1e-5;
 
+/// A held body that falls short by fewer logical pixels than this is not held up. A game may round
+/// places to its own, larger pixels.
+pub(crate) const LEAST_HOLDUP: f64 = 4.0;
+
 /// A holdup that leaves the group this near to the furthest one, as a share of that, holds it too.
 const TIE: f64 = 1e-3;
 
@@ -23,6 +27,10 @@ pub(crate) struct Errand {
 impl Errand {
     pub fn none(pose: &Pose) -> Self {
         Self { from: pose.local_origin(), to: pose.local_origin() }
+    }
+
+    fn reach(self) -> f32 {
+        1.01 * self.from.distance(self.to) + ROUNDING * self.to.length()
     }
 }
 
@@ -47,25 +55,30 @@ impl Bodies<'_, '_> {
         Errand { from: self.hierarchy.drawn_origin(body).unwrap_or(to), to }
     }
 
-    /// From where a body was sent to where it was drawn, in its parent's space, if it fell short. One
-    /// that is farther off than it began has been put somewhere else.
-    pub fn shortfall(&self, body: Entity, Errand { from, to }: Errand) -> Option<Vec2> {
-        let shortfall = self.hierarchy.drawn_origin(body)? - to;
-        let in_world = self.hierarchy.global(body).translation().xy();
-        let rounding = ROUNDING * (to.length() + in_world.length());
-        let length = shortfall.length();
-        (length > rounding && length <= 1.01 * from.distance(to) + rounding).then_some(shortfall)
+    /// From where a body was sent to where it was drawn, in its parent's space. `None` if that is
+    /// farther off than it began, so that it has been put somewhere else.
+    fn shortfall(&self, body: Entity, errand: Errand) -> Option<Vec2> {
+        let shortfall = self.hierarchy.drawn_origin(body)? - errand.to;
+        Some(shortfall).filter(|it| it.length() <= errand.reach())
     }
 
-    /// What has held up a leader or any of its group since the last frame.
-    pub fn holdups(&self, leader: Entity, errand: Errand) -> Vec<Holdup> {
+    /// Whether a body is about where it was drawn, and that no more than short of where it was sent.
+    pub fn has_only_fallen_short(&self, body: Entity, errand: Errand) -> bool {
+        let now = self.hierarchy.local(body).translation.xy();
+        self.shortfall(body, errand)
+            .is_some_and(|it| now.distance(errand.to + it) <= 0.5 * it.length())
+    }
+
+    /// What has held up a leader or any of its group since the last frame, by more than the `least`.
+    pub fn holdups(&self, leader: Entity, errand: Errand, least: f64) -> Vec<Holdup> {
         let members = self.convoys.0.get(&leader).into_iter().flat_map(|convoy| &convoy.members);
         let members = members.filter(|it| !it.rides).map(|it| (it.body, it.errand, it.offset));
         let holdup = |(body, errand, offset): (Entity, Errand, DVec2)| {
             let (shortfall, pose) =
                 (self.shortfall(body, errand)?, self.hierarchy.pose(body).ok()?);
-            let (sent, drawn) = (pose.in_world(errand.to), pose.in_world(errand.to + shortfall));
-            Some(Holdup { body, point: drawn - offset, normal: (drawn - sent).try_normalize()? })
+            let drawn = pose.in_world(errand.to + shortfall);
+            let (normal, length) = (drawn - pose.in_world(errand.to)).normalize_and_length();
+            (length > least).then_some(Holdup { body, point: drawn - offset, normal })
         };
         [(leader, errand, DVec2::ZERO)].into_iter().chain(members).filter_map(holdup).collect()
     }

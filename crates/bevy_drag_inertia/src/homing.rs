@@ -93,8 +93,6 @@ pub(crate) struct Homing {
     /// The body as the last step left it.
     left_at: Pose,
     errand: Errand,
-    /// Once something has been in its way, it is no longer where it was left.
-    is_held_up: bool,
 }
 
 impl Homing {
@@ -102,13 +100,7 @@ impl Homing {
     pub const SHORT: f64 = 0.2;
 
     pub fn new(pose: &Pose, place: Place, seconds: f64) -> Self {
-        Self {
-            place,
-            seconds_left: seconds,
-            left_at: *pose,
-            errand: Errand::none(pose),
-            is_held_up: false,
-        }
+        Self { place, seconds_left: seconds, left_at: *pose, errand: Errand::none(pose) }
     }
 
     pub fn after(self, errand: Errand) -> Self {
@@ -117,11 +109,10 @@ impl Homing {
 
     /// Eases the body on, and says whether it has further to go. It gives way to an app that has
     /// put the body somewhere else, or turned it.
-    fn advance(&mut self, pose: &mut Pose, seconds: f64) -> bool {
+    fn advance(&mut self, pose: &mut Pose, seconds: f64, is_held_up: bool) -> bool {
         let (now, before) = (pose.origin(), self.left_at.origin());
         let same_in_world = now.distance(before) <= ROUNDING * before.length();
-        if pose.local_origin() != self.left_at.local_origin() && !same_in_world && !self.is_held_up
-        {
+        if pose.local_origin() != self.left_at.local_origin() && !same_in_world && !is_held_up {
             return false;
         }
         if pose.angle() != self.left_at.angle() {
@@ -163,10 +154,10 @@ impl Bodies<'_, '_> {
         }
         self.track(&mut homing.place);
         let mut pose = self.hierarchy.pose(body)?;
-        homing.is_held_up |= self.shortfall(body, homing.errand).is_some();
+        let is_held_up = self.has_only_fallen_short(body, homing.errand);
         // An inventory pauses the game, and its items must still go home.
         let seconds = if self.is_paused() { self.real_time.delta() } else { self.time.delta() };
-        let goes_on = homing.advance(&mut pose, seconds.as_secs_f64());
+        let goes_on = homing.advance(&mut pose, seconds.as_secs_f64(), is_held_up);
         self.hierarchy.store(body, pose)?;
         homing.errand = self.errand(body);
         Ok(goes_on)

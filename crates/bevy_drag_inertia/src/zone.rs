@@ -63,7 +63,7 @@ pub struct DropKinds(pub u64);
 #[type_path = "bevy_drag_inertia"]
 #[non_exhaustive]
 pub struct DropHover {
-    /// The held body, or one of them if several pointers are over the zone.
+    /// The body that would land, or one of them.
     pub body: Entity,
 }
 
@@ -77,8 +77,8 @@ pub struct DropHover {
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct DragReturn {
-    /// How long the glide takes: in virtual time, or in real time while that is paused. At zero the body is back at once. The default is
-    /// 0.25.
+    /// How long the glide takes: in virtual time, or in real time while that is paused. At zero
+    /// the body is back at once. The default is 0.25.
     pub seconds: f32,
 }
 

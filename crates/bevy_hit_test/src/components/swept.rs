@@ -4,8 +4,8 @@ use bevy::prelude::*;
 ///
 /// The way is a line, with a turn by the shorter arc about the entity's origin. It is taken from
 /// the transforms alone, the ancestors' too. A child that has kept its own rotation
-/// turns about the nearest ancestor that has turned, and a flip takes no time. Shapes that one ancestor carries are swept as
-/// seen from it, so its move never makes them hit each other.
+/// turns about the nearest ancestor that has turned, and a flip takes no time. Shapes that one
+/// ancestor carries are swept as seen from it, so its move never makes them hit each other.
 ///
 /// A pair that begins on the way carries the contact of its first touch,
 /// with a [`time_of_impact`](crate::Contact::time_of_impact). A new or newly enabled entity starts

@@ -61,15 +61,6 @@ fn carry(from: Affine2, to: Affine2) -> Option<DAffine2> {
     from.matrix2.determinant().is_normal().then(|| to.as_daffine2() * from.inverse())
 }
 
-/// The layers whose members a shape must keep out of. Walls are often named in nobody's filters, so
-/// the entity's own body is not excused from all that was asked about.
-fn layers_to_fit(own: HitLayers, is_of_its_body: bool, filter: &HitFilter) -> u32 {
-    match filter.layers & own.plain().filters {
-        0 if is_of_its_body => filter.layers,
-        wanted => wanted,
-    }
-}
-
 impl HitQuery<'_, '_> {
     /// The space that an entity is in, by its own [`HitSpace`] or the nearest above it.
     pub fn space_of(&self, entity: Entity) -> HitSpace {
@@ -84,8 +75,8 @@ impl HitQuery<'_, '_> {
     /// not finite does not, and an entity with no shape always does. An entity that is disabled or
     /// switched off can be asked about too.
     ///
-    /// If the filter names layers, their members are in the way whatever their own filters are. The
-    /// entity's own shape or body is tested against them even if its filters have none of them.
+    /// If the filter names layers, their members are in the way whatever their filters or the entity's
+    /// are. A child that is no part of its body, or has other layers, still heeds only its own filters.
     ///
     /// The entity's parent and children are taken to be where the last step or transform propagation
     /// saw them, so an entity with children must have been through one of those.
@@ -117,6 +108,7 @@ impl HitQuery<'_, '_> {
         let tree: EntityHashSet = moved.iter().map(|&(member, _)| member).collect();
         let is_excused = |other| other == entity || !tree.contains(&other);
         let mut memo = Memo::default();
+        let own_layers = members.heredity.supposing_enabled(entity, &mut memo, is_excused).layers;
         affine_2d(&there).is_finite()
             && moved.into_iter().all(|(member, pose)| {
                 let Ok(shape) = members.shapes.get(member) else { return true };
@@ -126,7 +118,11 @@ impl HitQuery<'_, '_> {
                 }
                 let rounding =
                     if member == entity { rounding[0] } else { rounding[0].max(rounding[1]) };
-                let layers = layers_to_fit(inherited.layers, inherited.body == entity, &filter);
+                // Walls are often in nobody's filters, so only a child with other layers is excused.
+                let is_own =
+                    member == entity || inherited.body == entity && inherited.layers == own_layers;
+                let layers = filter.layers
+                    & if is_own { HitLayers::ALL } else { inherited.layers.plain().filters };
                 let accept = |id| {
                     let [other_body, other] = self.hits.body_and_shape(id);
                     other_body != inherited.body

@@ -120,7 +120,7 @@ pub(super) struct Channel<M> {
     /// The ids of the messages of running time that readers in fixed schedules have yet to hear.
     owed: Range<usize>,
     /// Those of them that a pause has dropped. They are put back only while fixed schedules run, as
-    /// other readers have heard them.
+    /// other readers would hear them twice.
     set_aside: Vec<M>,
     loan: Option<Loan>,
     pause: Option<Pause>,

@@ -28,9 +28,8 @@ impl DespawnMarker {
 
 fn is_despawned(world: &World, entity: Entity) -> bool {
     let marker = world.get_resource::<DespawnMarker>().and_then(|it| it.0);
-    !world
-        .get_entity(entity)
-        .is_ok_and(|it| marker.is_none_or(|marker| !it.contains_type_id(marker)))
+    let is_marked = |it: EntityRef| marker.is_some_and(|marker| it.contains_type_id(marker));
+    world.get_entity(entity).map_or(true, is_marked)
 }
 
 pub(super) fn report(world: &mut World, mut outbox: Local<Outbox>) {

@@ -48,8 +48,8 @@ impl HitWorld {
     ) -> Option<Entity> {
         let Self { detector, roster, notes, .. } = self;
         let is_alive = |entity| entities.contains_spawned(entity);
-        // Parts name their body by its id, so they may look unchanged though that is now another's.
         let lost = roster.first_to_return(&saved.roster, |it| !is_alive(it));
+        // Parts name their body by its id, so they may look unchanged though that is now another's.
         let ousted = roster.restore(&saved.roster, is_alive).into_iter();
         notes.rearranged.extend(ousted.filter(|&(id, _)| detector.has_parts(id)).map(|it| it.1));
         let (mut timings, mut moved) = (Timings::default(), reposed);

@@ -255,14 +255,20 @@ fn the_first_hit_of_a_ray_is_the_first_of_all_its_hits() {
 #[test]
 fn nothing_fits_in_a_wall_that_is_asked_about_whatever_the_filters_are() {
     const WALLS: u32 = 0b10;
-    for own in [HitLayers::default(), HitLayers::new(1, 0b100)] {
+    for (own, is_body) in [HitLayers::default(), HitLayers::new(1, 0b100)]
+        .into_iter()
+        .flat_map(|it| [(it, false), (it, true)])
+    {
         let mut rig = Rig::new();
         rig.spawn((square(20.0), HitLayers::new(WALLS, HitLayers::NONE), at(100.0, 0.0)));
-        let sword = (square(10.0), HitLayers::new(1, 0b100), at(50.0, 0.0));
+        let sword = (square(10.0), HitLayers::new(0b1000, 0b100), at(50.0, 0.0));
         let hero = rig.spawn((square(10.0), own, children![sword]));
+        if is_body {
+            rig.set(hero, HitBody);
+        }
         rig.step();
         let fits = move |hits: HitQuery, _: Collisions| {
-            [100.0, 50.0].map(|x| hits.fits(hero, at(x, 0.0), HitFilter::in_layers(WALLS)))
+            [100.0, 50.0].map(|x| hits.fits(hero, at(x, 0.0), HitFilter::in_layers(WALLS | 0b100)))
         };
         assert_eq!(rig.ask(fits), [false, true]);
     }

@@ -15,7 +15,7 @@ use crate::{Cell, Geometry, Grid, Layers, Mask, PointSet, Quad, convex_hull};
 /// For each of the [`FIGURES`]. They change only if results change. That needs a reason, such as a
 /// corrected fault.
 const STORED_HASHES: [u64; 3] =
-    [0x6425_abb1_b710_b638, 0x4040_8ece_a910_5333, 0x832b_5286_bedf_f841];
+    [0x6425_abb1_b710_b638, 0xb8e9_d04a_d050_5700, 0x6fec_fcba_ef94_9da5];
 
 /// What some shapes are in place of a rectangle, by their id and random vertices.
 type Figure = fn(u32, [Vec2; 7]) -> Geometry;

@@ -18,9 +18,8 @@ impl Placed<'_> {
     /// the start, and do not part and meet again, give a time of exactly 0.
     pub fn first_touch(&self, path: &Path, other: &Self, other_path: &Path) -> Option<Touch> {
         let (tolerance, paths) = (self.sweep_tolerance(other), [path, other_path]);
-        let mut has_outline = false;
-        let mut first_that = |counts: &dyn Fn(&Sweep, &Meeting) -> bool| {
-            let (mut first, mut limit) = (None, f64::INFINITY);
+        let first_that = |counts: &dyn Fn(&Sweep, &Meeting) -> bool| {
+            let (mut first, mut limit, mut has_outline) = (None, f64::INFINITY, false);
             self.for_each_tree_pair(other, |a, b| {
                 has_outline |= is_outline(a) || is_outline(b);
                 let sweep = Sweep::new([a, b], paths, tolerance, 1.0);
@@ -41,7 +40,7 @@ impl Placed<'_> {
         if first.time > 0.0 || self.is_convex() && other.is_convex() {
             return Some(first);
         }
-        // One grid is many walls.
+        // They began overlapping. But a grid is many walls, so they may part and meet anew.
         let were_apart = |time| matches!(at(time), [a, b] if !a.overlaps(&b));
         let (anew, _) =
             first_that(&|sweep, meeting| sweep.just_before(meeting).is_some_and(were_apart));

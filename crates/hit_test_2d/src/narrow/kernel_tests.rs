@@ -123,9 +123,11 @@ fn two_ovals_meet_as_any_two_pieces_do() {
 /// clearest, and must then agree with the general test of that one.
 #[track_caller]
 fn assert_is_at_a_clearest_crossing(found: &Overlap, a: &Placed, b: &Placed) {
+    let reach =
+        [a, b].into_iter().filter_map(Placed::ring).map(|it| it.reach).fold(f32::MAX, f32::min);
     let mut all = std::vec::Vec::new();
     a.for_each_tree_pair(b, |a, b| {
-        all = at_every_crossing(&Outline::of(a).unwrap(), &Outline::of(b).unwrap())
+        all = at_every_crossing(&Outline::of(a).unwrap(), &Outline::of(b).unwrap(), reach.into())
     });
     let clearest = all.iter().map(|it| it.1).fold(0.0, f64::max);
     all.retain(|it| it.1 > clearest - 1e-4);

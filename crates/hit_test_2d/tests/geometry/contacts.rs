@@ -31,6 +31,13 @@ fn verdict(a: &Sample, b: &Sample) -> Option<bool> {
     any_overlap(&a.outlines(), &b.outlines(), MARGIN)
 }
 
+/// Two outlines are measured at one place, and two places can be equally clear.
+fn is_at_another_crossing(a: &Sample, b: &Sample, hit: &Contact, other: &Contact) -> bool {
+    !a.only(hit.part).is_convex()
+        && !b.only(hit.other_part).is_convex()
+        && hit.point.distance(other.point) > 1e-3
+}
+
 #[test]
 fn overlap_agrees_with_polygon_clipping() {
     const PAIRS: usize = Sample::KINDS * Sample::KINDS;
@@ -108,8 +115,9 @@ fn a_contact_is_the_same_from_both_sides() {
     let (hits, mut ties): (Vec<_>, _) = (hits(2).collect(), 0);
     for (a, b, hit) in &hits {
         let back = contact(&b.shape(), &a.shape()).unwrap().flipped();
-        assert!((hit.depth - back.depth).abs() < 1e-3, "{hit:?} {back:?}");
-        if hit.normal.dot(back.normal) > 0.999 {
+        let is_as_deep = (hit.depth - back.depth).abs() < 1e-3;
+        assert!(is_as_deep || is_at_another_crossing(a, b, hit, &back), "{hit:?} {back:?}");
+        if is_as_deep && hit.normal.dot(back.normal) > 0.999 {
             let is_plain = a.figure.is_none()
                 && b.figure.is_none()
                 && hit.part.is_rect() == back.part.is_rect();
@@ -172,12 +180,20 @@ fn the_point_lies_in_both_parts() {
 
 #[test]
 fn the_deepest_parts_are_reported() {
+    let mut ties = 0;
     for (a, b, hit) in hits(5) {
-        let depths = a.parts().flat_map(|a| {
-            b.parts().filter_map(move |b| Some(contact(&a.shape(), &b.shape())?.depth))
-        });
-        assert!((depths.fold(0.0, f32::max) - hit.depth).abs() < 1e-3, "{a:?} {b:?} {hit:?}");
+        let all =
+            a.parts().flat_map(|a| b.parts().filter_map(move |b| contact(&a.shape(), &b.shape())));
+        let deepest = all.max_by(|a, b| a.depth.total_cmp(&b.depth)).unwrap();
+        if (deepest.depth - hit.depth).abs() > 1e-3 {
+            let is_tie = [[&hit, &deepest], [&deepest, &hit]]
+                .iter()
+                .any(|it| is_at_another_crossing(&a, &b, it[0], it[1]));
+            assert!(is_tie, "{hit:?} {deepest:?} {a:?} {b:?}");
+            ties += 1;
+        }
     }
+    assert!(ties < 4, "{ties}");
 }
 
 #[test]
@@ -218,10 +234,16 @@ fn points_in_reach_are_those_of_trying_every_pair() {
         });
         let (mine, yours): (Vec<_>, Vec<_>) = (a.parts().collect(), b.parts().collect());
         let all = (0..60).flat_map(|i| (0..60).map(move |j| (i, j)));
-        let expected: Vec<_> =
-            all.filter(|&(i, j)| overlaps(&mine[i].shape(), &yours[j].shape())).collect();
-        assert_eq!(points_in_reach(&a.shape(), &b.shape()), expected);
-        total += expected.len();
+        let found = points_in_reach(&a.shape(), &b.shape());
+        assert!(found.is_sorted());
+        for (i, j) in all.filter(|&(i, j)| {
+            overlaps(&mine[i].shape(), &yours[j].shape()) != found.contains(&(i, j))
+        }) {
+            // A whole set has a wider tolerance than one of its points.
+            assert_eq!(verdict(&mine[i], &yours[j]), None, "{i} {j} {a:?} {b:?}");
+            assert!(contact(&mine[i].shape(), &yours[j].shape()).is_some_and(|it| it.depth < 1e-3));
+        }
+        total += found.len();
     }
     assert!(total > 500);
 }

@@ -175,7 +175,7 @@ fn an_edited_grid_is_as_a_new_one_and_lists_the_cells_that_clipping_does() {
 
 #[test]
 fn a_convex_shape_that_dips_into_a_level_is_taken_out_as_from_a_polygon() {
-    let (mut rng, mut dips, mut short) = (seeded(2), 0, 0);
+    let (mut rng, mut dips, mut short, mut jammed) = (seeded(2), 0, 0, 0);
     for round in 0..3000 {
         let heights: Vec<_> = (0..14).map(|_| rng.u32(2..5)).collect();
         let plan =
@@ -200,8 +200,12 @@ fn a_convex_shape_that_dips_into_a_level_is_taken_out_as_from_a_polygon() {
         }
         let hit = contact(&ground.shape(), &body.shape()).unwrap();
         let left = contact(&ground.shape(), &body.moved(hit.normal * hit.depth).shape());
+        // In a gap that is too small for it, only the deepest side is cleared. Nor need one push free a bare line.
+        let is_bare = contact(&body.shape(), &body.shape()).is_none();
+        let is_jammed = left.is_some_and(|left| is_bare || left.normal == -hit.normal);
+        jammed += usize::from(is_jammed);
         assert!(
-            left.is_none_or(|left| left.depth < 1e-3),
+            is_jammed || left.is_none_or(|left| left.depth < 1e-3),
             "{round}: {hit:?} {left:?} {body:?} {heights:?}"
         );
         let Some(Figure::Grid(plan)) = &ground.figure else { unreachable!() };
@@ -209,5 +213,5 @@ fn a_convex_shape_that_dips_into_a_level_is_taken_out_as_from_a_polygon() {
         assert!(under.contains(&hit.part.cell().unwrap()), "{round}: {hit:?} {under:?} {body:?}");
         (dips, short) = (dips + 1, short + usize::from(hit.depth < 1.01 * dip));
     }
-    assert!(dips > 2000 && short > dips * 98 / 100, "{short} of {dips}");
+    assert!(dips > 2000 && short > dips * 98 / 100 && jammed < 4, "{short} and {jammed} of {dips}");
 }

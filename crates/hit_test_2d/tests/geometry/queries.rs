@@ -150,7 +150,9 @@ fn rays() {
             let part = world.samples[hit.id as usize].only(hit.part);
             let is_cut = any_overlap(&tangent.outlines(), &part.outlines(), 0.01) == Some(true);
             assert!(!(is_cut && part.is_convex()), "{hit:?}");
-            assert!(!part.shape().contains(hit.point + hit.normal * 0.003), "{hit:?} {part:?}");
+            // A mask's smooth normal may lead into the next stair step.
+            let outward = if hit.part.pixel().is_some() { -direction } else { hit.normal };
+            assert!(!part.shape().contains(hit.point + outward * 0.003), "{hit:?} {part:?}");
             total += 1;
         }
     }

@@ -6,7 +6,9 @@ mod parts;
 mod shapes;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_hit_test::prelude::*;
 use fastrand::Rng;
@@ -38,6 +40,12 @@ struct Soak {
     plan: Plan,
     seed: u64,
     live: BTreeSet<Key>,
+    tally: Tally,
+}
+
+/// It adds up over several worlds, as one alone is too small for its shares to be steady.
+#[derive(Debug, Default)]
+struct Tally {
     causes: BTreeSet<EndCause>,
     /// How many of the reported pairs had each verdict.
     verdicts: BTreeMap<Verdict, usize>,
@@ -46,9 +54,22 @@ struct Soak {
     pushes: usize,
 }
 
+impl Tally {
+    fn check(self, sweeps: bool) {
+        println!("{self:?}");
+        let count = |verdict| self.verdicts.get(&verdict).copied().unwrap_or(0);
+        let all = self.verdicts.values().sum::<usize>();
+        let share = |divisor: usize| if sweeps { all / divisor } else { 0 };
+        assert!(self.causes.len() == 6 && all > 4000 && self.pushes > all / 20);
+        assert!(count(Verdict::Excused) <= share(25) && self.excused_misses <= share(1));
+        assert!(count(Verdict::Parted) <= share(100) && count(Verdict::Grazing) <= all / 100);
+        assert_eq!(count(Verdict::MetOnTheWay) > 40, sweeps);
+    }
+}
+
 impl Soak {
     /// Odd seeds run in a fixed schedule.
-    fn new(seed: u64, plan: Plan) -> Self {
+    fn new(seed: u64, plan: Plan, tally: Tally) -> Self {
         let is_global = seed.is_multiple_of(2);
         let plugin =
             if is_global { HitTestPlugin::default() } else { HitTestPlugin::new(FixedPostUpdate) };
@@ -77,17 +98,7 @@ impl Soak {
         );
         let mut rng = seeded(seed);
         populate(rig.world_mut(), &mut rng, plan);
-        Self {
-            rig,
-            rng,
-            plan,
-            seed,
-            live: default(),
-            causes: default(),
-            verdicts: default(),
-            excused_misses: 0,
-            pushes: 0,
-        }
+        Self { rig, rng, plan, seed, live: default(), tally }
     }
 
     fn checkpoint(&mut self) -> Checkpoint {
@@ -125,13 +136,12 @@ impl Soak {
     fn stir(&mut self, share: f32, operations: usize) {
         let Self { rig, rng, plan, .. } = self;
         let world = rig.world_mut();
-        for mut transform in world.query_filtered::<&mut Transform, With<Subject>>().iter_mut(world)
-        {
-            if rng.f32() < share {
-                nudge(&mut transform, rng);
+        let all = subjects(world);
+        for &entity in &all {
+            if world.get::<Disabled>(entity).is_none() && rng.f32() < share {
+                nudge(&mut world.get_mut(entity).unwrap(), rng);
             }
         }
-        let all = subjects(world);
         (0..operations).for_each(|_| operate(world, &all, rng, *plan));
     }
 
@@ -152,7 +162,7 @@ impl Soak {
             let verdict = expected.get(&key(hit.entity, hit.other));
             let verdict =
                 verdict.unwrap_or_else(|| panic!("false: {hit:?}, seed {seed}, {plan:?}"));
-            *self.verdicts.entry(*verdict).or_default() += 1;
+            *self.tally.verdicts.entry(*verdict).or_default() += 1;
             let (contact, is_new) = (&hit.contact, starts.contains(&key(hit.entity, hit.other)));
             assert!(
                 contact.normal.is_normalized() && (0.0..=1.0).contains(&contact.time_of_impact),
@@ -160,50 +170,36 @@ impl Soak {
             );
             assert!(is_new || contact.time_of_impact > 0.0, "an old pair that has parted: {hit:?}");
             if contact.time_of_impact == 1.0 && contact.depth > 0.0 {
-                self.pushes +=
+                self.tally.pushes +=
                     usize::from(check_contact(contact, &rig.world().resource::<LastStep>().0));
             }
         }
         let is_excused_miss =
             |it: &(&Key, &Verdict)| *it.1 == Verdict::Excused && !hits.contains(it.0);
-        self.excused_misses += expected.iter().filter(is_excused_miss).count();
+        self.tally.excused_misses += expected.iter().filter(is_excused_miss).count();
         let mut certain = expected.iter().filter(|(_, verdict)| **verdict >= Verdict::MetOnTheWay);
         assert_eq!(
             certain.find(|(pair, _)| !hits.contains(*pair)),
             None,
             "missed, seed {seed}, {plan:?}"
         );
-        self.causes.extend(frame.causes());
+        self.tally.causes.extend(frame.causes());
     }
 
-    fn finish(mut self) {
-        let count = |verdict| self.verdicts.get(&verdict).copied().unwrap_or(0);
-        let (all, summary) = (
-            self.verdicts.values().sum::<usize>(),
-            (&self.verdicts, self.excused_misses, self.pushes, &self.causes),
-        );
-        println!("{:?}: {summary:?}", self.plan);
-        assert!(self.causes.len() == 6 && all > 2000, "{summary:?}");
-        let share = |divisor: usize| if self.plan.sweeps { all / divisor } else { 0 };
-        assert!(
-            count(Verdict::Excused) <= share(25) && self.excused_misses <= share(1),
-            "{summary:?}"
-        );
-        assert!(
-            count(Verdict::Parted) <= share(25) && count(Verdict::Grazing) <= all / 25,
-            "{summary:?}"
-        );
-        assert!(self.pushes > all / 20, "{summary:?}");
-        assert_eq!(count(Verdict::MetOnTheWay) > 20, self.plan.sweeps, "{summary:?}");
-
+    fn finish(mut self) -> Tally {
         let world = self.rig.world_mut();
         subjects(world).into_iter().for_each(|entity| _ = world.try_despawn(entity));
         assert_eq!(self.rig.step().ends.len(), self.live.len());
+        self.tally
     }
 }
 
-fn small_world(seed: u64, sweeps: bool, operations: usize) {
-    let mut soak = Soak::new(seed, Plan { population: 60, sweeps });
+fn small_worlds(seeds: Range<u64>, sweeps: bool, operations: usize) {
+    seeds.fold(default(), |tally, seed| small_world(seed, sweeps, operations, tally)).check(sweeps);
+}
+
+fn small_world(seed: u64, sweeps: bool, operations: usize, tally: Tally) -> Tally {
+    let mut soak = Soak::new(seed, Plan { population: 60, sweeps }, tally);
     let (mut done, mut checkpoints) = (0, Vec::new());
     while done < operations {
         let batch = [0, 1, 2, 5, 60][soak.rng.usize(..5)];
@@ -219,26 +215,30 @@ fn small_world(seed: u64, sweeps: bool, operations: usize) {
         soak.step();
         done += batch;
     }
-    soak.finish();
+    soak.finish()
 }
 
-fn large_world(seed: u64, plan: Plan, shares: &[f32]) {
-    let mut soak = Soak::new(seed, plan);
-    for &share in shares {
-        soak.stir(share, (plan.population / 20).max(150));
-        soak.step();
-    }
-    soak.finish();
+/// One for each kind of schedule.
+fn large_worlds(plan: Plan, shares: &[f32]) {
+    let play = |tally, seed| {
+        let mut soak = Soak::new(seed, plan, tally);
+        for &share in shares {
+            soak.stir(share, (plan.population / 20).max(150));
+            soak.step();
+        }
+        soak.finish()
+    };
+    (0..2).fold(default(), play).check(plan.sweeps);
 }
 
 #[test]
 fn short_soak() {
-    (0..4).for_each(|seed| small_world(seed, true, 4000));
+    small_worlds(0..4, true, 4000);
 }
 
 #[test]
 fn short_soak_without_sweeps() {
-    (0..4).for_each(|seed| small_world(seed, false, 4000));
+    small_worlds(0..4, false, 4000);
 }
 
 /// Shapes that keep moving are placed on a second thread from 8,192 in a table, and their pairs
@@ -246,17 +246,24 @@ fn short_soak_without_sweeps() {
 #[test]
 fn thousands_of_entities_in_bodies() {
     let plan = Plan { population: 30_000, sweeps: false };
-    (0..2).for_each(|seed| large_world(seed, plan, &[0.0, 1.0, 1.0, 0.01, 0.01, 0.01]));
+    large_worlds(plan, &[0.0, 1.0, 1.0, 0.01, 0.01, 0.01]);
 }
 
 #[test]
 fn thousands_of_entities_with_sweeps() {
     let plan = Plan { population: 1500, sweeps: true };
-    (0..2).for_each(|seed| large_world(seed, plan, &[0.0, 1.0, 0.01, 0.5, 0.01, 0.01, 0.01]));
+    large_worlds(plan, &[0.0, 1.0, 0.01, 0.5, 0.01, 0.01, 0.01]);
+}
+
+/// With the next, a million operations. In fewer worlds, Bevy's empty archetypes would take all the time.
+#[test]
+#[ignore = "it takes minutes"]
+fn long_soak() {
+    small_worlds(10..60, true, 10_000);
 }
 
 #[test]
-#[ignore = "a million operations take many minutes"]
-fn long_soak() {
-    (10..14).for_each(|seed| small_world(seed, seed < 12, 250_000));
+#[ignore = "it takes minutes"]
+fn long_soak_without_sweeps() {
+    small_worlds(60..110, false, 10_000);
 }

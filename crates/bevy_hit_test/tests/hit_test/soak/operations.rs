@@ -65,7 +65,9 @@ impl Plan {
 }
 
 pub fn subjects(world: &mut World) -> Vec<Entity> {
-    world.query_filtered::<Entity, (With<Subject>, Allow<Disabled>)>().iter(world).collect()
+    // A new query would go through all archetypes, of which a soak makes thousands.
+    let list = |all: Query<Entity, (With<Subject>, Allow<Disabled>)>| Vec::from_iter(&all);
+    world.run_system_cached(list).unwrap()
 }
 
 pub fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {

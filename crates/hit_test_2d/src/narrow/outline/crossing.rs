@@ -56,9 +56,10 @@ pub(in crate::narrow) fn crossing<'a>(
             depth: BAND * tolerance,
         })
     };
+    let [mine, yours] = [a, b].map(|it| it.tree.root.size.unwrap_or(f64::INFINITY));
     clearest
         .or_else(|| grazing.iter().find_map(through))
-        .map(|it| measure(a, b, it))
+        .map(|it| measure(a, b, it, mine.min(yours)))
         .or_else(nested)
 }
 
@@ -67,19 +68,24 @@ pub(in crate::narrow) fn crossing<'a>(
 pub(in crate::narrow) fn at_every_crossing<'a>(
     a: &Outline<'_, 'a>,
     b: &Outline<'_, 'a>,
+    reach: f64,
 ) -> Vec<(Overlap, f64)> {
     let mut all = Vec::new();
     a.tree.search(b.tree, 1e-9, gap, |found| {
         let crossing = Crossing::of([a.side(found.mine.number), b.side(found.yours.number)]);
-        all.extend(crossing.map(|it| (measure(a, b, it), it.depth)));
+        all.extend(crossing.map(|it| (measure(a, b, it, reach), it.depth)));
         1e-9
     });
     all
 }
 
-fn measure(a: &Outline, b: &Outline, Crossing { sides, point, depth }: Crossing) -> Overlap {
-    let [mine, yours] = [a, b].map(|it| it.tree.root.size.unwrap_or(f64::INFINITY));
-    let push = bulge::measure((a, b), sides, depth, mine.min(yours));
+fn measure(
+    a: &Outline,
+    b: &Outline,
+    Crossing { sides, point, depth }: Crossing,
+    reach: f64,
+) -> Overlap {
+    let push = bulge::measure((a, b), sides, depth, reach);
     Overlap { push, point, parts: [a.part(&sides[0]), b.part(&sides[1])] }
 }
 

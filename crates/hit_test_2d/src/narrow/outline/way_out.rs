@@ -216,8 +216,10 @@ impl<'a> Escape<'_, 'a> {
     fn clear_all(&self, start: Separation) -> (Separation, Option<Separation>) {
         let Separation { normal, mut depth } = start;
         let mut hindrance = None;
-        let is_ahead =
-            |it: &&Obstacle| it.is_firm && !self.is_buried && it.own.normal.dot(normal) <= PARALLEL;
+        // A buried body is still held back by a wall that it began in front of.
+        let holds =
+            |it: &Obstacle| it.is_firm && (!self.is_buried || it.face.depth <= self.tolerance);
+        let is_ahead = |it: &&Obstacle| holds(it) && it.own.normal.dot(normal) <= PARALLEL;
         let to_clear = |plane: Separation| {
             let rate = plane.normal.dot(normal);
             if rate > PARALLEL { plane.depth / rate } else { f64::INFINITY }

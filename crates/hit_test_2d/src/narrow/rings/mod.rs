@@ -29,7 +29,7 @@ pub(crate) struct Ring<'a> {
     axes: Mat2,
     center: DVec2,
     /// How far it reaches from its centre, at most.
-    reach: f32,
+    pub(super) reach: f32,
 }
 
 impl<'a> Ring<'a> {
