@@ -27,6 +27,11 @@ impl Convoys {
     pub fn members(&self, leader: Entity) -> impl Iterator<Item = Entity> {
         self.0.get(&leader).into_iter().flat_map(|convoy| &convoy.members).map(|it| it.body)
     }
+
+    /// `leader`, and then the bodies that it carries.
+    pub fn group(&self, leader: Entity) -> impl Iterator<Item = Entity> {
+        [leader].into_iter().chain(self.members(leader))
+    }
 }
 
 pub(crate) struct Convoy {

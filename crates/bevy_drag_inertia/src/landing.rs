@@ -75,7 +75,7 @@ impl Bodies<'_, '_> {
         let zones: EntityHashMap<_> = found.iter().map(|it| (it.body, it.zone)).collect();
         let landing =
             |body| Some(Landing { body, zone: *zones.get(&body).or(zones.get(&leader))? });
-        [leader].into_iter().chain(self.convoys.members(leader)).filter_map(landing).collect()
+        self.convoys.group(leader).filter_map(landing).collect()
     }
 
     /// Breaks a group up, and puts each member down on a zone of its own.

@@ -43,7 +43,7 @@ pub(crate) fn find_zones(
             grip.body,
             grip.fingers().find(|finger| !finger.lifted).unwrap_or(&grip.finger).pointer,
         );
-        let all: Vec<_> = [leader].into_iter().chain(zones.convoys.members(leader)).collect();
+        let all: Vec<_> = zones.convoys.group(leader).collect();
         let all_on = |zone: Option<Entity>| {
             Vec::from_iter(
                 zone.iter().flat_map(|&zone| all.iter().map(move |&body| Landing { body, zone })),

@@ -152,35 +152,31 @@ impl Member {
     }
 }
 
+/// What came of restoring a roster.
+pub(super) struct Turnover {
+    /// The living that held an id which has changed hands, each with that id.
+    pub ousted: Vec<(u32, Entity)>,
+    /// The first that took part in the snapshot, but whose entity is gone.
+    pub lost: Option<Entity>,
+}
+
 impl Roster {
     pub(super) fn save(&self, earlier: &Archive<Member>) -> Archive<Member> {
         earlier.updated(&self.edits, self.ids.len(), |id| self.member(id))
     }
 
-    /// Among the entities that took part in a snapshot and have left since.
-    pub(super) fn first_to_return(
-        &self,
-        saved: &Archive<Member>,
-        test: impl Fn(Entity) -> bool,
-    ) -> Option<Entity> {
-        let changed = saved
-            .outdated(&self.edits, self.ids.len())
-            .filter(|&(id, it)| self.member(id).as_ref() != it);
-        let present =
-            changed.filter_map(|(_, member)| member).filter(|it| it.presence == Presence::Present);
-        present.map(|it| it.entity).find(|&it| test(it))
-    }
-
-    /// Whoever gains or loses an id by it is queued. Returns the living that held such an id, each
-    /// with that id.
+    /// Whoever gains or loses an id by it is queued.
     pub(super) fn restore(
         &mut self,
         saved: &Archive<Member>,
         is_alive: impl Fn(Entity) -> bool,
-    ) -> Vec<(u32, Entity)> {
+    ) -> Turnover {
         let changes: Vec<_> = (saved.outdated(&self.edits, self.ids.len()))
             .filter(|&(id, member)| self.member(id).as_ref() != member)
             .collect();
+        let lost = (changes.iter().filter_map(|&(_, member)| member))
+            .find(|it| it.presence == Presence::Present && !is_alive(it.entity))
+            .map(|it| it.entity);
         let holder = |&(id, _): &(u32, _)| Some((id, self.ids.get(id).filter(|&it| is_alive(it))?));
         let ousted: Vec<_> = changes.iter().filter_map(holder).collect();
         let owners: Vec<_> = changes.iter().map(|&(id, it)| (id, it.map(|it| it.entity))).collect();
@@ -198,7 +194,7 @@ impl Roster {
         self.queued.retain(|&id| self.statuses[id as usize].is_queued);
         // In the order of their ids, so that they are likely to get the same ones again.
         ousted.iter().for_each(|&(_, entity)| self.queue_entity(entity));
-        ousted
+        Turnover { ousted, lost }
     }
 
     fn member(&self, id: u32) -> Option<Member> {

@@ -48,9 +48,9 @@ impl HitWorld {
     ) -> Option<Entity> {
         let Self { detector, roster, notes, .. } = self;
         let is_alive = |entity| entities.contains_spawned(entity);
-        let lost = roster.first_to_return(&saved.roster, |it| !is_alive(it));
+        let turnover = roster.restore(&saved.roster, is_alive);
         // Parts name their body by its id, so they may look unchanged though that is now another's.
-        let ousted = roster.restore(&saved.roster, is_alive).into_iter();
+        let ousted = turnover.ousted.into_iter();
         notes.rearranged.extend(ousted.filter(|&(id, _)| detector.has_parts(id)).map(|it| it.1));
         let (mut timings, mut moved) = (Timings::default(), reposed);
         detector.restore(&saved.detector, &TaskPoolRunner(&mut timings), |id, what| {
@@ -67,6 +67,6 @@ impl HitWorld {
 
         self.neighbours.take();
         (self.shapes_may_be_lost, self.only_moves, self.unreported) = (true, false, false);
-        lost
+        turnover.lost
     }
 }

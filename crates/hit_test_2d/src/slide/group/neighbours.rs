@@ -61,8 +61,8 @@ impl Neighbours {
     }
 
     fn cells_under(&self, bounds: Bounds) -> Option<Area> {
-        let cell = |point: Vec2| Area::cell_at((point / self.cell_size).as_dvec2());
-        let area = Area { min: cell(bounds.min), max: cell(bounds.max) + 1 };
+        let in_cells = |point: Vec2| (point / self.cell_size).as_dvec2();
+        let area = Area::under(in_cells(bounds.min), in_cells(bounds.max));
         (!area.is_empty() && area.size().x.saturating_mul(area.size().y) <= MOST_CELLS)
             .then_some(area)
     }
