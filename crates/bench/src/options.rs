@@ -6,7 +6,10 @@ use pico_args::Arguments;
 
 use crate::{
     contender::{self, AnyContender},
-    scene::Recipe,
+    scene::{
+        Recipe,
+        matrix::{KINDS, Kind},
+    },
     suite::Suite,
 };
 
@@ -18,6 +21,8 @@ pub struct Options {
     pub stages: bool,
     pub one_thread: bool,
     pub chart: Option<PathBuf>,
+    /// The matrix has the pairs of these.
+    pub kinds: Vec<&'static Kind>,
     scenes: Option<Vec<&'static Recipe>>,
     sizes: Option<Vec<usize>>,
 }
@@ -32,7 +37,10 @@ impl Options {
         let contenders = list(&mut arguments, "--contenders", |name| {
             choose(name, contender::ALL, |contender| contender.name())
         })?;
+        let kinds = list(&mut arguments, "--kinds", |name| choose(name, KINDS, |kind| kind.name))?;
+        let is_chosen = |kind: &&Kind| kinds.as_ref().is_none_or(|it| it.contains(kind));
         let mut options = Self {
+            kinds: KINDS.iter().filter(is_chosen).collect(),
             suites: Vec::new(),
             contenders: contender::ALL.to_vec(),
             sizes: list(&mut arguments, "--sizes", count)?,
@@ -92,6 +100,7 @@ fn recipes() -> impl Iterator<Item = &'static Recipe> {
 pub fn help() -> String {
     let suites = Suite::ALL.map(Suite::name).join(", ");
     let contenders = contender::ALL.map(|contender| contender.name()).join(", ");
+    let kinds = KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>().join(", ");
     let scenes: Vec<_> =
         recipes().map(|recipe| format!("  {:<11} {}", recipe.name, recipe.summary)).collect();
     let scenes = scenes.join("\n");
@@ -104,6 +113,7 @@ Usage: cargo run --release --manifest-path crates/bench/Cargo.toml -- [OPTIONS]
 Options (a LIST is separated by commas):
   --suites LIST      {suites}
   --scenes LIST      Only these scenes, and only the suites that have them
+  --kinds LIST       For the matrix: {kinds}
   --sizes LIST       Numbers of shapes, in place of each suite's own
   --contenders LIST  {contenders}
                      Without bare, the app with no plugin, times are of whole frames

@@ -104,7 +104,13 @@ impl Judge<'_> {
         let is_leaving =
             distance == 0.0 && shape.shifted(travel(0.01)).gap(piece) >= shape.gap(piece) - 1e-6;
         let may_be_ignored = both_start_inside || is_leaving && question == Question::ShapeCast;
-        meets && (may_be_ignored || shape.gap_along(travel(other_distance), piece) >= -slack)
+        // With a concave piece, only the contact tells which way deepens.
+        let starts_in_a_concave_piece =
+            question == Question::ShapeCast && !piece.is_convex() && shape.gap(piece) < slack;
+        meets
+            && (may_be_ignored
+                || starts_in_a_concave_piece
+                || shape.gap_along(travel(other_distance), piece) >= -slack)
     }
 
     /// The piece is at that distance, and the other side found one as near.

@@ -4,6 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::scene::{
     Role, Shape, convex_parts,
+    hills::Hills,
     lattices::{CELL, is_solid},
 };
 
@@ -51,13 +52,16 @@ impl Placed {
 
     /// The distance between the shapes, or minus the depth of their deepest overlap.
     pub fn gap(&self, other: &Self) -> f64 {
-        self.least_over_parts(other, Part::gap)
+        self.gap_along(DVec2::ZERO, other)
     }
 
     /// Like [`gap`](Self::gap), for all the ground that this shape covers in moving by `travel`.
-    /// It is for rectangles only, and may understate a positive gap near a corner.
     pub fn gap_along(&self, travel: DVec2, other: &Self) -> f64 {
-        self.least_over_parts(other, |a, b| a.separation(travel, b))
+        self.least_over_parts(other, |a, b| a.gap(travel, b))
+    }
+
+    pub fn is_convex(&self) -> bool {
+        self.parts(self).len() == 1
     }
 
     /// How far the shape extends from its centre.
@@ -68,7 +72,10 @@ impl Placed {
                 centers.iter().map(|at| at.length()).fold(0.0, f32::max) + radius
             }
             Shape::Capsule { half_length, radius } => half_length + radius,
-            Shape::Level { side } => CELL * *side as f32,
+            Shape::Polyline { vertices, radius } => {
+                vertices.iter().map(|at| at.length()).fold(0.0, f32::max) + radius
+            }
+            Shape::Level { side } | Shape::Hills(Hills { side, .. }) => CELL * *side as f32,
             Shape::Polygon { vertices } | Shape::Picture { vertices } => {
                 vertices.iter().map(|at| at.length()).fold(0.0, f32::max)
             }
@@ -82,7 +89,11 @@ impl Placed {
 
     /// How far pixels may be from the outline that they were drawn from. A thin tip loses the most.
     pub fn blur(&self) -> f64 {
-        if let Shape::Picture { .. } = self.shape { 3.0 } else { 0.0 }
+        match self.shape {
+            Shape::Picture { .. } => 3.0,
+            Shape::Hills(Hills { is_mask: true, .. }) => 1.0,
+            _ => 0.0,
+        }
     }
 
     /// The largest coordinate involved, which sets the size of rounding errors.
@@ -121,6 +132,10 @@ impl Placed {
             Shape::Capsule { half_length, radius } => {
                 vec![part(&[Vec2::Y, Vec2::NEG_Y].map(|way| way * half_length), *radius)]
             }
+            Shape::Polyline { vertices, radius } => {
+                vertices.windows(2).map(|ends| part(ends, *radius)).collect()
+            }
+            Shape::Hills(hills) => hills.convex_parts().iter().map(|it| part(it, 0.0)).collect(),
             Shape::Level { .. } => {
                 let middle = (other.center / f64::from(CELL)).floor().as_ivec2();
                 let around = (0..49).map(|index| middle + ivec2(index % 7, index / 7) - 3);
@@ -137,11 +152,17 @@ impl Placed {
 }
 
 impl Part {
-    fn gap(&self, other: &Self) -> f64 {
-        let mut gap = self.separation(DVec2::ZERO, other);
+    fn gap(&self, travel: DVec2, other: &Self) -> f64 {
+        let mut gap = self.separation(travel, other);
         if gap > 0.0 {
             // Polygons that are apart are nearest at a vertex of one of them.
-            gap = self.nearest_vertex(other).min(other.nearest_vertex(self));
+            let ends = self.vertices.iter().map(|vertex| vertex + travel).collect();
+            let trails = self.vertices.iter().map(|&vertex| vec![vertex, vertex + travel]);
+            let borders = trails.chain([self.vertices.clone(), ends]);
+            gap = borders
+                .map(|vertices| Self { vertices, radius: 0.0 })
+                .map(|it| it.nearest_vertex(other).min(other.nearest_vertex(&it)))
+                .fold(f64::INFINITY, f64::min);
         }
         gap - self.radius - other.radius
     }

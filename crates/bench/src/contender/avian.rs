@@ -135,6 +135,7 @@ fn collider(shape: &Shape) -> Collider {
         }
         Shape::Capsule { half_length, radius } => Collider::capsule(*radius, 2.0 * half_length),
         Shape::Level { side } => Collider::voxels(Vec2::splat(CELL), &solid_cells(*side)),
+        Shape::Polyline { .. } | Shape::Hills(_) => unreachable!("the matrix is played without it"),
         Shape::Polygon { vertices } | Shape::Picture { vertices } => {
             // The usual constructor would straighten out slight corners.
             let convex = |part| {

@@ -9,6 +9,7 @@ use crate::{
     probe::{self, Answer, Probe, Question},
     scene::{
         Piece, Role, Shape, Twist,
+        hills::Hills,
         lattices::{CELL, is_solid},
         sprites,
         walkers::{SpawnPoint, move_by_wish},
@@ -50,6 +51,11 @@ impl Contender for Ours {
                 entity.insert(HitCapsule::upright(*radius, 2.0 * half_length))
             }
             Shape::Polygon { vertices } => entity.insert(HitPolygon::new(vertices.iter().copied())),
+            Shape::Polyline { vertices, radius } => {
+                entity.insert(HitPolyline::new(vertices.iter().copied()).with_radius(*radius))
+            }
+            &Shape::Hills(hills) if hills.is_mask => entity.insert(hills_as_mask(hills)),
+            &Shape::Hills(hills) => entity.insert(hills_as_grid(hills)),
             Shape::Picture { vertices } if twist.has_sprites() => {
                 entity.insert(FitSprite::outline(vertices.len() as u32))
             }
@@ -98,6 +104,22 @@ impl Contender for Ours {
 
 fn mask(picture: &Shape) -> HitMask {
     HitMask::from_fn(UVec2::splat(sprites::SIDE), sprites::pixels(picture))
+}
+
+fn hills_as_grid(hills: Hills) -> HitGrid {
+    HitGrid::from_fn(UVec2::splat(hills.side), Vec2::splat(CELL), |cell| {
+        let [left, right] = hills.heights_in(cell);
+        HitCell::slope(left, right)
+    })
+}
+
+fn hills_as_mask(hills: Hills) -> HitMask {
+    let side = hills.side * CELL as u32;
+    HitMask::from_fn(UVec2::splat(side), |pixel| {
+        let at = (uvec2(pixel.x, side - 1 - pixel.y).as_vec2() + 0.5) / CELL;
+        let [left, right] = hills.heights_in(at.as_uvec2());
+        at.y.fract() < left.lerp(right, at.x.fract())
+    })
 }
 
 /// As `FitSprite::points(16)` does it.

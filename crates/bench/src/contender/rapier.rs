@@ -150,20 +150,27 @@ fn collider(shape: &Shape) -> Collider {
         }
         Shape::Capsule { half_length, radius } => Collider::capsule_y(*half_length, *radius),
         Shape::Level { side } => Collider::voxels(Vec2::splat(CELL), &solid_cells(*side)),
-        Shape::Polygon { vertices } | Shape::Picture { vertices } => {
-            // The usual constructor would straighten out slight corners.
-            let convex = |part: &[Vec2]| {
-                Collider::from(
-                    SharedShape::convex_polyline_unmodified(part.to_vec()).expect("it has an area"),
-                )
-            };
-            match &convex_parts(vertices)[..] {
-                [whole] => convex(whole),
-                parts => Collider::compound(
-                    parts.iter().map(|part| (Vec2::ZERO, 0.0, convex(part))).collect(),
-                ),
-            }
+        Shape::Polyline { vertices, radius } => {
+            let capsule = |it: &[Vec2]| (Vec2::ZERO, 0.0, Collider::capsule(it[0], it[1], *radius));
+            Collider::compound(vertices.windows(2).map(capsule).collect())
         }
+        Shape::Hills(hills) => compound(&hills.convex_parts()),
+        Shape::Polygon { vertices } | Shape::Picture { vertices } => {
+            compound(&convex_parts(vertices))
+        }
+    }
+}
+
+fn compound(parts: &[Vec<Vec2>]) -> Collider {
+    // The usual constructor would straighten out slight corners.
+    let convex = |part: &[Vec2]| {
+        Collider::from(
+            SharedShape::convex_polyline_unmodified(part.to_vec()).expect("it has an area"),
+        )
+    };
+    match parts {
+        [whole] => convex(whole),
+        _ => Collider::compound(parts.iter().map(|it| (Vec2::ZERO, 0.0, convex(it))).collect()),
     }
 }
 

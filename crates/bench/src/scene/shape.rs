@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use fastrand::Rng;
 
-use super::between;
+use super::{between, hills::Hills};
 
 #[derive(Component, Clone, PartialEq)]
 pub enum Shape {
@@ -29,10 +29,15 @@ pub enum Shape {
     Picture {
         vertices: Arc<[Vec2]>,
     },
+    Polyline {
+        vertices: Arc<[Vec2]>,
+        radius: f32,
+    },
     /// A map of this many cells a side.
     Level {
         side: u32,
     },
+    Hills(Hills),
 }
 
 impl Shape {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use fastrand::Rng;
 
 use super::everyday::{CIRCLES, DOTS, dotted};
-use super::{Recipe, Scene, Twist, between, centered_square};
+use super::{Recipe, Scene, Twist, between, centered_square, motion::Motion};
 
 pub const RECIPES: &[Recipe] = &[
     CIRCLES,
@@ -24,10 +24,11 @@ pub const RECIPES: &[Recipe] = &[
 ];
 
 impl Scene {
-    /// With each `scale.x` from 0.7 to 1.4.
+    /// With each moving piece's `scale.x` from 0.7 to 1.4.
     pub fn stretched(mut self) -> Self {
         let mut rng = Rng::with_seed(2);
-        self.pieces.iter_mut().for_each(|piece| piece.scale.x = between(0.7, 1.4, &mut rng));
+        let moving = self.pieces.iter_mut().filter(|piece| piece.moves());
+        moving.for_each(|piece| piece.scale.x = between(0.7, 1.4, &mut rng));
         self
     }
 
@@ -36,8 +37,8 @@ impl Scene {
     }
 }
 
-/// Turns each piece over and then a dozen times around, with the rounding that this leaves.
-pub fn mirror_pieces(mut pieces: Query<&mut Transform>) {
+/// Turns each moving piece over and then a dozen times around, with the rounding that this leaves.
+pub fn mirror_pieces(mut pieces: Query<&mut Transform, With<Motion>>) {
     let mirror =
         (0..12).fold(Quat::from_rotation_y(PI), |all, _| Quat::from_rotation_z(0.37) * all);
     pieces.iter_mut().for_each(|mut transform| transform.rotation *= mirror);

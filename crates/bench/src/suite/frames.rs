@@ -47,8 +47,7 @@ pub(super) fn run(suite: Suite, options: &Options, failures: &mut Failures) -> V
     for &size in suite.sizes(options) {
         for recipe in options.recipes(suite) {
             let heat = Heat::run(&recipe.build(size), &contenders, options.frames);
-            let grazing = failures.check(recipe.name, size, heat.compare_pairs());
-            failures.check(recipe.name, size, heat.our_events.clone());
+            let grazing = heat.check(recipe.name, size, failures);
             table.row(heat.cells(recipe, size, grazing));
             groups.push(heat.group(recipe, size));
         }
@@ -57,7 +56,7 @@ pub(super) fn run(suite: Suite, options: &Options, failures: &mut Failures) -> V
 }
 
 /// One scene at one size, played by every contender that can.
-struct Heat {
+pub(super) struct Heat {
     entrants: Vec<Entrant>,
     /// After the warm-up, and at the last frame that all reach.
     checkpoints: [Checkpoint; 2],
@@ -84,7 +83,7 @@ impl Checkpoint {
 }
 
 impl Heat {
-    fn run(scene: &Scene, contenders: &[AnyContender], frames: Option<usize>) -> Self {
+    pub fn run(scene: &Scene, contenders: &[AnyContender], frames: Option<usize>) -> Self {
         let [mut early, mut late] = <[Checkpoint; 2]>::default();
         let mut entrants = Vec::new();
         for &contender in contenders.iter().filter(|it| it.can_play(scene)) {
@@ -108,6 +107,16 @@ impl Heat {
         Self { entrants, checkpoints: [early, late], our_events }
     }
 
+    /// Returns what [`Self::compare_pairs`] does, unless that fails.
+    pub fn check(&self, name: &str, size: usize, failures: &mut Failures) -> Option<Option<usize>> {
+        failures.check(name, size, self.our_events.clone());
+        failures.check(name, size, self.compare_pairs())
+    }
+
+    pub fn pair_count(&self) -> Option<usize> {
+        self.checkpoints[0].findings.first().map(|found| found.pairs.len())
+    }
+
     /// The most pairs on which two contenders differed excusably, if there are two to compare.
     fn compare_pairs(&self) -> Result<Option<usize>, String> {
         let mut most = None;
@@ -121,7 +130,7 @@ impl Heat {
         Ok(most)
     }
 
-    fn cost(&self, contender: AnyContender) -> Option<f64> {
+    pub fn cost(&self, contender: AnyContender) -> Option<f64> {
         race::cost_of(contender, &self.entrants)
     }
 
@@ -130,7 +139,6 @@ impl Heat {
         let ours = self.cost(OURS);
         let tail = race::find(&self.entrants, OURS).and_then(|ours| ours.times().tail_ratio());
         let mean = |contender| race::mean_cost_of(contender, &self.entrants);
-        let found = self.checkpoints[0].findings.first();
 
         let mut cells = vec![recipe.name.into(), count(size)];
         cells.extend(contender::ALL.map(|contender| milliseconds(self.cost(contender))));
@@ -140,7 +148,7 @@ impl Heat {
             times(ratio(self.cost(PARRY), ours)),
             times(ratio(ours, self.cost(BARE))),
             times(tail),
-            count(found.map(|found| found.pairs.len())),
+            count(self.pair_count()),
             grazing.map_or_else(|| "FAILED".into(), count),
         ]);
         cells

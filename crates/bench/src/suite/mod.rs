@@ -1,6 +1,7 @@
 //! The parts of the benchmark. Each prints a table or two.
 
 mod frames;
+mod matrix;
 pub mod memory;
 mod movers;
 mod neighbours;
@@ -26,6 +27,7 @@ pub enum Suite {
     Standard,
     Everyday,
     Cliffs,
+    Matrix,
     Outlines,
     Masks,
     Grid,
@@ -41,11 +43,12 @@ pub enum Suite {
 }
 
 impl Suite {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Game,
         Self::Standard,
         Self::Everyday,
         Self::Cliffs,
+        Self::Matrix,
         Self::Outlines,
         Self::Masks,
         Self::Grid,
@@ -66,6 +69,7 @@ impl Suite {
             Self::Standard => "standard",
             Self::Everyday => "everyday",
             Self::Cliffs => "cliffs",
+            Self::Matrix => "matrix",
             Self::Outlines => "outlines",
             Self::Masks => "masks",
             Self::Grid => "grid",
@@ -81,7 +85,7 @@ impl Suite {
         }
     }
 
-    /// The scenes that `--scenes` chooses among. Suites with none always use the swarm.
+    /// The scenes that `--scenes` chooses among. Suites with none have scenes of their own.
     pub fn recipes(self) -> Vec<&'static Recipe> {
         let recipes = match self {
             Self::Game => scene::game::RECIPES,
@@ -96,7 +100,7 @@ impl Suite {
             Self::Attacks => scene::attacks::RECIPES,
             Self::Stretch => scene::stretch::RECIPES,
             Self::Swept => scene::swept::RECIPES,
-            Self::Scaling | Self::Queries | Self::Memory => &[],
+            Self::Matrix | Self::Scaling | Self::Queries | Self::Memory => &[],
         };
         recipes.iter().collect()
     }
@@ -105,6 +109,7 @@ impl Suite {
         options.sizes_or(match self {
             Self::Standard => &[100, 1000, 10_000, 100_000],
             Self::Game => &[5000],
+            Self::Matrix => &[4000],
             Self::Cliffs => &[8000],
             Self::Grid => &[1000],
             Self::Movers => &[1000, 10_000],
@@ -143,6 +148,7 @@ pub fn run(options: &Options) -> Vec<String> {
                 groups.extend(frames::run(suite, options, &mut failures));
                 neighbours::run(suite, options);
             }
+            Suite::Matrix => matrix::run(options, &mut failures),
             Suite::Cliffs => neighbours::run(suite, options),
             Suite::Game | Suite::Standard | Suite::Outlines | Suite::Attacks => {
                 groups.extend(frames::run(suite, options, &mut failures));

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use bevy::math::Rect;
 use fastrand::Rng;
 
 use super::{Failures, Suite, chosen};
@@ -13,7 +14,7 @@ use crate::{
     report::{count, lesser, number, ratio, table::Table, times},
     samples::Samples,
     scene::{
-        centered_square,
+        Scene, centered_square,
         standard::{SWARM, SWARM_SPACING},
     },
     simulation::Simulation,
@@ -32,14 +33,11 @@ pub(super) fn run(options: &Options, failures: &mut Failures) {
     headers.extend(["engine/ours", "Hits a query"]);
     let table = Table::start("Queries", explanation, &headers);
 
-    let frames = options.frames.unwrap_or(FRAMES);
     for &size in Suite::Queries.sizes(options) {
-        let mut panel = Panel::new(size, &chosen(options, &CONTENDERS));
+        let (scene, arena) = (SWARM.build(size), centered_square(SWARM_SPACING, size));
+        let mut panel = Panel::new(&scene, arena, &chosen(options, &CONTENDERS));
         for question in Question::ALL {
-            let mut results = Results::default();
-            for _ in 0..frames {
-                panel.ask(question, &mut results);
-            }
+            let results = panel.ask(question, options);
             let [ours, rapier, avian] = results.nanoseconds.map(|samples| samples.median());
             table.row([
                 question.name().into(),
@@ -57,39 +55,49 @@ pub(super) fn run(options: &Options, failures: &mut Failures) {
 
 /// The measurements for one kind of question.
 #[derive(Default)]
-struct Results {
+pub(super) struct Results {
     /// In the order of [`CONTENDERS`].
-    nanoseconds: [Samples; 3],
-    hits_a_query: Samples,
-    disagreement: Option<String>,
+    pub nanoseconds: [Samples; 3],
+    pub hits_a_query: Samples,
+    pub disagreement: Option<String>,
 }
 
 /// The contenders' apps, all at the same frame.
-struct Panel {
+pub(super) struct Panel {
     members: Vec<(Simulation, Answerer)>,
     size: usize,
+    arena: Rect,
     rng: Rng,
 }
 
 impl Panel {
-    fn new(size: usize, contenders: &[AnyContender]) -> Self {
-        let scene = SWARM.build(size);
+    /// The probes will lie in the arena.
+    pub fn new(scene: &Scene, arena: Rect, contenders: &[AnyContender]) -> Self {
         let member = |&contender: &AnyContender| {
             let answerer = contender.answerer()?;
-            let mut simulation = Simulation::new(contender, &scene);
+            let mut simulation = Simulation::new(contender, scene);
             simulation.warm_up();
             Some((simulation, answerer))
         };
         Self {
             members: contenders.iter().filter_map(member).collect(),
-            size,
+            size: scene.pieces.len(),
+            arena,
             rng: Rng::with_seed(3),
         }
     }
 
+    pub fn ask(&mut self, question: Question, options: &Options) -> Results {
+        let mut results = Results::default();
+        for _ in 0..options.frames.unwrap_or(FRAMES) {
+            self.ask_batch(question, &mut results);
+        }
+        results
+    }
+
     /// Has each member play a frame and answer the same batch of probes.
-    fn ask(&mut self, question: Question, results: &mut Results) {
-        let arena = centered_square(SWARM_SPACING, self.size);
+    fn ask_batch(&mut self, question: Question, results: &mut Results) {
+        let arena = self.arena;
         let probes: Vec<_> =
             (0..question.batch_size()).map(|_| Probe::random(arena, &mut self.rng)).collect();
         let mut answered = Vec::new();
