@@ -148,8 +148,10 @@ fn a_heap_spreads_out_and_stays_in_its_room() {
         let mut spawn =
             |_| rig.spawn((HitPoints::circle(6.0), HitMover::default(), at(any(), any())));
         let heap: Vec<_> = (0..count).map(&mut spawn).collect();
-        let (hits, has_room) = ((0..3).map(|_| rig.step().hits.len()).last(), half > 100.0);
-        assert_eq!(hits == Some(0), has_room);
+        // Those that find no room at once try again.
+        let (is_apart, has_room) = ((0..8).any(|_| rig.step().hits.is_empty()), half > 100.0);
+        rig.step();
+        assert_eq!(is_apart, has_room, "{count}");
         assert_eq!(heap.iter().all(|&it| !touching(&rig, it).is_crushed()), has_room);
         assert!(heap.iter().all(|&it| drawn(&rig, it).abs().max_element() < half - 5.9));
     }

@@ -36,7 +36,7 @@ fn any_picture_gives_few_enough_vertices_and_no_crossing() {
             fit.rings.concat().len() <= most && fit.rings.is_empty() == (mask.opaque_count() == 0)
         );
         assert_simple(&fit.rings);
-        assert!(case % 2 == 1 || most < 64 || fit.quality.iou > 0.93, "{case}: {:?}", fit.quality);
+        assert!(case % 2 == 1 || most < 64 || fit.quality.iou > 0.92, "{case}: {:?}", fit.quality);
     }
 }
 

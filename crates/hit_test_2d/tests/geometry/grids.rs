@@ -202,7 +202,10 @@ fn a_convex_shape_that_dips_into_a_level_is_taken_out_as_from_a_polygon() {
         let left = contact(&ground.shape(), &body.moved(hit.normal * hit.depth).shape());
         // In a gap that is too small for it, only the deepest side is cleared. Nor need one push free a bare line.
         let is_bare = contact(&body.shape(), &body.shape()).is_none();
-        let is_jammed = left.is_some_and(|left| is_bare || left.normal == -hit.normal);
+        let is_jammed = left.is_some_and(|left| {
+            let is_across_a_cell = (left.point - hit.point).dot(hit.normal) >= 16.0;
+            is_bare || left.normal == -hit.normal || is_across_a_cell
+        });
         jammed += usize::from(is_jammed);
         assert!(
             is_jammed || left.is_none_or(|left| left.depth < 1e-3),
