@@ -1,6 +1,6 @@
 use glam::Affine2;
 
-use crate::geometry::{Compiled, Kind};
+use crate::geometry::{Class, Compiled, Kind};
 use crate::obb::Obb;
 use crate::{Bounds, Geometry, Invalid, PointSet, Quad};
 
@@ -96,10 +96,14 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// Whether it is one circle on its own origin, and nothing else.
-    #[inline]
-    pub(crate) fn is_disc(&self) -> bool {
-        self.quad.is_none() && self.rest.and_then(Rest::points).is_some_and(PointSet::is_disc)
+    #[inline(always)]
+    pub(crate) fn class(&self) -> Class {
+        match (self.quad.is_some(), self.rest) {
+            (_, None) => Class::Rect,
+            (true, _) => Class::Other,
+            (false, Some(Rest::Points(points))) => points.class(),
+            (false, Some(Rest::Compiled(compiled))) => compiled.class,
+        }
     }
 
     /// Why its box is not valid.

@@ -10,7 +10,7 @@ use bevy_hit_test::prelude::*;
 use crate::rig::*;
 
 /// Changes only if results or their order change. That needs a reason, such as a corrected fault.
-const STORED_HASH: u64 = 0xa4aa_8279_ecb1_1839;
+const STORED_HASH: u64 = 0xc32a_9e81_9605_92e1;
 
 const THREADS: &str = "HIT_TEST_THREADS";
 

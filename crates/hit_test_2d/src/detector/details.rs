@@ -6,6 +6,7 @@ use glam::{Affine2, Vec2};
 
 use super::pool::Pool;
 use crate::buffers::{Column, resize, trim};
+use crate::geometry::Class;
 use crate::{Geometry, Quad, Shape};
 
 /// Half a cache line.
@@ -116,7 +117,7 @@ impl Details {
     fn summarize(&mut self, id: u32) {
         let shape = self.shape(id);
         let (Quad { center, half_x, half_y }, is_disc) =
-            (shape.local_obb().unwrap_or_default(), shape.is_disc());
+            (shape.local_obb().unwrap_or_default(), shape.class() == Class::Disc);
         self.covers[id as usize] = Cover { center, half_size: Vec2::new(half_x.x, half_y.y) };
         self.are_discs.set(id, is_disc.then_some(()));
     }

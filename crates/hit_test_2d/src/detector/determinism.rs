@@ -15,7 +15,7 @@ use crate::{Cell, Geometry, Grid, Layers, Mask, PointSet, Quad, convex_hull};
 /// For each of the [`FIGURES`]. They change only if results change. That needs a reason, such as a
 /// corrected fault.
 const STORED_HASHES: [u64; 3] =
-    [0x6425_abb1_b710_b638, 0xb8e9_d04a_d050_5700, 0x6fec_fcba_ef94_9da5];
+    [0x181c_3e42_98fc_3a1d, 0x48d6_cee1_d20e_c551, 0x4d3a_7922_af2f_cce3];
 
 /// What some shapes are in place of a rectangle, by their id and random vertices.
 type Figure = fn(u32, [Vec2; 7]) -> Geometry;

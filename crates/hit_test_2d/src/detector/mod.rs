@@ -133,7 +133,7 @@ impl Default for Detector {
             tracker: Tracker::default(),
             overloads: Overloads::default(),
             is_stuck: false,
-            level: Level::try_detect().unwrap_or(Level::baseline()),
+            level: crate::narrow::best_level(),
             pair_limit: Self::DEFAULT_PAIR_LIMIT,
             steps: 0,
         }

@@ -8,7 +8,7 @@ use super::store::Store;
 use super::ways::PairWays;
 use crate::Contact;
 use crate::index::{Item, Scope};
-use crate::narrow::Touch;
+use crate::narrow::{Path, Screen, Touch};
 
 /// The first touch on the way. Shapes that overlapped from the start, and do not meet anew, are judged
 /// by where they end. If they have parted by then, the contact is that at the start. Unless one is
@@ -20,13 +20,28 @@ pub(super) fn sweep(
     ways: &PairWays,
 ) -> Option<Contact> {
     let [a, b] = items.map(|item| store.shapes.placed(item));
-    let on_the_way = || first_touch(store, broad_phase, items, ways);
+    let paths = ways.motions.map(|way| way.as_ref().map(Motion::path).unwrap_or_default());
+    let on_the_way = || first_touch(store, broad_phase, items, ways, &paths);
     if !ways.is_swept {
         return a.contact(&b).or_else(|| on_the_way().filter(|it| !it.is_at_start()));
     }
+    let mut at_end = None;
+    if items.iter().all(|it| store.ways.routes.of(it.id()).is_none()) {
+        // Most pairs are too far apart to have met, or too deep in each other to have been apart.
+        let (screen, travel) =
+            (Screen::new(&a.obb, &b.obb), a.travel(&paths[0], &b, &paths[1]) as f32);
+        if screen.are_apart_by(travel) {
+            return None;
+        } else if a.is_convex() && b.is_convex() && !screen.are_apart() {
+            let least = 1.02 * travel + 4.0 * a.tolerance(&b);
+            if let deep @ Some(_) = at_end.insert(a.contact(&b)).filter(|it| it.depth > least) {
+                return deep;
+            }
+        }
+    }
     match on_the_way() {
         Some(touch) if !touch.is_at_start() => Some(touch),
-        touch => a.contact(&b).or(touch),
+        touch => at_end.unwrap_or_else(|| a.contact(&b)).or(touch),
     }
 }
 
@@ -36,9 +51,9 @@ fn first_touch(
     broad_phase: &BroadPhase,
     items: [&Item; 2],
     ways: &PairWays,
+    paths: &[Path; 2],
 ) -> Option<Contact> {
     let routes = &store.ways.routes;
-    let paths = ways.motions.map(|way| way.as_ref().map(Motion::path).unwrap_or_default());
     let mut bends: Vec<_> = items.iter().flat_map(|it| routes.bends(it.id())).collect();
     bends.sort_unstable_by(f32::total_cmp);
     let (mut start, mut at_start) = (0.0, None);

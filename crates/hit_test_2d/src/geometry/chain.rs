@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use glam::{DVec2, Vec2};
 
-use super::{Holds, Node, NodeId, Primitive, fingerprint};
+use super::{FewSegments, Holds, Layout, Node, NodeId, Primitive, fingerprint};
 use crate::{Bounds, Part, Quad, ROUNDING};
 
 /// The most vertices that one polygon or polyline may have.
@@ -17,8 +17,13 @@ pub const MAX_VERTICES: usize = 1 << 20;
 /// Set in the number of a node that is a single segment.
 const LEAF: u32 = 1 << 31;
 
+/// The node of the segment with an index.
+pub(crate) fn leaf(index: u32) -> NodeId {
+    (LEAF | index).into()
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Segment {
+pub(crate) struct Segment {
     pub ends: [Vec2; 2],
     /// The indices of the segments that are joined to those.
     pub neighbours: [Option<u32>; 2],
@@ -34,7 +39,8 @@ struct Group {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Chain {
+pub(crate) struct Chain {
+    few: Option<FewSegments>,
     segments: Box<[Segment]>,
     groups: Box<[Group]>,
     radius: f32,
@@ -82,18 +88,27 @@ pub(super) fn add_run(
 
 impl Chain {
     /// `runs` are the ranges that [`add_run`] gave.
-    pub fn new(segments: Vec<Segment>, mut runs: Vec<Range<usize>>, radius: f32) -> Self {
+    pub(super) fn new(segments: Vec<Segment>, mut runs: Vec<Range<usize>>, radius: f32) -> Self {
         runs.retain(|run| !run.is_empty());
         let mut builder =
             Builder { segments: &segments, groups: Vec::with_capacity(segments.len()), radius };
         if !runs.is_empty() {
             builder.add(&mut runs);
         }
-        Self { groups: builder.groups.into(), segments: segments.into(), radius }
+        Self {
+            few: FewSegments::new(&segments, radius),
+            groups: builder.groups.into(),
+            segments: segments.into(),
+            radius,
+        }
     }
 
     pub fn segments(&self) -> &[Segment] {
         &self.segments
+    }
+
+    pub fn layout(&self) -> Layout<'_> {
+        self.few.as_ref().map_or(Layout::Chain(self), Layout::Few)
     }
 
     pub fn radius(&self) -> f32 {
@@ -131,7 +146,7 @@ impl Chain {
     #[inline]
     pub fn joint(&self, piece: NodeId, end: usize) -> Option<(NodeId, DVec2)> {
         let index = self.segment(piece as u32).neighbours[end]?;
-        Some(((LEAF | index).into(), self.segment(index).ends[end].into()))
+        Some((leaf(index), self.segment(index).ends[end].into()))
     }
 
     /// Whether a ray from `point` crosses the runs, which are closed, an odd number of times.
@@ -168,23 +183,21 @@ impl Chain {
         }
     }
 
-    /// Visits at least the segments that are within `margin` of a point.
+    /// Visits at least the segments that are within `margin` of a point, each with its index, for as
+    /// long as that returns `true`.
     pub fn for_each_near(
         &self,
         node: u32,
         point: DVec2,
         margin: f64,
-        visit: &mut impl FnMut(&Segment),
-    ) {
+        visit: &mut impl FnMut(u32, &Segment) -> bool,
+    ) -> bool {
         match self.groups.get(node as usize) {
-            None => visit(self.segment(node)),
+            None => visit(node & !LEAF, self.segment(node)),
             Some(group) if covers(&group.cover, point, margin) => {
-                group
-                    .halves
-                    .into_iter()
-                    .for_each(|half| self.for_each_near(half, point, margin, visit));
+                group.halves.into_iter().all(|half| self.for_each_near(half, point, margin, visit))
             }
-            Some(_) => {}
+            Some(_) => true,
         }
     }
 

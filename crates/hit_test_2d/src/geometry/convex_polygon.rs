@@ -5,7 +5,9 @@ use alloc::{boxed::Box, vec::Vec};
 use glam::{DVec2, Vec2};
 
 use super::chain::Segment;
-use super::{Holds, Kind, Node, NodeId, Primitive, SmallRing, fingerprint};
+use super::{
+    FewSegments, Holds, Joining, Kind, Layout, Node, NodeId, Primitive, SmallRing, fingerprint,
+};
 use crate::{Bounds, Part};
 
 /// With more, a polygon is tested side by side, in logarithmic time.
@@ -21,6 +23,8 @@ pub(crate) struct ConvexPolygon {
     pub vertices: Box<[DVec2]>,
     /// `None` if its sides are many, or two are in one line.
     pub small: Option<SmallRing>,
+    /// `None` if they are many.
+    sides: Option<FewSegments>,
     /// The outward unit normal and the part of the side that begins at each vertex.
     faces: Box<[(Vec2, Part)]>,
 }
@@ -45,6 +49,7 @@ impl ConvexPolygon {
                 reach: ends.iter().map(|[from, _]| from.length()).fold(0.0, f64::max),
                 vertices: ends.iter().map(|&[from, _]| from).collect(),
                 small: SmallRing::new(sides).filter(|ring| ring.is_convex),
+                sides: FewSegments::new(sides, 0.0),
                 faces: sides.iter().map(face).collect(),
             }
         })
@@ -103,6 +108,10 @@ impl Kind for ConvexPolygon {
     #[inline(always)]
     fn node(&self, _: NodeId) -> Node<'_> {
         Node { primitive: Primitive::Polygon(self), holds: Holds::Piece(self.faces[0].1) }
+    }
+
+    fn layout(&self) -> Option<(Layout<'_>, Option<Joining>)> {
+        self.sides.as_ref().map(|it| (Layout::Few(it), Some(Joining::Sides)))
     }
 
     fn fingerprint(&self) -> u64 {

@@ -4,7 +4,7 @@ use core::fmt::Debug;
 
 use glam::{DVec2, Vec2};
 
-use super::{ConvexPolygon, Lattice};
+use super::{Chain, ConvexPolygon, FewSegments, FourPoints, Lattice};
 use crate::{Bounds, Invalid, MAX_COORDINATE, Part, Quad};
 
 /// The root is 0, and other numbers are the kind's own to choose.
@@ -23,6 +23,12 @@ pub(crate) trait Kind: Debug {
 
     /// The same for equal shapes, and seldom for others. See [`fingerprint`].
     fn fingerprint(&self) -> u64;
+
+    /// Where its segments are kept, if it is all segments, and what they make. With this, the
+    /// vectorised kernel tests it against every other kind.
+    fn layout(&self) -> Option<(Layout<'_>, Option<Joining>)> {
+        None
+    }
 
     /// If so, every piece is a capsule or a segment, and may have a [`joint`](Self::joint) at each end.
     fn joining(&self) -> Option<Joining> {
@@ -46,6 +52,27 @@ pub(crate) trait Kind: Debug {
     /// If it is a grid or a mask. Then all but its `bounds` is in cells, and not in the shape's space.
     fn lattice(&self) -> Option<&Lattice> {
         None
+    }
+}
+
+/// How a kind keeps its segments. A point is one with no length.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Layout<'a> {
+    Points(&'a [FourPoints]),
+    Few(&'a FewSegments),
+    Chain(&'a Chain),
+    Cells(&'a Lattice),
+}
+
+impl Layout<'_> {
+    /// A point near them all, if they are few.
+    #[inline(always)]
+    pub fn center(self) -> Vec2 {
+        match self {
+            Self::Points([first, ..]) => Vec2::new(first.x.x, first.y.x),
+            Self::Few(few) => few.center,
+            _ => Vec2::ZERO,
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod capsule;
 mod chain;
 mod convex_hull;
 mod convex_polygon;
+mod few_segments;
 mod grid;
 mod kind;
 pub(crate) mod lattice;
@@ -19,10 +20,12 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use glam::{DAffine2, DVec2, Vec2};
 
 pub use chain::MAX_VERTICES;
+pub(crate) use chain::{Chain, leaf};
 pub use convex_hull::convex_hull;
 pub(crate) use convex_polygon::ConvexPolygon;
+pub(crate) use few_segments::{EightSegments, FewSegments, SPARE};
 pub use grid::Grid;
-pub(crate) use kind::{Holds, Joining, Kind, Node, NodeId, Primitive, fingerprint};
+pub(crate) use kind::{Holds, Joining, Kind, Layout, Node, NodeId, Primitive, fingerprint};
 pub(crate) use lattice::Lattice;
 pub use lattice::{Cell, MAX_CELL_VERTICES, MAX_CELLS_A_SIDE};
 pub use mask::Mask;
@@ -55,6 +58,15 @@ macro_rules! kinds {
             pub fn root(&self) -> Option<Node<'_>> {
                 match &self.contents {
                     $(Contents::$name(kind) => Some(kind.node(0)),)*
+                    Contents::Union(_) => None,
+                }
+            }
+
+            /// `None` for a union.
+            #[inline(always)]
+            pub fn kind(&self) -> Option<&dyn Kind> {
+                match &self.contents {
+                    $(Contents::$name(kind) => Some(kind),)*
                     Contents::Union(_) => None,
                 }
             }
@@ -102,7 +114,25 @@ pub(crate) struct Compiled {
     /// The same for equal geometry, and seldom for other.
     pub fingerprint: u64,
     pub bounds: Quad,
+    pub class: Class,
+    /// Whether it is one convex piece.
+    pub is_piece: bool,
     contents: Contents,
+}
+
+/// Which of the batched kernels a shape may go to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Rect,
+    /// One circle on its origin, which its oriented box tells all about.
+    Disc,
+    /// One circle elsewhere.
+    Circle,
+    FewPoints,
+    Capsule,
+    SmallConvex,
+    SmallConcave,
+    Other,
 }
 
 /// A line of a [`Geometry`]'s drawing: everything within `radius` of a segment.
@@ -123,7 +153,17 @@ impl Geometry {
     pub(crate) const EMPTY: &Self = &Self(None);
 
     fn new(bounds: Bounds, fingerprint: u64, contents: Contents) -> Self {
-        Self(Some(Arc::new(Compiled { fingerprint, bounds: Quad::filling(bounds), contents })))
+        let class = match &contents {
+            Contents::Points(points) => points.class(),
+            Contents::Capsule(_) => Class::Capsule,
+            Contents::ConvexPolygon(polygon) if polygon.small.is_some() => Class::SmallConvex,
+            Contents::Polygon(polygon) if polygon.ring.is_some() => Class::SmallConcave,
+            _ => Class::Other,
+        };
+        let bounds = Quad::filling(bounds);
+        let mut compiled = Compiled { fingerprint, bounds, class, is_piece: false, contents };
+        compiled.is_piece = compiled.root().is_some_and(|it| matches!(it.holds, Holds::Piece(_)));
+        Self(Some(Arc::new(compiled)))
     }
 
     /// All of these together. A contact names the deepest part of any of them.
@@ -174,13 +214,19 @@ impl PartialEq for Geometry {
 }
 
 impl Compiled {
-    /// The centre, the way from there to one end, and the radius, if a capsule is all it is.
+    /// The centre, the way from there to one end, and the radius, if a capsule or a circle is all it is.
     #[inline(always)]
     pub fn capsule(&self) -> Option<(DVec2, Vec2, f32)> {
-        let Contents::Capsule(capsule::Capsule { ends: [from, to], radius }) = self.contents else {
-            return None;
-        };
-        Some((from.as_dvec2().midpoint(to.into()), (to - from) * 0.5, radius))
+        match &self.contents {
+            &Contents::Capsule(capsule::Capsule { ends: [from, to], radius }) => {
+                Some((from.as_dvec2().midpoint(to.into()), (to - from) * 0.5, radius))
+            }
+            Contents::Points(points) if points.len() == 1 => {
+                let FourPoints { x, y, radius } = points.fours().first()?;
+                Some((Vec2::new(x.x, y.x).into(), Vec2::ZERO, radius.x))
+            }
+            _ => None,
+        }
     }
 
     /// The ring, if that is all it is.

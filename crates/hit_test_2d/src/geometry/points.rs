@@ -3,7 +3,7 @@ use alloc::{boxed::Box, vec::Vec};
 use glam::{Vec2, Vec4};
 
 use super::kind::check;
-use super::{Holds, Kind, Node, NodeId, Primitive, fingerprint};
+use super::{Class, Holds, Joining, Kind, Layout, Node, NodeId, Primitive, fingerprint};
 use crate::{Bounds, Invalid, Part, ROUNDING};
 
 /// Points that cover a shape, each with a radius, in the shape's own space.
@@ -104,10 +104,13 @@ impl PointSet {
         self.circles.is_empty()
     }
 
-    /// Whether it is one point on the origin.
-    #[inline]
-    pub(crate) fn is_disc(&self) -> bool {
-        matches!(&self.fours, Fours::One(it) if it.radius.y < 0.0 && it.x.x == 0.0 && it.y.x == 0.0)
+    pub(crate) fn class(&self) -> Class {
+        match self.circles[..] {
+            [Circle { center: Vec2::ZERO, .. }] => Class::Disc,
+            [_] => Class::Circle,
+            _ if self.len() <= FEW_POINTS => Class::FewPoints,
+            _ => Class::Other,
+        }
     }
 
     /// Empty if there are more than [`FEW_POINTS`].
@@ -130,6 +133,10 @@ impl Kind for PointSet {
     fn node(&self, index: NodeId) -> Node<'_> {
         let Circle { center, radius, holds } = self.circles[index as usize];
         Node { primitive: Primitive::Disc { center, radius }, holds: holds.widened() }
+    }
+
+    fn layout(&self) -> Option<(Layout<'_>, Option<Joining>)> {
+        Some(self.fours()).filter(|it| !it.is_empty()).map(|it| (Layout::Points(it), None))
     }
 
     fn fingerprint(&self) -> u64 {

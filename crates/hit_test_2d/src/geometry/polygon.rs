@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 use super::chain::{Chain, MAX_VERTICES, add_run};
 use super::kind::check;
 use super::untangle::untangle;
-use super::{ConvexPolygon, Geometry, Joining, Kind, Node, NodeId, SmallRing};
+use super::{ConvexPolygon, Geometry, Joining, Kind, Layout, Node, NodeId, SmallRing};
 use crate::{Bounds, Invalid, Part};
 
 /// Its sides never cross, and have the inside on their left.
@@ -67,6 +67,10 @@ impl Kind for Polygon {
 
     fn fingerprint(&self) -> u64 {
         self.sides.fingerprint()
+    }
+
+    fn layout(&self) -> Option<(Layout<'_>, Option<Joining>)> {
+        Some((self.sides.layout(), self.joining()))
     }
 
     fn joining(&self) -> Option<Joining> {

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::chain::{Chain, MAX_VERTICES, Segment, add_run};
 use super::kind::check;
-use super::{Geometry, Joining, Kind, Node, NodeId};
+use super::{Geometry, Joining, Kind, Layout, Node, NodeId};
 use crate::{Bounds, Invalid, Part};
 
 #[derive(Debug, PartialEq)]
@@ -55,6 +55,10 @@ impl Kind for Polyline {
 
     fn fingerprint(&self) -> u64 {
         self.0.fingerprint()
+    }
+
+    fn layout(&self) -> Option<(Layout<'_>, Option<Joining>)> {
+        Some((self.0.layout(), Some(self.joining()?)))
     }
 
     fn joining(&self) -> Option<Joining> {

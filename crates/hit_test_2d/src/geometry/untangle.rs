@@ -165,7 +165,10 @@ fn resolve(given: &Chain, rings: &[Range<usize>], meetings: &[[u32; 2]]) -> Chai
                 .near(start, 64.0 * cell)
                 .for_each(|side| nearest.offer(&given.segments()[side as usize]));
             if nearest.best.0 > margin * margin {
-                given.for_each_near(0, middle, margin, &mut |side| nearest.offer(side));
+                given.for_each_near(0, middle, margin, &mut |_, side| {
+                    nearest.offer(side);
+                    true
+                });
             }
             (vertex, nearest.best.1.part)
         };

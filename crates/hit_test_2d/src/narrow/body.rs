@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::approach::{Approach, Blocked};
 use super::convex::Convex;
 use super::outline::Outline;
-use super::piece::{Piece, Verdict};
+use super::piece::Piece;
 use super::placed::Placed;
 use super::separation::separation;
 use super::tree::{Branch, Tree};
@@ -127,9 +127,7 @@ impl<'a> Body<'a> {
         self.piece.is_some_and(|piece| {
             let convex = piece.convex.moved(offset);
             match wall.cells(depth) {
-                Some(cells) => {
-                    matches!(cells.test_piece(&Piece { convex, ..piece }), Verdict::Miss)
-                }
+                Some(cells) => cells.is_plainly_clear_of(&convex),
                 None => wall
                     .lone_piece()
                     .is_some_and(|it| separation(&it.convex, &convex).depth <= depth),

@@ -1,4 +1,4 @@
-//! Capsule against capsule, one pair in each vector lane and in `f32`.
+//! A capsule against another or a circle, one pair in each vector lane and in `f32`.
 //!
 //! They meet as the circles at the nearest points of their cores do. Only exactly rounded
 //! operations are used, so every instruction set gives the same bits.
@@ -22,6 +22,7 @@ pub(crate) struct Capsule {
     pub center: DVec2,
     pub half: Vec2,
     pub radius: f32,
+    pub part: Part,
 }
 
 /// Up to `N` pairs, with each number in a column of its own. `N` is a multiple of 8.
@@ -33,12 +34,19 @@ pub(crate) struct CapsuleBatch<const N: usize> {
     /// The normal, the point, the depth, and the slack, which is infinite if all is unclear.
     results: [[f32; N]; 6],
     origins: [DVec2; N],
+    parts: [[Part; 2]; N],
     len: usize,
 }
 
 impl<const N: usize> Default for CapsuleBatch<N> {
     fn default() -> Self {
-        Self { input: [[0.0; N]; 8], results: [[0.0; N]; 6], origins: [DVec2::ZERO; N], len: 0 }
+        Self {
+            input: [[0.0; N]; 8],
+            results: [[0.0; N]; 6],
+            origins: [DVec2::ZERO; N],
+            parts: [[Part::CAPSULE; 2]; N],
+            len: 0,
+        }
     }
 }
 
@@ -49,7 +57,7 @@ impl<const N: usize> CapsuleBatch<N> {
         let numbers =
             [offset.x, offset.y, a.half.x, a.half.y, b.half.x, b.half.y, a.radius, b.radius];
         self.input.iter_mut().zip(numbers).for_each(|(column, number)| column[pair] = number);
-        (self.origins[pair], self.len) = (a.center, pair + 1);
+        (self.origins[pair], self.parts[pair], self.len) = (a.center, [a.part, b.part], pair + 1);
     }
 
     /// Tests the pairs that were pushed, and makes room for more.
@@ -70,7 +78,7 @@ impl<const N: usize> CapsuleBatch<N> {
             Verdict::Hit(Overlap {
                 push,
                 point: origin + Vec2::new(result(2), result(3)).as_dvec2(),
-                parts: [Part::CAPSULE; 2],
+                parts: self.parts[pair % N],
             })
         } else if depth < tolerance - slack {
             Verdict::Miss

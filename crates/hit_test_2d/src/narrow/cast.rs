@@ -2,10 +2,13 @@
 
 use glam::DVec2;
 
-use super::dispatch::overlap;
+use super::dispatch::best_level;
+use super::families::overlap;
 use super::outline::Outline;
 use super::path::Path;
 use super::placed::Placed;
+use super::screen::Screen;
+use super::segments::Kernel;
 use super::sweep::{Meeting, Sweep, Touch};
 use super::tree::Tree;
 use crate::Contact;
@@ -19,32 +22,42 @@ impl Placed<'_> {
     pub fn first_touch(&self, path: &Path, other: &Self, other_path: &Path) -> Option<Touch> {
         let (tolerance, paths) = (self.sweep_tolerance(other), [path, other_path]);
         let first_that = |counts: &dyn Fn(&Sweep, &Meeting) -> bool| {
-            let (mut first, mut limit, mut has_outline) = (None, f64::INFINITY, false);
+            let (mut first, mut limit) = (None, f64::INFINITY);
             self.for_each_tree_pair(other, |a, b| {
-                has_outline |= is_outline(a) || is_outline(b);
                 let sweep = Sweep::new([a, b], paths, tolerance, 1.0);
                 if let Some((time, touch)) = sweep.first(limit, |meeting| counts(&sweep, meeting)) {
                     (first, limit) = (Some(touch), time);
                 }
             });
-            (first, has_outline)
+            first
         };
         let at = |time: f64| {
             [(self, path), (other, other_path)]
                 .map(|(placed, path)| placed.moved(path.transform(time).as_affine2()))
         };
-        let (first, has_outline) = first_that(&|_, _| true);
+        if self.is_convex() && other.is_convex() {
+            return first_that(&|_, _| true);
+        }
         // One may start wholly within the other, and never meet a side.
-        let inside = has_outline.then(|| at(0.0)).and_then(|[a, b]| a.contact(&b));
-        let first = inside.map(at_once).or(first)?;
-        if first.time > 0.0 || self.is_convex() && other.is_convex() {
+        let [a, b] = at(0.0);
+        let inside = (!Screen::new(&a.obb, &b.obb).are_apart()).then(|| a.contact(&b)).flatten();
+        let first = inside.map(at_once).or_else(|| first_that(&|_, _| true))?;
+        let sizes = [self, other].map(|it| it.obb.quad.extents().max_element());
+        if first.time > 0.0 || self.travel(path, other, other_path) < sizes[0].min(sizes[1]).into()
+        {
             return Some(first);
         }
         // They began overlapping. But a grid is many walls, so they may part and meet anew.
         let were_apart = |time| matches!(at(time), [a, b] if !a.overlaps(&b));
-        let (anew, _) =
-            first_that(&|sweep, meeting| sweep.just_before(meeting).is_some_and(were_apart));
-        anew.or(Some(first))
+        first_that(&|sweep, meeting| sweep.just_before(meeting).is_some_and(were_apart))
+            .or(Some(first))
+    }
+
+    /// No point of either moves farther than this, as the other sees it.
+    #[inline]
+    pub fn travel(&self, path: &Path, other: &Self, other_path: &Path) -> f64 {
+        let swing = path.swing_of_box(&self.obb.quad) + other_path.swing_of_box(&other.obb.quad);
+        path.velocity.distance(other_path.velocity) + swing
     }
 
     /// Like [`Self::first_touch`], for a move along a unit vector toward a shape at rest, where time
@@ -58,7 +71,8 @@ impl Placed<'_> {
             let has_outline = is_outline(a) || is_outline(b);
             if has_outline
                 && limit > 0.0
-                && let Some(inside) = overlap(a, b, tolerance, tolerance)
+                && let Some(inside) =
+                    overlap(a, b, Kernel { level: best_level(), tolerance: tolerance as f32 }, None)
                 && inside.push.normal.dot(direction) > SLIDING
             {
                 return (first, limit) = (Some(at_once(inside.contact())), 0.0);

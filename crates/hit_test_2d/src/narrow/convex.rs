@@ -275,6 +275,16 @@ impl Rounding {
         }
     }
 
+    /// How far it reaches from its centre, at least.
+    pub fn least(self) -> f64 {
+        match self {
+            Self::Radius(radius) => radius,
+            Self::Ellipse(DMat2 { x_axis: x, y_axis: y }) => {
+                0.5 * ((x - y.perp()).length() - (x + y.perp()).length()).abs()
+            }
+        }
+    }
+
     /// Its least radius of curvature. A circle of that size rolls freely inside.
     #[inline(always)]
     pub fn tightest(self) -> f64 {

@@ -3,16 +3,17 @@
 use fearless_simd::Level;
 
 use super::capsules::{Capsule, CapsuleBatch};
-use super::convex::Convex;
+use super::families::Member;
 use super::few_circles::FewCircles;
-use super::lattice::PlacedCells;
-use super::outline::{self, Outline};
+use super::outline::Outline;
 use super::piece::{Overlap, Verdict};
 use super::placed::Placed;
 use super::rings::Ring;
-use super::tree::{Tree, gap};
-use super::{discs, few_ovals, quad_quad};
+use super::segments::Kernel;
+use super::tree::Tree;
+use super::{discs, families, few_ovals, quad_quad};
 use crate::Contact;
+use crate::geometry::Class;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Test<'a> {
@@ -24,16 +25,17 @@ pub(crate) enum Test<'a> {
     Circles([FewCircles<'a>; 2]),
     Ovals([FewCircles<'a>; 2]),
     Rings([Ring<'a>; 2]),
-    Pieces,
+    /// By the table in [`families`].
+    Families,
 }
 
 impl<'a> Test<'a> {
     #[inline(always)]
     pub fn choose(a: &Placed<'a>, b: &Placed<'a>) -> Self {
-        match [a, b].map(|it| (it.is_rect(), it.is_disc())) {
-            [(true, _), (true, _)] => Self::Rects,
-            [(true, mine) | (_, mine @ true), (true, yours) | (_, yours @ true)] => {
-                Self::Discs([mine, yours])
+        match [a.class(), b.class()] {
+            [Class::Rect, Class::Rect] => Self::Rects,
+            both @ [Class::Rect | Class::Disc, Class::Rect | Class::Disc] => {
+                Self::Discs(both.map(|it| it == Class::Disc))
             }
             _ => Self::by_contents(a, b),
         }
@@ -42,26 +44,29 @@ impl<'a> Test<'a> {
     /// For a pair that the oriented boxes have not settled.
     #[inline(always)]
     pub fn by_contents(a: &Placed<'a>, b: &Placed<'a>) -> Self {
-        if let Some(mine) = a.few_circles()
-            && let Some(yours) = b.few_circles()
-        {
-            if mine.are_round() && yours.are_round() {
-                Self::Circles([mine, yours])
-            } else if mine.is_single() && yours.is_single() {
-                Self::Pieces
-            } else {
-                Self::Ovals([mine, yours])
+        Self::batched(a, b).unwrap_or(Self::Families)
+    }
+
+    /// `None` if there is no such kernel, or a transform does not suit it.
+    #[inline(always)]
+    fn batched(a: &Placed<'a>, b: &Placed<'a>) -> Option<Self> {
+        use Class::{Capsule, Circle, Disc, FewPoints, SmallConcave, SmallConvex};
+        match [a.class(), b.class()] {
+            [Disc | Circle | FewPoints, Disc | Circle | FewPoints] => {
+                let both @ [mine, yours] = [a.few_circles()?, b.few_circles()?];
+                if mine.are_round() && yours.are_round() {
+                    Some(Self::Circles(both))
+                } else {
+                    (!mine.is_single() || !yours.is_single()).then_some(Self::Ovals(both))
+                }
             }
-        } else if let Some(mine) = a.capsule()
-            && let Some(yours) = b.capsule()
-        {
-            Self::Capsules([mine, yours])
-        } else if let Some(mine) = a.ring()
-            && let Some(yours) = b.ring().filter(|yours| yours.goes_with(&mine))
-        {
-            Self::Rings([mine, yours])
-        } else {
-            Self::Pieces
+            [Disc | Circle | Capsule, Disc | Circle | Capsule] => {
+                Some(Self::Capsules([a.capsule()?, b.capsule()?]))
+            }
+            [SmallConvex, SmallConvex] | [SmallConcave, SmallConcave] => {
+                Some(Self::Rings([a.ring()?, b.ring()?]))
+            }
+            _ => None,
         }
     }
 
@@ -87,15 +92,7 @@ impl<'a> Test<'a> {
                 batch.contact(0, tolerance, || [*a, *b])
             }
             Self::Rings([mine, yours]) => mine.test(yours, level, tolerance).contact(|| [*a, *b]),
-            Self::Pieces => {
-                let contact = quickly(a, b, tolerance.into(), level).contact(|| [*a, *b])?;
-                let part = a.with_corners_inside(contact.part, b);
-                Some(Contact {
-                    part,
-                    other_part: b.with_corners_inside(contact.other_part, a),
-                    ..contact
-                })
-            }
+            Self::Families => by_families(a, b, Kernel { level, tolerance }),
         }
     }
 }
@@ -105,32 +102,38 @@ fn contact_by_contents(a: &Placed, b: &Placed, level: Level) -> Option<Contact> 
     Test::by_contents(a, b).contact(a, b, level)
 }
 
-/// The kernels for lone pieces, grids and masks.
-#[inline(always)]
-fn quickly(a: &Placed, b: &Placed, tolerance: f64, level: Level) -> Verdict {
-    let against = |cells: PlacedCells, other: &Placed| match other.lone_piece() {
-        Some(piece) => cells.test_piece(&piece),
-        None => {
-            let cover = Convex::quad(&other.obb.quad);
-            let concave = other.ring().filter(Ring::is_concave);
-            match concave.and_then(|ring| Some((ring, cells.borders(&cover)?))) {
-                Some((ring, borders)) => ring.test_borders(&borders, level, tolerance as f32),
-                None if cells.is_clear_of(&cover) => Verdict::Miss,
-                None => Verdict::Unclear,
-            }
-        }
+#[inline(never)]
+fn by_families(a: &Placed, b: &Placed, kernel: Kernel) -> Option<Contact> {
+    let (mine, yours) = (a.sole_kind(), b.sole_kind());
+    let (Some(mine), Some(yours)) = (Member::whole(a, &mine), Member::whole(b, &yours)) else {
+        return kind_by_kind(a, b, |mine, yours, known| {
+            families::overlap(mine, yours, kernel, known)
+        });
     };
-    match (a.cells(tolerance), b.cells(tolerance)) {
-        (Some(mine), Some(yours)) => mine.test_cells(&yours, level),
-        (Some(mine), None) => against(mine, b),
-        (None, Some(yours)) => against(yours, a).flipped(),
-        (None, None) => match a.lone_piece().zip(b.lone_piece()) {
-            Some((mine, yours)) => {
-                mine.overlap(&yours, tolerance).map_or(Verdict::Miss, Verdict::Hit)
-            }
-            None => Verdict::Unclear,
-        },
+    match families::test(&mine, &yours, kernel) {
+        Verdict::Hit(overlap) => Some(overlap.contact()),
+        Verdict::Miss => None,
+        Verdict::Unclear => {
+            kind_by_kind(a, b, |mine, yours, known| families::test_rest(mine, yours, kernel, known))
+        }
     }
+}
+
+/// Of the deepest pair of their kinds. `test` gets how deep that is so far.
+#[inline(never)]
+fn kind_by_kind(
+    a: &Placed,
+    b: &Placed,
+    test: impl for<'t> Fn(&Tree<'t>, &Tree<'t>, Option<f64>) -> Option<Overlap>,
+) -> Option<Contact> {
+    let mut deepest = None::<Overlap>;
+    a.for_each_tree_pair(b, |mine, yours| {
+        let found = test(mine, yours, deepest.map(|it| it.push.depth));
+        Overlap::keep_deepest(&mut deepest, found);
+    });
+    let contact = deepest?.contact();
+    let part = a.with_corners_inside(contact.part, b);
+    Some(Contact { part, other_part: b.with_corners_inside(contact.other_part, a), ..contact })
 }
 
 impl Verdict {
@@ -158,58 +161,40 @@ impl<const N: usize> CapsuleBatch<N> {
 
 impl Placed<'_> {
     pub fn contact(&self, other: &Self) -> Option<Contact> {
-        Test::choose(self, other).contact(self, other, Level::baseline())
+        Test::choose(self, other).contact(self, other, best_level())
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        let (tolerance, mut any) = (f64::from(self.tolerance(other)), false);
-        let has_cells = || self.cells(tolerance).or(other.cells(tolerance)).is_some();
-        if !matches!(Test::choose(self, other), Test::Pieces) || has_cells() {
+        if !matches!(Test::choose(self, other), Test::Families) {
             return self.contact(other).is_some();
         }
+        let (kernel, mut any) =
+            (Kernel { level: best_level(), tolerance: self.tolerance(other) }, false);
         self.for_each_tree_pair(other, |a, b| {
             any = any
                 || match Outline::of(a).or(Outline::of(b)) {
-                    Some(_) => overlap(a, b, tolerance, tolerance).is_some(),
-                    None => a.comes_within(b, -tolerance),
+                    Some(_) => families::overlap(a, b, kernel, None).is_some(),
+                    None => a.comes_within(b, -f64::from(kernel.tolerance)),
                 };
         });
         any
     }
 }
 
+/// The widest vectors that this processor is known to have.
+#[inline]
+pub(crate) fn best_level() -> Level {
+    Level::try_detect().unwrap_or(Level::baseline())
+}
+
+/// With no kernel.
 #[inline(never)]
 pub(super) fn deepest(a: &Placed, b: &Placed) -> Option<Overlap> {
     let (tolerance, mut deepest) = (f64::from(a.tolerance(b)), None::<Overlap>);
     a.for_each_tree_pair(b, |mine, yours| {
-        let found = overlap(mine, yours, tolerance, deepest.map_or(tolerance, |it| it.push.depth));
+        let known = deepest.map(|it| it.push.depth);
+        let found = families::by_trees(mine, yours, tolerance, known, |_, _| Verdict::Unclear);
         Overlap::keep_deepest(&mut deepest, found);
     });
     deepest
-}
-
-/// The deepest overlap of two kinds. One no deeper than `known` may be passed over.
-pub(super) fn overlap<'a>(
-    a: &Tree<'a>,
-    b: &Tree<'a>,
-    tolerance: f64,
-    known: f64,
-) -> Option<Overlap> {
-    let (mine, yours) = (Outline::of(a), Outline::of(b));
-    // The pieces of a thick line are solid, and can stand for it.
-    let bare = |outline: Option<Outline>| outline.is_some_and(|it| it.is_bare());
-    match (mine, yours) {
-        (Some(a), Some(b)) if bare(mine) && bare(yours) => {
-            let cells = a.cells(tolerance).zip(b.cells(tolerance));
-            let verdict = cells.map_or(Verdict::Unclear, |(mine, yours)| {
-                mine.test_cells(&yours, Level::baseline())
-            });
-            verdict.or_else(|| outline::crossing(&a, &b, tolerance))
-        }
-        (Some(a), _) if bare(mine) || yours.is_none() => a.overlap_with_pieces(b, tolerance),
-        (_, Some(b)) if bare(yours) || mine.is_none() => {
-            b.overlap_with_pieces(a, tolerance).map(Overlap::flipped)
-        }
-        _ => a.lowest(b, -known, gap).and_then(|found| found.mine.overlap(&found.yours, tolerance)),
-    }
 }

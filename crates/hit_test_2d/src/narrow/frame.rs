@@ -32,9 +32,13 @@ impl Frame {
     pub fn new(transform: Affine2, obb: &Obb) -> Self {
         let transform = transform.as_daffine2();
         let (stretch, scale) = Self::stretch(transform.matrix2, obb);
+        Self { transform, stretch, scale, is_thin: Self::is_thin(obb) }
+    }
+
+    #[inline(always)]
+    pub fn is_thin(obb: &Obb) -> bool {
         let area = obb.quad.half_x.perp_dot(obb.quad.half_y).abs();
-        let is_thin = area <= obb.tolerance * obb.quad.extents().max_element();
-        Self { transform, stretch, scale, is_thin }
+        area <= obb.tolerance * obb.quad.extents().max_element()
     }
 
     #[inline(always)]

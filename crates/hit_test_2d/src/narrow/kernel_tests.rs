@@ -11,7 +11,6 @@ use super::dispatch::{Test, deepest};
 use super::outline::{Outline, at_every_crossing};
 use super::piece::{Overlap, Verdict};
 use super::ray::Ray;
-use super::rings::Ring;
 use super::separation::separation;
 use super::{CapsuleBatch, Placed, Screen, any_convex, discs, ovals};
 use crate::geometry::Primitive;
@@ -21,7 +20,7 @@ use crate::{Cell, Corner, Geometry, Grid, PointSet, Quad, Shape, convex_hull};
 const FORMS: usize = 6;
 const DIRECTIONS: u32 = 2000;
 
-fn vector(rng: &mut Rng) -> DVec2 {
+pub(super) fn vector(rng: &mut Rng) -> DVec2 {
     DVec2::new(rng.f64(), rng.f64()) * 2.0 - 1.0
 }
 
@@ -43,7 +42,7 @@ fn piece<'a>(rng: &mut Rng, form: usize, polygon: &'a Geometry) -> Convex<'a> {
     Convex { center: vector(rng) * [0.1, 1.0, 2.0][rng.usize(..3)], form: forms[form] }
 }
 
-fn star(rng: &mut Rng) -> std::vec::Vec<Vec2> {
+pub(super) fn star(rng: &mut Rng) -> std::vec::Vec<Vec2> {
     let count = rng.u8(4..=32);
     let vertex = |i| {
         DVec2::from_angle(TAU * (f64::from(i) + rng.f64()) / f64::from(count)) * (0.3 + rng.f64())
@@ -216,7 +215,7 @@ fn two_capsules_meet_as_any_two_pieces_do() {
 }
 
 /// Mostly even, and at times mirrored, stretched or far from the origin.
-fn transform(rng: &mut Rng, center: Vec2) -> Affine2 {
+pub(super) fn transform(rng: &mut Rng, center: Vec2) -> Affine2 {
     let scale = [Vec2::ONE, Vec2::ONE, Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::new(1.0, 1.3)];
     let angle = if rng.bool() { 0.0 } else { 7.0 * rng.f32() };
     let place = center + vector(rng).as_vec2() * [0.1, 1.0, 2.0][rng.usize(..3)];
@@ -242,7 +241,7 @@ fn a_disc_meets_a_disc_or_a_rectangle_as_any_two_pieces_do() {
         let Some(found) = discs::contact([&a.obb.quad, &b.obb.quad], are_discs, tolerance) else {
             continue;
         };
-        let plain = Test::Pieces.contact(&a, &b, Level::baseline());
+        let plain = Test::Families.contact(&a, &b, Level::baseline());
         assert_eq!(found.is_some(), plain.is_some(), "{owned:?}");
         clear[round % 3][usize::from(found.is_some())] += 1;
         let Some((found, plain)) = found.zip(plain) else { continue };
@@ -324,40 +323,6 @@ fn grid(rng: &mut Rng) -> Geometry {
     let cell =
         |_| if rng.u16(..2000) == 0 { Cell::slope(0.0, 1.0) } else { (rng.f32() < share).into() };
     Geometry::from(&Grid::from_fn(UVec2::splat(128), Vec2::splat(side), cell).unwrap())
-}
-
-#[test]
-fn a_ring_meets_a_grid_as_any_polygon_does() {
-    let (mut rng, mut clear) = (seeded(8), [0; 2]);
-    for _ in 0..60 {
-        let (grid, place) = (grid(&mut rng), transform(&mut rng, Vec2::ZERO));
-        let a = Placed::of(&Shape::from(&grid).at(place)).unwrap();
-        for _ in 0..100 {
-            let (star, center) =
-                (Geometry::polygon([star(&mut rng)]).unwrap(), 4.0 * vector(&mut rng));
-            let b =
-                Placed::of(&Shape::from(&star).at(transform(&mut rng, center.as_vec2()))).unwrap();
-            let cells = a.cells(a.tolerance(&b).into()).unwrap();
-            let Some((ring, borders)) =
-                b.ring().filter(Ring::is_concave).zip(cells.borders(&Convex::quad(&b.obb.quad)))
-            else {
-                continue;
-            };
-            match (ring.test_borders(&borders, Level::new(), a.tolerance(&b)), deepest(&a, &b)) {
-                (Verdict::Unclear, _) => {}
-                (Verdict::Miss, None) => clear[0] += 1,
-                (Verdict::Hit(found), Some(_)) => {
-                    clear[1] += 1;
-                    assert_is_at_a_clearest_crossing(&found, &a, &b);
-                    for shape in [a, b] {
-                        assert!(shape.nearest(found.point, 1e-4).is_some(), "{found:?}");
-                    }
-                }
-                _ => panic!("{a:?} {b:?}"),
-            }
-        }
-    }
-    assert!(clear[0].min(clear[1]) > 1000, "{clear:?}");
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod best;
 mod capsules;
 mod discs;
 mod dispatch;
+mod families;
 mod few_circles;
 mod few_ovals;
 mod frame;
@@ -26,6 +27,7 @@ mod outline;
 mod placed;
 pub(crate) mod quad_quad;
 mod rings;
+mod segments;
 mod tree;
 
 // Things that move.
@@ -49,7 +51,7 @@ pub(crate) use approach::{Approach, Blocked, Ledges, Wanted};
 pub(crate) use body::Body;
 pub(crate) use capsules::CapsuleBatch;
 pub(crate) use discs::Settled;
-pub(crate) use dispatch::Test;
+pub(crate) use dispatch::{Test, best_level};
 pub(crate) use few_circles::{Choice, FewCircles};
 pub(crate) use lattice::{Stencil, cells_under};
 pub(crate) use path::Path;

@@ -1,7 +1,8 @@
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::convex::Convex;
-use crate::Contact;
+use super::convex::{Convex, Form};
+use super::tree::Branch;
+use crate::{Contact, Quad};
 
 /// Moving along a line while turning about a pivot, both at a steady rate.
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,6 +58,23 @@ impl Path {
     #[inline]
     pub(super) fn swing(&self, piece: &Convex) -> f64 {
         if self.spin == 0.0 { 0.0 } else { self.spin.abs() * piece.lever(self.pivot) }
+    }
+
+    /// The same for all that is under a branch. A circle around a group does not spin on the spot.
+    #[inline]
+    pub(super) fn whole_swing(&self, branch: &Branch) -> f64 {
+        match branch.piece.convex.form {
+            Form::Circle(radius) if branch.is_group() => {
+                self.swing(&branch.piece.convex) + self.spin.abs() * radius
+            }
+            _ => self.swing(&branch.piece.convex),
+        }
+    }
+
+    /// No point of a box moves farther than this through turning.
+    #[inline]
+    pub fn swing_of_box(&self, quad: &Quad) -> f64 {
+        self.swing(&Convex::quad(quad))
     }
 
     pub fn is_at_rest(&self) -> bool {

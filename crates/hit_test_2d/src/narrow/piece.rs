@@ -6,7 +6,7 @@ use super::common_point::common_point;
 use super::convex::{Convex, Form, Separation};
 use super::separation::separation;
 use crate::geometry::NodeId;
-use crate::{Contact, Part};
+use crate::{Contact, Corner, Corners, Part};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Piece<'a> {
@@ -92,4 +92,16 @@ impl Overlap {
             other_part: self.parts[1],
         }
     }
+}
+
+/// The corners of a rectangle that are more than `margin` inside `other`, which lies `outward` of it.
+pub(super) fn corners_inside(own: &Convex, other: &Convex, outward: DVec2, margin: f64) -> Corners {
+    // Most do not even reach as far as the other begins, which is far quicker to see.
+    let begins = other.center + other.support(-outward);
+    let is_inside = |&corner: &Corner| {
+        let point = own.corner(corner);
+        outward.dot(point - begins) > -2.0 * margin.abs()
+            && separation(other, &Convex::point(point)).depth > margin
+    };
+    Corner::ALL.into_iter().filter(is_inside).collect()
 }

@@ -13,7 +13,7 @@ use super::piece::Piece;
 use super::rings::Ring;
 use super::separation::separation;
 use super::tree::{Branch, Tree, gap};
-use crate::geometry::{Holds, Kind, Node};
+use crate::geometry::{Class, Holds, Kind, Node};
 use crate::obb::Obb;
 use crate::shape::Rest;
 use crate::{Corner, Corners, Part, Quad, Shape};
@@ -70,7 +70,11 @@ impl<'a> Placed<'a> {
     }
 
     pub fn is_convex(&self) -> bool {
-        self.lone_piece().is_some()
+        match self.shape.rest {
+            None => true,
+            Some(Rest::Compiled(compiled)) => self.shape.quad.is_none() && compiled.is_piece,
+            Some(Rest::Points(_)) => false,
+        }
     }
 
     #[inline(always)]
@@ -79,8 +83,20 @@ impl<'a> Placed<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn is_disc(&self) -> bool {
-        self.shape.is_disc()
+    pub(super) fn class(&self) -> Class {
+        self.shape.class()
+    }
+
+    /// Its one kind and that's frame, unless it is a rectangle or a union.
+    #[inline(always)]
+    pub(super) fn sole_kind(&self) -> Option<(&'a dyn Kind, Frame)> {
+        match self.shape.rest.filter(|_| self.shape.quad.is_none())? {
+            Rest::Points(points) => Some((points, self.frame())),
+            Rest::Compiled(compiled) => {
+                let frame = self.frame();
+                Some((compiled.kind()?, compiled.lattice().map_or(frame, |it| frame.of_cells(it))))
+            }
+        }
     }
 
     /// The shape, if that is all it is.
@@ -104,6 +120,7 @@ impl<'a> Placed<'a> {
             center: transform.transform_point2(center),
             half: self.shape.transform.matrix2 * half,
             radius: radius * scale as f32,
+            part: if compiled.class == Class::Capsule { Part::CAPSULE } else { Part::of_point(0) },
         })
     }
 
@@ -151,11 +168,16 @@ impl<'a> Placed<'a> {
     /// The shape, if that is all it is.
     #[inline(always)]
     pub(super) fn lone_piece(&self) -> Option<Piece<'a>> {
+        self.lone_piece_in(|| self.frame())
+    }
+
+    #[inline(always)]
+    pub(super) fn lone_piece_in(&self, frame: impl FnOnce() -> Frame) -> Option<Piece<'a>> {
         match (self.shape.quad, self.shape.rest) {
             (_, None) => Some(rect_piece(&self.obb.quad)),
-            (None, Some(Rest::Compiled(compiled))) => match compiled.root()? {
+            (None, Some(Rest::Compiled(compiled))) if compiled.is_piece => match compiled.root()? {
                 Node { primitive, holds: Holds::Piece(part) } => {
-                    Some(Piece { convex: self.frame().place(primitive), part, number: 0 })
+                    Some(Piece { convex: frame().place(primitive), part, number: 0 })
                 }
                 _ => None,
             },
@@ -290,9 +312,6 @@ impl<'a> Placed<'a> {
     fn corners_inside(&self, other: &Self) -> Corners {
         let Some(quad) = self.quad() else { return Corners::default() };
         let (bounds, limit) = (other.obb.quad.bounds(), -f64::from(self.tolerance(other)));
-        if let Some(corners) = other.cells(-limit).and_then(|it| it.plain_corners_inside(&quad)) {
-            return corners;
-        }
         let is_inside = |&corner: &Corner| {
             let point = quad.corner(corner);
             (bounds.min.cmple(point) & point.cmple(bounds.max)).all()

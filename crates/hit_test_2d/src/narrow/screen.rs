@@ -35,6 +35,14 @@ impl Screen {
         self.offsets.abs().cmpgt(self.reaches).any()
     }
 
+    /// Whether they are farther apart than this.
+    #[inline(always)]
+    pub fn are_apart_by(&self, gap: f32) -> bool {
+        let [x, y] = self.normals;
+        let excess = self.offsets.abs() - self.reaches;
+        (excess * excess.abs()).cmpgt((x * x + y * y) * (1.001 * gap * gap)).any()
+    }
+
     /// Whether they stay apart while the first moves this far along a unit vector.
     #[inline(always)]
     pub fn stay_apart(&self, direction: Vec2, distance: f32) -> bool {

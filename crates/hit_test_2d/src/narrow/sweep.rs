@@ -4,17 +4,21 @@
 //! advanced by that much, again and again. Without turning, this takes a few steps however long
 //! the way is.
 
+use fearless_simd::Level;
 use glam::DVec2;
 
 use super::common_point::common_point;
 use super::convex::{Convex, Separation};
+use super::dispatch::best_level;
+use super::frame::Frame;
 use super::outline::{Outline, Walk};
 use super::path::Path;
-use super::piece::Piece;
+use super::piece::{Piece, corners_inside};
 use super::seam::Seam;
+use super::segments::{Closing, Guest, Kernel, Party, Source};
 use super::separation::separation;
 use super::tree::{Branch, Tree};
-use crate::{Contact, Corner, Corners, Part};
+use crate::{Contact, Part};
 
 /// Bounds the work for pieces that turn while almost touching.
 const MOST_STEPS: u32 = 4096;
@@ -49,6 +53,8 @@ pub(super) struct Sweep<'t, 'a> {
     paths: [&'t Path; 2],
     tolerance: f64,
     until: f64,
+    /// With none, the trees alone are searched.
+    pub level: Option<Level>,
 }
 
 impl<'t, 'a> Sweep<'t, 'a> {
@@ -60,6 +66,7 @@ impl<'t, 'a> Sweep<'t, 'a> {
             paths,
             tolerance,
             until,
+            level: Some(best_level()),
         }
     }
 
@@ -77,24 +84,79 @@ impl<'t, 'a> Sweep<'t, 'a> {
                 self.bare_or_lined(pieces).0
             }
         };
-        let mut first = None;
-        let near = match has_inside {
-            true => Some([self.near_the_way(0)?, self.near_the_way(1)?]),
-            false => None,
-        };
-        let trees = near.as_ref().map_or(self.trees, <[_; 2]>::each_ref);
-        trees[0].search(trees[1], limit, score, |found| {
-            let pieces = [found.mine, found.yours];
-            let meeting = self.meeting(
-                found.score,
-                if has_inside { self.bare_or_lined(pieces.each_ref()).1 } else { pieces },
-            );
+        let (mut first, before) = (None, limit);
+        let mut offer = |time: f64, pieces: [Piece<'a>; 2], limit: &mut f64| {
+            let meeting = self.meeting(time, pieces);
             if counts(&meeting) {
-                limit = first.insert(meeting).time;
+                *limit = first.insert(meeting).time;
+            }
+        };
+        let by_kernel = self.for_each_nearing(before, |pieces @ [a, b]| {
+            let (time, pieces) = match has_inside {
+                true => self.bare_or_lined(pieces.each_ref()),
+                false => (self.first_overlap(&a.convex, &b.convex, 0.0), pieces),
+            };
+            if time < limit {
+                offer(time, pieces, &mut limit);
             }
             limit
         });
+        if by_kernel.is_none() {
+            let near = match has_inside {
+                true => Some([self.near_the_way(0)?, self.near_the_way(1)?]),
+                false => None,
+            };
+            let trees = near.as_ref().map_or(self.trees, <[_; 2]>::each_ref);
+            trees[0].search(trees[1], before, score, |found| {
+                let pieces = [found.mine, found.yours];
+                let pieces =
+                    if has_inside { self.bare_or_lined(pieces.each_ref()).1 } else { pieces };
+                offer(found.score, pieces, &mut limit);
+                limit
+            });
+        }
         first.map(|meeting| (meeting.time, self.touch(&meeting)))
+    }
+
+    /// Visits the pairs of pieces that may meet before a `limit`, which each visit returns anew.
+    /// `None` if the kernel does not suit the two.
+    #[inline]
+    pub fn for_each_nearing(
+        &self,
+        limit: f64,
+        mut visit: impl FnMut([Piece<'a>; 2]) -> f64,
+    ) -> Option<()> {
+        let (level, roots) = (self.level?, self.trees.map(|it| &it.root));
+        let (host, guest) = if roots[0].size < roots[1].size { (1, 0) } else { (0, 1) };
+        let placed = |i: usize| self.trees[i].source.filter(|_| roots[i].is_group());
+        let at_start = |i: usize| {
+            let frame = placed(i)?.1;
+            Some(Frame { transform: self.paths[i].transform(0.0) * frame.transform, ..*frame })
+        };
+        let (host_frame, guest_frame) = (at_start(host)?, at_start(guest));
+        let party = |i: usize, frame| {
+            let placed = placed(i)?;
+            Some(Party { source: Source::new(placed.0, frame)?, placed })
+        };
+        let other = match &guest_frame {
+            Some(frame) => Guest::Kind(party(guest, frame)?),
+            None => Guest::Piece(roots[guest].piece),
+        };
+        let closing = Closing {
+            velocity: self.paths[host].velocity - self.paths[guest].velocity,
+            swing: self.paths[0].whole_swing(roots[0]) + self.paths[1].whole_swing(roots[1]),
+            until: self.until,
+            margin: 2.0 * LINING * self.tolerance,
+        };
+        let cover = self.paths[guest].carry(&roots[guest].piece.convex, 0.0);
+        let kernel = Kernel { level, tolerance: self.tolerance as f32 };
+        kernel.for_each_nearing(
+            &party(host, &host_frame)?,
+            (&other, &cover),
+            &closing,
+            limit,
+            |[own, other]| visit(if host == 0 { [own, other] } else { [other, own] }),
+        )
     }
 
     /// Of a grid or mask at rest, the other comes near only a few cells. `None` if none has a side.
@@ -272,16 +334,4 @@ impl<'t, 'a> Sweep<'t, 'a> {
             self.tolerance,
         )
     }
-}
-
-/// The corners of a rectangle that are more than `margin` inside `other`, which lies `outward` of it.
-fn corners_inside(own: &Convex, other: &Convex, outward: DVec2, margin: f64) -> Corners {
-    // Most do not even reach as far as the other begins, which is far quicker to see.
-    let begins = other.center + other.support(-outward);
-    let is_inside = |&corner: &Corner| {
-        let point = own.corner(corner);
-        outward.dot(point - begins) > -2.0 * margin.abs()
-            && separation(other, &Convex::point(point)).depth > margin
-    };
-    Corner::ALL.into_iter().filter(is_inside).collect()
 }

@@ -35,7 +35,8 @@ fn verdict(a: &Sample, b: &Sample) -> Option<bool> {
 fn is_at_another_crossing(a: &Sample, b: &Sample, hit: &Contact, other: &Contact) -> bool {
     !a.only(hit.part).is_convex()
         && !b.only(hit.other_part).is_convex()
-        && hit.point.distance(other.point) > 1e-3
+        && (hit.point.distance(other.point) > 1e-3
+            || (hit.part, hit.other_part) != (other.part, other.other_part))
 }
 
 #[test]
@@ -178,18 +179,34 @@ fn the_point_lies_in_both_parts() {
     }
 }
 
+/// The contact of each part of `a` with a part of the other. Of several points in an outline, only that
+/// which reaches in farthest has one, which the kernel's own test checks.
+fn contacts_with(a: &Sample, other: &Sample) -> Vec<Contact> {
+    let mut parts: Vec<_> =
+        a.parts().filter(|it| other.is_convex() || it.points.is_empty()).collect();
+    parts.extend((!other.is_convex()).then(|| Sample::new(None, a.points.clone(), a.transform)));
+    parts.iter().filter_map(|it| contact(&it.shape(), &other.shape())).collect()
+}
+
 #[test]
 fn the_deepest_parts_are_reported() {
     let mut ties = 0;
     for (a, b, hit) in hits(5) {
-        let all =
-            a.parts().flat_map(|a| b.parts().filter_map(move |b| contact(&a.shape(), &b.shape())));
+        let outline: Vec<_> = a.parts().filter(|it| !it.is_convex()).collect();
+        let with_outline =
+            outline.iter().flat_map(|it| contacts_with(&b, it)).map(Contact::flipped);
+        let rest = Sample::new(a.quad, a.points.clone(), a.transform);
+        let rest = if outline.is_empty() { &a } else { &rest };
+        let all = b.parts().flat_map(|it| contacts_with(rest, &it)).chain(with_outline);
         let deepest = all.max_by(|a, b| a.depth.total_cmp(&b.depth)).unwrap();
         if (deepest.depth - hit.depth).abs() > 1e-3 {
             let is_tie = [[&hit, &deepest], [&deepest, &hit]]
                 .iter()
                 .any(|it| is_at_another_crossing(&a, &b, it[0], it[1]));
-            assert!(is_tie, "{hit:?} {deepest:?} {a:?} {b:?}");
+            // From deep in an outline, several ways out are about the shortest.
+            let is_about_as_deep = (deepest.depth - hit.depth).abs() < 0.02 * hit.depth
+                && !(a.only(hit.part).is_convex() && b.only(hit.other_part).is_convex());
+            assert!(is_tie || is_about_as_deep, "{hit:?} {deepest:?} {a:?} {b:?}");
             ties += 1;
         }
     }

@@ -160,14 +160,21 @@ impl Cells {
     /// are solid too.
     #[inline(always)]
     pub fn solid_beside(&self, first: IVec2) -> [u64; 4] {
-        self.beside(first, |chunk, y| chunk.solid[y], self.chunk(first).solid[row_of(first)])
+        let chunk = self.chunk(first);
+        self.beside(chunk, first, |chunk, y| chunk.solid[y], chunk.solid[row_of(first)])
     }
 
     /// For some `cells` of the row of a chunk that begins at a cell: the bits of those on the left
     /// and the right of each, and in the rows before and after.
     #[inline(always)]
-    fn beside(&self, first: IVec2, bits: impl Fn(&Chunk, usize) -> u64, cells: u64) -> [u64; 4] {
-        let (chunk, y, last) = (self.chunk(first), row_of(first), CHUNK as usize - 1);
+    pub(super) fn beside(
+        &self,
+        chunk: &Chunk,
+        first: IVec2,
+        bits: impl Fn(&Chunk, usize) -> u64,
+        cells: u64,
+    ) -> [u64; 4] {
+        let (y, last) = (row_of(first), CHUNK as usize - 1);
         let far = |offset: IVec2| bits(self.chunk(first + offset), row_of(first + offset));
         let rim = |x: usize, way: IVec2| if cells >> x & 1 != 0 { far(way * CHUNK) } else { 0 };
         [
@@ -252,7 +259,7 @@ impl Cells {
                 let mut row =
                     chunk.solid[y] & !solid.into_iter().fold(u64::MAX, |all, it| all & it);
                 // Where a polygon is or lies beside, it takes the sides themselves to tell.
-                let polygons = self.beside(first, Chunk::polygons_in, row);
+                let polygons = self.beside(chunk, first, Chunk::polygons_in, row);
                 let unsure =
                     chunk.polygons_in(y) | row & polygons.into_iter().fold(0, |a, b| a | b);
                 for x in set_bits(unsure & own.columns()) {

@@ -61,6 +61,11 @@ impl Chunk {
     }
 
     #[inline]
+    pub fn is_edge(&self, cell: IVec2) -> bool {
+        has(&self.edges, cell)
+    }
+
+    #[inline]
     pub fn cell(&self, cell: IVec2) -> &Cell {
         match &self.polygons {
             Some(polygons) if has(&polygons.rows, cell) => polygons.cell(index(cell)),

@@ -11,8 +11,9 @@ mod chunk;
 mod contour;
 mod rings;
 mod sides;
+mod stretches;
 
-use glam::{DAffine2, DMat2, DVec2, IVec2, Vec2};
+use glam::{DAffine2, DMat2, DVec2, IVec2, UVec2, Vec2};
 
 pub(crate) use area::Area;
 pub use cell::{Cell, MAX_CELL_VERTICES};
@@ -24,7 +25,7 @@ use sides::CellSide;
 pub(crate) use sides::WAYS;
 
 use super::kind::{check, mix};
-use super::{Holds, Joining, Kind, Node, NodeId, Primitive, fingerprint};
+use super::{Holds, Joining, Kind, Layout, Node, NodeId, Primitive, fingerprint};
 use crate::bits::set_bits;
 use crate::{Bounds, Invalid, Part, Quad};
 
@@ -47,10 +48,14 @@ enum Address {
     Area(Area),
     /// Some sides of one cell, from one rank up to another.
     Sides(IVec2, [u32; 2]),
+    /// A whole side of a solid cell, by which of the [`WAYS`] it runs. A walk from side to side gives
+    /// these, as they need no look at the cells around.
+    Border(IVec2, usize),
 }
 
 impl Address {
     const SIDES: NodeId = 1 << 60;
+    const BORDER: NodeId = 1 << 61;
 
     /// Four fields of 15 bits. An area's end is counted back from the limit, which makes the root 0.
     #[inline]
@@ -58,6 +63,7 @@ impl Address {
         let (tag, first, second) = match self {
             Self::Area(area) => (0, area.min, (MAX_CELLS_A_SIDE as i32 - area.max).as_uvec2()),
             Self::Sides(cell, ranks) => (Self::SIDES, cell, ranks.into()),
+            Self::Border(cell, way) => (Self::BORDER, cell, UVec2::splat(way as u32)),
         };
         let fields = [first.x as u32, first.y as u32, second.x, second.y];
         tag | fields.into_iter().fold(0, |number, field| number << 15 | NodeId::from(field))
@@ -66,7 +72,9 @@ impl Address {
     #[inline]
     fn unpack(number: NodeId) -> Self {
         let [x, y, a, b] = [45, 30, 15, 0].map(|shift| (number >> shift) as i32 & 0x7FFF);
-        if number & Self::SIDES == 0 {
+        if number & Self::BORDER != 0 {
+            Self::Border(IVec2::new(x, y), a as usize % 4)
+        } else if number & Self::SIDES == 0 {
             Self::Area(Area {
                 min: IVec2::new(x, y),
                 max: MAX_CELLS_A_SIDE as i32 - IVec2::new(a, b),
@@ -117,6 +125,27 @@ impl Lattice {
             .map(|it| Address::Area(it).pack())
     }
 
+    /// The node of that side of a cell which lies along a line, and runs its way.
+    pub fn side_near(&self, cell: IVec2, [from, to]: [DVec2; 2]) -> NodeId {
+        if self.is_mask {
+            let way = (to - from) / (to - from).abs().max_element();
+            let way = WAYS.iter().position(|it| it.as_dvec2().dot(way) > 0.9);
+            return Address::Border(cell, way.unwrap_or(0)).pack();
+        }
+        let mut best = (f64::INFINITY, Address::Sides(cell, [0, 1]).pack());
+        self.cells.for_each_side(cell, |side| {
+            let off = |end: DVec2| {
+                let along = (end - from).dot(to - from) / from.distance_squared(to);
+                from.lerp(to, along.clamp(0.0, 1.0)).distance_squared(end)
+            };
+            let error = off(side.ends[0]) + off(side.ends[1]);
+            if error < best.0 && side.way().dot(to - from) > 0.0 {
+                best = (error, self.number_for_a_walk(&side));
+            }
+        });
+        best.1
+    }
+
     /// Whether another corner shares end 0 or 1 of a piece.
     pub fn is_pinched(&self, piece: NodeId, end: usize) -> bool {
         self.cells.joint(&self.side(piece), end).1 > 1
@@ -129,10 +158,20 @@ impl Lattice {
         side.smooth_normal(exact, |pixel| self.cells.is_solid(pixel))
     }
 
+    fn number_for_a_walk(&self, side: &CellSide) -> NodeId {
+        let is_whole = |&way: &usize| CellSide::border(side.cell, way).ends == side.ends;
+        match (0..4).find(is_whole).filter(|_| self.cells.is_solid(side.cell)) {
+            Some(way) => Address::Border(side.cell, way).pack(),
+            None => Address::of(side),
+        }
+    }
+
+    #[inline]
     fn side(&self, piece: NodeId) -> CellSide {
         let (cell, rank) = match Address::unpack(piece) {
             Address::Area(area) => (self.cells.edges_in(area).min, 0),
             Address::Sides(cell, [rank, _]) => (cell, rank),
+            Address::Border(cell, way) => return CellSide::border(cell, way),
         };
         self.side_and_count(cell, rank).0
     }
@@ -166,8 +205,13 @@ impl Kind for Lattice {
             ),
             holds: Holds::Group(halves.map(Address::pack)),
         };
+        let piece = |side: CellSide| Node {
+            primitive: Primitive::Segment(side.ends),
+            holds: Holds::Piece(self.part(side.cell)),
+        };
         let (cell, [first, end]) = match Address::unpack(index) {
             Address::Sides(cell, ranks) => (cell, ranks),
+            Address::Border(cell, way) => return piece(CellSide::border(cell, way)),
             Address::Area(area) => {
                 let area = self.cells.edges_in(area);
                 match area.halves() {
@@ -182,7 +226,7 @@ impl Kind for Lattice {
             let halves = [[first, middle], [middle, end]];
             return group(Area::square(cell, 1), halves.map(|ranks| Address::Sides(cell, ranks)));
         }
-        Node { primitive: Primitive::Segment(side.ends), holds: Holds::Piece(self.part(cell)) }
+        piece(side)
     }
 
     fn fingerprint(&self) -> u64 {
@@ -190,12 +234,25 @@ impl Kind for Lattice {
         mix(self.cells.fingerprint(), fingerprint(numbers))
     }
 
+    fn layout(&self) -> Option<(Layout<'_>, Option<Joining>)> {
+        Some((Layout::Cells(self), self.joining()))
+    }
+
     fn joining(&self) -> Option<Joining> {
         Some(Joining::Sides)
     }
 
     fn joint(&self, piece: NodeId, end: usize) -> Option<(NodeId, DVec2)> {
-        self.cells.joint(&self.side(piece), end).0.map(|next| (Address::of(&next), next.ends[end]))
+        if let Address::Border(cell, way) = Address::unpack(piece)
+            && let Some((cell, way)) = self.cells.next_border(cell, way, end, !self.is_mask)
+        {
+            return Some((
+                Address::Border(cell, way).pack(),
+                CellSide::border(cell, way).ends[end],
+            ));
+        }
+        let next = self.cells.joint(&self.side(piece), end).0?;
+        Some((self.number_for_a_walk(&next), next.ends[end]))
     }
 
     fn encloses(&self, point: DVec2) -> bool {

@@ -3,10 +3,12 @@
 //! What lies against a neighbour is no side, so there are no seams. Those that are left have the
 //! inside on their left, and join into rings as a polygon's do.
 
+use core::mem::replace;
+
 use glam::{DVec2, IVec2, Vec2};
 
 use super::cell::along;
-use super::{Area, Cells};
+use super::{Area, CHUNK, Cells};
 use crate::geometry::chain::crosses;
 use crate::geometry::untangle::left_turn;
 
@@ -22,6 +24,14 @@ pub(crate) struct CellSide {
 }
 
 impl CellSide {
+    /// A whole side of a cell. Its rank is not known.
+    #[inline(always)]
+    pub fn border(cell: IVec2, way: usize) -> Self {
+        const STARTS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
+        let [from, to] = [cell + STARTS[way % 4], cell + STARTS[(way + 1) % 4]];
+        Self { cell, rank: 0, ends: [from.as_dvec2(), to.as_dvec2()] }
+    }
+
     pub fn way(&self) -> DVec2 {
         self.ends[1] - self.ends[0]
     }
@@ -30,7 +40,8 @@ impl CellSide {
 impl Cells {
     #[inline]
     pub fn for_each_side(&self, cell: IVec2, mut visit: impl FnMut(CellSide)) {
-        let (own, mut rank) = (self.cell(cell), 0);
+        let (chunk, within, mut rank) = (self.chunk(cell), cell & (CHUNK - 1), 0);
+        let own = chunk.cell(within);
         let mut expose = |ends: [Vec2; 2]| {
             visit(CellSide { cell, rank, ends: ends.map(|end| cell.as_dvec2() + end.as_dvec2()) });
             rank += 1;
@@ -38,7 +49,11 @@ impl Cells {
         own.tile().iter().flat_map(|tile| &tile.inner).for_each(|&ends| expose(ends));
         for (way, run) in WAYS.into_iter().enumerate() {
             for &[mut low, high] in own.border(way) {
-                let buried = self.cell(cell - run.perp()).border((way + 2) % 4);
+                let beside = match within - run.perp() {
+                    near if (near.x | near.y) & -CHUNK == 0 => chunk.cell(near),
+                    _ => self.cell(cell - run.perp()),
+                };
+                let buried = beside.border((way + 2) % 4);
                 for &[from, to] in buried.iter().chain(&[[high; 2]]) {
                     if low < from.min(high) {
                         expose(along(way, [low, from.min(high)]));
@@ -55,6 +70,32 @@ impl Cells {
         count
     }
 
+    /// What [`Self::joint`] finds for a whole side of a solid cell. `None` if a polygon has a say.
+    #[inline(always)]
+    pub fn next_border(
+        &self,
+        cell: IVec2,
+        way: usize,
+        end: usize,
+        may_have_polygons: bool,
+    ) -> Option<(IVec2, usize)> {
+        let is_solid = |at: IVec2| {
+            let chunk = self.chunk(at);
+            let is_polygon = may_have_polygons && chunk.cell(at & (CHUNK - 1)).tile().is_some();
+            (!is_polygon).then(|| chunk.is_solid(at))
+        };
+        let (along, around) = if end == 1 { (WAYS[way], 1) } else { (-WAYS[way], 3) };
+        let (ahead, outward) = (cell + along, -WAYS[way].perp());
+        Some(if !is_solid(ahead)? {
+            (cell, (way + around) % 4)
+        } else if !is_solid(ahead + outward)? {
+            (ahead, way)
+        } else {
+            is_solid(cell + outward)?;
+            (ahead + outward, (way + 4 - around) % 4)
+        })
+    }
+
     /// The side that goes on from end 0 or 1 of another, and how many could. Of several, it is that
     /// which keeps to the same filled corner.
     pub fn joint(&self, side: &CellSide, end: usize) -> (Option<CellSide>, usize) {
@@ -64,7 +105,9 @@ impl Cells {
             _ => left_turn(side.way(), next.way()),
         };
         let (mut best, mut count) = (None, 0);
-        for cell in Area::under(vertex - 1e-8, vertex).cells() {
+        for cell in
+            Area::under(vertex - 1e-8, vertex).cells().filter(|&it| self.chunk(it).is_edge(it))
+        {
             self.for_each_side(cell, |next| {
                 if next.ends[1 - end] == vertex {
                     count += 1;
@@ -82,8 +125,10 @@ impl Cells {
         let is_inside = cell.tile().map_or(cell.is_solid(), |tile| {
             // Never on the cell's own border, which may be a seam.
             let point = (point - at.as_dvec2()).clamp(DVec2::splat(1e-9), DVec2::splat(1.0 - 1e-9));
-            let ring = tile.vertices.iter().zip(tile.vertices.iter().cycle().skip(1));
-            ring.filter(|&(&from, &to)| crosses([from, to], point)).count() % 2 == 1
+            let mut from = tile.vertices.last().copied().unwrap_or_default();
+            let crossed =
+                tile.vertices.iter().map(|&to| crosses([replace(&mut from, to), to], point));
+            crossed.fold(false, |is_odd, it| is_odd ^ it)
         });
         is_inside.then_some(at)
     }

@@ -3,7 +3,6 @@
 
 mod aligned;
 mod blocks;
-mod borders;
 mod masks;
 mod ray;
 mod stencil;
@@ -17,11 +16,10 @@ use fearless_simd::Level;
 use glam::{DAffine2, DVec2, IVec2};
 
 use super::convex::Convex;
-use super::piece::{Piece, Verdict};
+use super::piece::Verdict;
 use crate::Part;
 use crate::geometry::lattice::{Area, WINDOW};
 use crate::geometry::{Lattice, NodeId};
-pub(super) use borders::Borders;
 pub(crate) use stencil::{Stencil, cells_under};
 
 /// The kernels need the tolerance to be less than this share of a cell.
@@ -87,21 +85,6 @@ impl<'a> PlacedCells<'a> {
         match area.size().max_element() {
             ..=WINDOW => cells.window(area) == Some(0),
             _ => cells.is_clear(area.within(cells.bounds())),
-        }
-    }
-
-    #[inline]
-    pub fn test_piece(&self, piece: &Piece) -> Verdict {
-        let under = self.area_under(&piece.convex);
-        if self.is_blank(under) {
-            Verdict::Miss
-        } else if piece.convex.spine(2.0 * self.tolerance).is_some() {
-            // Something this thin can lie right between two cells.
-            Verdict::Unclear
-        } else if self.lattice.is_mask {
-            self.test_surface(piece, under)
-        } else {
-            self.test_blocks(piece, under)
         }
     }
 

@@ -11,6 +11,7 @@ use crate::Part;
 use crate::geometry::lattice::{Area, WINDOW};
 use crate::narrow::approach::{Approach, Blocked};
 use crate::narrow::convex::{Convex, Separation};
+use crate::narrow::separation::separation;
 
 /// Something convex within some cells.
 struct Obstacle {
@@ -55,6 +56,28 @@ impl PlacedCells<'_> {
                 }
             });
         }
+    }
+
+    /// Whether a piece is in no cell deeper than the tolerance. It may fail to see that.
+    #[inline]
+    pub fn is_plainly_clear_of(&self, body: &Convex) -> bool {
+        let under = self.area_under(body);
+        if under.size().max_element() > WINDOW {
+            return self.is_blank(under);
+        }
+        let (cells, mut is_clear) = (&self.lattice.cells, true);
+        let (solid, has_polygons) = cells.solid_in(under);
+        if solid == 0 && !has_polygons {
+            return true;
+        }
+        self.for_each_obstacle(under, |it| {
+            is_clear = is_clear && separation(&it.convex, body).depth <= self.tolerance;
+        });
+        // Something thin can lie right between two cells, and anything within a polygon.
+        is_clear
+            && body.spine(2.0 * self.tolerance).is_none()
+            && !(has_polygons
+                && cells.holding(self.to_cells.transform_point2(body.center)).is_some())
     }
 
     pub fn is_clear_along(&self, body: &Convex, approach: &Approach) -> bool {

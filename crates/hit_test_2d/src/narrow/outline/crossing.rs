@@ -7,6 +7,7 @@ use glam::{DVec2, Vec2};
 use super::grazing::{BAND, gets_through};
 use super::{Outline, Side, Walk, bulge};
 use crate::Bounds;
+use crate::geometry::NodeId;
 use crate::narrow::convex::{Convex, Separation};
 use crate::narrow::piece::Overlap;
 use crate::narrow::tree::{Tree, gap};
@@ -31,11 +32,7 @@ pub(in crate::narrow) fn crossing<'a>(
     tolerance: f64,
 ) -> Option<Overlap> {
     let (mut clearest, mut grazing, mut count) = (None::<Crossing>, Vec::new(), 0);
-    let nested = || {
-        let mut deepest = within(a, b, tolerance);
-        Overlap::keep_deepest(&mut deepest, within(b, a, tolerance).map(Overlap::flipped));
-        deepest
-    };
+    let nested = || nested(a, b, tolerance);
     a.tree.search(b.tree, BAND * tolerance, gap, |found| {
         let sides = [a.side(found.mine.number), b.side(found.yours.number)];
         match Crossing::of(sides).filter(|it| it.depth > tolerance) {
@@ -56,11 +53,38 @@ pub(in crate::narrow) fn crossing<'a>(
             depth: BAND * tolerance,
         })
     };
-    let [mine, yours] = [a, b].map(|it| it.tree.root.size.unwrap_or(f64::INFINITY));
     clearest
         .or_else(|| grazing.iter().find_map(through))
-        .map(|it| measure(a, b, it, mine.min(yours)))
+        .map(|it| measure(a, b, it, smaller_reach(a, b)))
         .or_else(nested)
+}
+
+/// The overlap at two sides that are known to cross this clearly.
+pub(in crate::narrow) fn at_crossing(
+    a: &Outline,
+    b: &Outline,
+    nodes: [NodeId; 2],
+    depth: f64,
+) -> Overlap {
+    let sides = [a.side(nodes[0]), b.side(nodes[1])];
+    let point = sides[0].crossing_with(&sides[1]);
+    measure(a, b, Crossing { sides, point, depth }, smaller_reach(a, b))
+}
+
+/// The overlap of two that do not cross.
+pub(in crate::narrow) fn nested<'a>(
+    a: &Outline<'_, 'a>,
+    b: &Outline<'_, 'a>,
+    tolerance: f64,
+) -> Option<Overlap> {
+    let mut deepest = within(a, b, tolerance);
+    Overlap::keep_deepest(&mut deepest, within(b, a, tolerance).map(Overlap::flipped));
+    deepest
+}
+
+fn smaller_reach(a: &Outline, b: &Outline) -> f64 {
+    let [mine, yours] = [a, b].map(|it| it.tree.root.size.unwrap_or(f64::INFINITY));
+    mine.min(yours)
 }
 
 /// What each crossing would give, were it the one chosen, and how clear it is.

@@ -16,14 +16,14 @@ use super::convex::Convex;
 use super::frame::Frame;
 use super::lattice::PlacedCells;
 use super::piece::{Overlap, Piece, Verdict};
-use super::tree::{Branch, Tree};
+use super::tree::{Branch, Tree, gap};
 use crate::Part;
 use crate::geometry::lattice::SMOOTHING;
 use crate::geometry::{Holds, Joining, Kind, Lattice, NodeId, Primitive};
 pub(super) use bulge::Walk;
 #[cfg(test)]
 pub(super) use crossing::at_every_crossing;
-pub(super) use crossing::crossing;
+pub(super) use crossing::{at_crossing, crossing, nested};
 pub(super) use side::Side;
 
 #[derive(Clone, Copy, Debug)]
@@ -91,8 +91,19 @@ impl<'t, 'a> Outline<'t, 'a> {
         PlacedCells::new(self.lattice?, self.frame.transform, tolerance)
     }
 
-    /// The deepest overlap with any of another kind's pieces.
-    pub fn overlap_with_pieces(&self, other: &Tree<'a>, tolerance: f64) -> Option<Overlap> {
+    /// The overlap with that of another kind's pieces which reaches in farthest. A `kernel` may
+    /// settle a piece.
+    pub fn overlap_with_pieces(
+        &self,
+        other: &Tree<'a>,
+        tolerance: f64,
+        kernel: impl Fn(&Piece<'a>) -> Verdict,
+    ) -> Option<Overlap> {
+        let overlap =
+            |piece: &Piece<'a>| kernel(piece).or_else(|| way_out::overlap(self, piece, tolerance));
+        if !other.root.is_group() {
+            return overlap(&other.root.piece);
+        }
         let cells = self.cells(tolerance);
         let may_meet = |Branch { piece, .. }: &Branch<'a>| match &cells {
             Some(cells) => !cells.is_clear_of(&piece.convex),
@@ -101,16 +112,27 @@ impl<'t, 'a> Outline<'t, 'a> {
                     || self.tree.comes_within(&Tree::lone(*piece), tolerance)
             }
         };
-        let overlap = |piece: &Piece<'a>| {
-            let verdict = cells.map_or(Verdict::Unclear, |cells| cells.test_piece(piece));
-            verdict.or_else(|| way_out::overlap(self, piece, tolerance))
-        };
-        let mut deepest = None;
+        let (mut farthest, mut found) = (f64::NEG_INFINITY, None);
         other.for_each_piece(
             |branch| !branch.is_group() || may_meet(branch),
-            |piece| Overlap::keep_deepest(&mut deepest, overlap(&piece)),
+            |piece| {
+                if let Some(reach) = self.reach_of(&piece, tolerance).filter(|&it| it > farthest)
+                    && let Some(overlap) = overlap(&piece)
+                {
+                    (farthest, found) = (reach, Some(overlap));
+                }
+            },
         );
-        deepest
+        found
+    }
+
+    /// How far a round piece reaches in. `None` if it is clear.
+    fn reach_of(&self, piece: &Piece<'a>, tolerance: f64) -> Option<f64> {
+        let is_buried = self.encloses(piece.convex.center);
+        let limit = if is_buried { f64::INFINITY } else { 4.0 * tolerance };
+        let own = -self.tree.lowest(&Tree::lone(*piece), limit, gap)?.score;
+        let width = 2.0 * piece.convex.rounding().least();
+        Some(if is_buried { own.max(width - own) } else { own })
     }
 
     #[inline]

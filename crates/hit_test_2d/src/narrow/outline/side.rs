@@ -33,6 +33,14 @@ impl Side {
         self.way().perp_dot(next.way()) * if end == 0 { -1.0 } else { 1.0 }
     }
 
+    /// Where their lines cross.
+    #[inline(always)]
+    pub fn crossing_with(&self, other: &Self) -> DVec2 {
+        let along =
+            self.way().perp_dot(self.ends[0] - other.ends[0]) / self.way().perp_dot(other.way());
+        other.ends[0] + other.way() * along
+    }
+
     pub fn distance(&self, point: DVec2) -> f64 {
         nearest_on_segment(self.middle(), self.way() * 0.5, point).distance(point)
     }

@@ -27,13 +27,13 @@ pub(super) fn test<S: Simd>(simd: S, [a, b]: &[Sides; 2], tolerance: f32, slack:
     let sides = [a.side(row), b.side(column)];
     Verdict::Hit(Overlap {
         push: bulge::measure((a, b), sides, depth.into(), a.reach.min(b.reach).into()),
-        point: crossing_point(sides),
+        point: sides[0].crossing_with(&sides[1]),
         parts: [a.local.parts[row], b.local.parts[column]],
     })
 }
 
 /// Finds where other sides cross those of a ring most clearly.
-pub(super) struct Crossings<'a, S: Simd> {
+struct Crossings<'a, S: Simd> {
     simd: S,
     ring: &'a Sides<'a>,
     per_lengths: [[f32; 8]; MOST_EIGHTS],
@@ -72,13 +72,6 @@ impl<'a, S: Simd> Crossings<'a, S> {
     }
 }
 
-#[inline(always)]
-pub(super) fn crossing_point([mine, yours]: [Side; 2]) -> DVec2 {
-    let along =
-        mine.way().perp_dot(mine.ends[0] - yours.ends[0]) / mine.way().perp_dot(yours.way());
-    yours.ends[0] + yours.way() * along
-}
-
 /// A bit for each side that comes within the circle around the other ring.
 #[inline(always)]
 fn near<S: Simd>(simd: S, ring: &Sides, other: &Sides, margin: f32) -> u64 {
@@ -96,7 +89,7 @@ fn near<S: Simd>(simd: S, ring: &Sides, other: &Sides, margin: f32) -> u64 {
 
 /// For a point that is clear of all sides.
 #[inline(always)]
-pub(super) fn encloses<S: Simd>(simd: S, ring: &Sides, point: Vec2) -> bool {
+fn encloses<S: Simd>(simd: S, ring: &Sides, point: Vec2) -> bool {
     let (mut above, mut left) = (0, 0);
     for (number, eight) in ring.eights.iter().enumerate() {
         let eight = Eight::load(simd, eight);

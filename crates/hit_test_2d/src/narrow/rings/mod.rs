@@ -5,7 +5,6 @@
 
 mod concave;
 mod convex;
-mod grid;
 mod ray;
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
@@ -41,17 +40,6 @@ impl<'a> Ring<'a> {
             (transform.as_daffine2().transform_point2(local.center.into()), scale * local.reach);
         let is_fair = scale * scale < MOST_STRETCH * x.perp_dot(y).abs() && reach > SMALLEST;
         is_fair.then_some(Self { local, axes: transform.matrix2, center, reach })
-    }
-
-    #[inline(always)]
-    pub(super) fn is_concave(&self) -> bool {
-        !self.local.is_convex
-    }
-
-    /// A convex shape is taken out of a concave one as a whole, which is no job for these kernels.
-    #[inline(always)]
-    pub(super) fn goes_with(&self, other: &Self) -> bool {
-        self.local.is_convex == other.local.is_convex
     }
 
     #[inline(always)]
