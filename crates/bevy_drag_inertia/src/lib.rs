@@ -48,70 +48,34 @@
 //!
 //! The `serialize` feature implements serde's traits for the components that you spawn.
 
-// What an app sees.
-mod bounds;
-mod commands;
-mod draggable;
-mod events;
-mod front;
+mod drag;
+mod drop;
 mod group;
 mod inertia;
-mod pinch;
-mod plugin;
-mod snap;
-mod zone;
+mod pointer;
 
-// From pointers to grips, in `PreUpdate`: unblock → press → input → handover → target.
-mod finger;
-mod grip;
-mod handover;
-mod input;
-mod press;
-mod probe;
-mod target;
-mod unblock;
-
-// Moving bodies, in `Update`: repair → homing → slide → carry, and then drag → hold → landing.
-mod bodies;
-mod carry;
-mod drag;
-mod hold;
-mod holdup;
-mod homing;
-mod landing;
-mod repair;
-mod slide;
-mod start;
-
-// Maths.
-mod bend;
-mod convoy;
-mod follow;
-mod glide;
-mod pose;
-mod swing;
-mod throw;
-mod twist;
-mod view;
-
-// Support.
+// What they all use.
 #[cfg_attr(bevy_next, path = "compat_next.rs")]
 mod compat;
+mod events;
 mod fault;
 mod hierarchy;
+mod plugin;
+mod pose;
+mod repair;
 mod unfiltered;
 
-pub use bounds::DragBounds;
-pub use commands::DragCommandsExt;
-pub use draggable::{DragAxis, Draggable, Held};
+pub use drag::commands::DragCommandsExt;
+pub use drag::draggable::{DragAxis, Draggable, Held};
+pub use drag::front::DragToFront;
+pub use drag::pinch::DragPinch;
+pub use drop::snap::DragSnap;
+pub use drop::zone::{DragReturn, DropHover, DropKinds, DropZone};
 pub use events::{CameToRest, Dropped, Grabbed, Released};
-pub use front::DragToFront;
-pub use group::{Carried, DragGroup};
-pub use inertia::Inertia;
-pub use pinch::DragPinch;
+pub use group::components::{Carried, DragGroup};
+pub use inertia::bounds::DragBounds;
+pub use inertia::component::Inertia;
 pub use plugin::{DragInertiaPlugin, DragInertiaSystems};
-pub use snap::DragSnap;
-pub use zone::{DragReturn, DropHover, DropKinds, DropZone};
 
 /// Everything that an app needs, safe to import beside Bevy's prelude.
 pub mod prelude {

@@ -6,10 +6,17 @@ use bevy::{
     window::WindowFocused,
 };
 
+use crate::drag::run;
+use crate::drop::{homing, probe, target};
+use crate::group::carry;
+use crate::group::convoy::Convoys;
+use crate::inertia::slide;
+use crate::pointer::grip::Grips;
+use crate::pointer::{handover, input, press, unblock};
+use crate::repair::repair;
 use crate::{
     Carried, DragBounds, DragGroup, DragPinch, DragReturn, DragSnap, DragToFront, Draggable,
-    DropHover, DropKinds, DropZone, Held, Inertia, carry, convoy::Convoys, drag, grip::Grips,
-    handover, homing, input, press, probe, repair::repair, slide, target, unblock,
+    DropHover, DropKinds, DropZone, Held, Inertia,
 };
 
 /// Moves entities that have [`Draggable`] or [`Inertia`].
@@ -113,7 +120,7 @@ impl Plugin for DragInertiaPlugin {
                     (homing::glide_home, slide::slide_bodies, carry::carry_thrown_groups)
                         .chain_ignore_deferred()
                         .in_set(DragInertiaSystems::Slide),
-                    (drag::drag_bodies, target::mark_zones)
+                    (run::drag_bodies, target::mark_zones)
                         .chain_ignore_deferred()
                         .in_set(DragInertiaSystems::Drag),
                 ),

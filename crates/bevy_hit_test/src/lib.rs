@@ -76,7 +76,15 @@ mod sprite;
 mod step;
 
 /// The geometry underneath, for tests that need no ECS.
-pub use hit_test_2d as geometry;
+pub mod geometry {
+    pub use hit_test_2d::{
+        Bounds, Cell, Contact, Corner, Corners, Geometry, Grid, Invalid, Layers, MAX_CELL_VERTICES,
+        MAX_CELLS_A_SIDE, MAX_COORDINATE, MAX_CROSSINGS, MAX_VERTICES, Mask, Part, PointSet, Quad,
+        ROUNDING, Shape, Stroke, contact, convex_hull, distance, fit, glam, overlaps,
+        points_in_reach, slide,
+    };
+}
+
 #[cfg(feature = "sprite")]
 pub use hit_test_2d::fit::FitQuality;
 pub use hit_test_2d::{Cell as HitCell, Corner, Corners, Part};

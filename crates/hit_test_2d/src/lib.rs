@@ -35,37 +35,24 @@ pub mod detector;
 pub mod fit;
 pub mod slide;
 
-mod bits;
-mod bounds;
-mod buffers;
-mod contact;
-mod corner;
-mod geometry;
-mod index;
-mod invalid;
-mod layers;
-mod narrow;
-mod obb;
-mod quad;
-mod radix;
+mod bvh;
+mod math;
+mod order;
+mod query;
 mod runner;
 mod shape;
 #[cfg(test)]
 mod test_seeds;
-mod tolerance;
 
 pub use glam;
 
-pub use bounds::Bounds;
-pub use contact::{Contact, Part};
-pub use corner::{Corner, Corners};
-pub use geometry::{
-    Cell, Geometry, Grid, MAX_CELL_VERTICES, MAX_CELLS_A_SIDE, MAX_CROSSINGS, MAX_VERTICES, Mask,
-    PointSet, Stroke, convex_hull,
+pub use bvh::Layers;
+pub use math::bounds::Bounds;
+pub use math::corner::{Corner, Corners};
+pub use math::quad::Quad;
+pub use math::tolerance::{MAX_COORDINATE, ROUNDING};
+pub use query::{Contact, contact, distance, overlaps, points_in_reach};
+pub use shape::{
+    Cell, Geometry, Grid, Invalid, MAX_CELL_VERTICES, MAX_CELLS_A_SIDE, MAX_CROSSINGS,
+    MAX_VERTICES, Mask, Part, PointSet, Shape, Stroke, convex_hull,
 };
-pub use invalid::Invalid;
-pub use layers::Layers;
-pub use narrow::{contact, distance, overlaps, points_in_reach};
-pub use quad::Quad;
-pub use shape::Shape;
-pub use tolerance::{MAX_COORDINATE, ROUNDING};

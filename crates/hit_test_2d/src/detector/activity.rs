@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::buffers::{push, resize, trim, used_len};
+use crate::math::buffers::{push, resize, trim, used_len};
 
 /// One shape's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

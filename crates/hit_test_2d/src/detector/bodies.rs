@@ -1,6 +1,6 @@
 //! Which shapes are parts of which bodies, and in which groups.
 
-use crate::buffers::Column;
+use crate::math::buffers::Column;
 
 #[derive(Debug, Default)]
 pub(super) struct Bodies {

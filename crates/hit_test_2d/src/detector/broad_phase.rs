@@ -9,8 +9,8 @@ use glam::{DVec2, Vec2};
 use super::Runner;
 use super::overload::Overloads;
 use super::store::Store;
-use crate::buffers::trim;
-use crate::index::{Area, CurveOrder, Item, Passage, Probe, Ranked, Scope, Source, Tree};
+use crate::bvh::{Area, CurveOrder, Item, Passage, Probe, Ranked, Scope, Source, Tree};
+use crate::math::buffers::trim;
 use crate::runner::threads_for;
 use crate::{Bounds, Layers};
 

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::broad_phase::BroadPhase;
 use super::store::Store;
-use crate::index::{Area, Scope};
+use crate::bvh::{Area, Scope};
 
 /// A step was given up in one space, because more pairs of shapes overlap than the limit allows, or many times
 /// more lie on top of each other without overlapping.

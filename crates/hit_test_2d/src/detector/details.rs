@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use glam::{Affine2, Vec2};
 
 use super::pool::Pool;
-use crate::buffers::{Column, resize, trim};
-use crate::geometry::Class;
+use crate::math::buffers::{Column, resize, trim};
+use crate::shape::Class;
 use crate::{Geometry, Quad, Shape};
 
 /// Half a cache line.

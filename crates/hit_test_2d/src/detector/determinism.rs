@@ -75,11 +75,12 @@ fn hash_of_run(level: Level, runner: &mut impl Runner, figure: Option<Figure>) -
             let transform =
                 Affine2::from_cols(across, across.perp() * stretch, places[id as usize]);
             let points = (0..if id % 9 == 0 { 3 } else { 0 }).map(|_| (vector(20.0), 6.0));
+            let points = Geometry::from(PointSet::new(points).unwrap());
+            let figure =
+                figure.map(|it| it(id, [(); 7].map(|()| vector(40.0)))).unwrap_or_default();
+            let has_quad = id % 18 != 0 && figure.is_empty();
             let description = Description {
-                points: PointSet::new(points).unwrap(),
-                geometry: figure
-                    .map(|it| it(id, [(); 7].map(|()| vector(40.0))))
-                    .unwrap_or_default(),
+                geometry: Geometry::union([points, figure]),
                 layers: Layers {
                     memberships: 1 << (id % 3),
                     filters: if id % 5 == 0 { 1 } else { 7 },
@@ -88,8 +89,7 @@ fn hash_of_run(level: Level, runner: &mut impl Runner, figure: Option<Figure>) -
                 swept: id % 17 == 0,
                 ..Description::default()
             };
-            let quad =
-                (id % 18 != 0 && description.geometry.is_empty()).then(|| Quad::new(vector(60.0)));
+            let quad = has_quad.then(|| Quad::new(vector(60.0)));
             detector.insert(id, description, &Placement::new(quad, transform)).unwrap();
         }
         detector.step(runner).unwrap();

@@ -13,8 +13,8 @@ use super::findings::{Bins, Link, Runs};
 use super::recorder::Recorder;
 use super::tester::{Batches, Scene, Tally, Tester};
 use super::{Pair, Runner};
-use crate::buffers::trim;
-use crate::index::{Flags, Met, PairSearch, SECTION, Tree, When};
+use crate::bvh::{Flags, Met, PairSearch, SECTION, Tree, When};
+use crate::math::buffers::trim;
 use crate::runner::{scratch_for, threads_for};
 
 /// A small tree is cut into at least about this many jobs, so that threads can share it.

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Pair;
-use crate::buffers::{make_room, push, resize, trim, used_len};
-use crate::index::Item;
+use crate::bvh::Item;
+use crate::math::buffers::{make_room, push, resize, trim, used_len};
 
 /// A shard holds the pairs whose lower body ids agree above this many bits.
 pub(super) const SHARD_BITS: u32 = 9;

@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 use glam::{Affine2, Vec2};
 
 use super::shapes::Shapes;
-use crate::buffers::{Column, trim};
-use crate::index::Flags;
-use crate::narrow::Placed;
-use crate::obb::Obb;
+use crate::bvh::Flags;
+use crate::math::buffers::{Column, trim};
+use crate::math::obb::Obb;
+use crate::query::Placed;
+use crate::query::time_of_impact::motion::excess;
 use crate::{Geometry, Quad, Shape};
 
 #[derive(Debug)]
@@ -99,28 +100,6 @@ impl Formers {
     #[inline(always)]
     fn get(&self, id: u32) -> Option<&Former> {
         self.all.get(*self.places.get(id)? as usize)
-    }
-}
-
-/// How much farther one box may reach than another, if their origins are laid on each other and either
-/// is turned. Each comes with its origin.
-pub(crate) fn excess(before: (&Quad, Vec2), now: (&Quad, Vec2)) -> f32 {
-    let [(old, old_offset), (new, new_offset)] =
-        [before, now].map(|(it, origin)| (it, it.center - origin));
-    let sides = |it: &Quad| Vec2::new(it.half_x.length(), it.half_y.length());
-    let is_mirrored = old.half_x.perp_dot(old.half_y) * new.half_x.perp_dot(new.half_y) < 0.0;
-    let own = |it: &Quad, offset: Vec2| {
-        Vec2::new(
-            offset.dot(it.half_x.normalize_or_zero()),
-            offset.dot(it.half_y.normalize_or_zero()),
-        )
-    };
-    if is_mirrored {
-        old_offset.distance(new_offset) + sides(old).element_sum()
-    } else {
-        (sides(old) - sides(new) + (own(old, old_offset) - own(new, new_offset)).abs())
-            .max(Vec2::ZERO)
-            .element_sum()
     }
 }
 

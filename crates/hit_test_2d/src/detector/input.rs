@@ -1,14 +1,12 @@
 use glam::{Affine2, Vec2};
 
-use crate::{Geometry, Layers, PointSet, Quad};
+use crate::{Geometry, Layers, Quad};
 
 /// What seldom changes about a shape.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Description {
-    /// The shape's points, in its own space. They join the [`Placement`]'s rectangle.
-    pub points: PointSet,
-    /// Whatever else it is, in its own space.
+    /// What it is besides the [`Placement`]'s rectangle, in its own space.
     pub geometry: Geometry,
     /// Which shapes it may pair with.
     pub layers: Layers,

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::findings::Link;
-use crate::buffers::resize;
+use crate::math::buffers::resize;
 
 #[derive(Debug, Default)]
 pub(super) struct LinkDiff {

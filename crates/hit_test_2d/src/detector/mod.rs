@@ -24,15 +24,12 @@ mod broad_phase;
 mod budget;
 mod bulk;
 mod crowd;
-mod default_space;
 mod details;
 mod find;
 mod findings;
 mod formers;
 mod input;
 mod link_diff;
-mod motion;
-mod order;
 mod overload;
 mod pace;
 mod point_query;
@@ -61,12 +58,10 @@ mod way_tests;
 use fearless_simd::Level;
 use glam::Affine2;
 
+pub use crate::order::{Order, Rank};
 pub use crate::runner::{OneThread, Runner, Stage};
 pub use crowd::TooManyPairs;
-pub(crate) use formers::excess;
 pub use input::{Description, Placement};
-pub(crate) use motion::Motion;
-pub use order::{Order, Rank};
 pub use query::{CastHit, Filter, Nearest, Space};
 pub use routes::Route;
 pub use snapshot::{Restored, Snapshot};
@@ -133,7 +128,7 @@ impl Default for Detector {
             tracker: Tracker::default(),
             overloads: Overloads::default(),
             is_stuck: false,
-            level: crate::narrow::best_level(),
+            level: crate::query::best_level(),
             pair_limit: Self::DEFAULT_PAIR_LIMIT,
             steps: 0,
         }
@@ -192,22 +187,9 @@ impl Detector {
     /// Does what [`place`](Self::place) would for many shapes in turn, on several threads.
     ///
     /// Each shape has a *row*: its place in your own lists. `rows` gives rising rows, each with its
-    /// shape's id. No id may come twice, unless it is too large. `placement` may be asked twice
-    /// about a row. `refused` hears of each row that `place` would fail for, in order.
-    #[inline(always)]
-    pub fn place_many(
-        &mut self,
-        runner: &impl Runner,
-        rows: impl Iterator<Item = (usize, u32)> + Clone + Sync,
-        placement: impl Fn(usize) -> Placement + Sync,
-        mut refused: impl FnMut(usize, Invalid),
-    ) {
-        let refused = |row, fault: Option<_>| fault.into_iter().for_each(|it| refused(row, it));
-        self.place_known(runner, rows.map(|(row, id)| (row, Some(id))), placement, refused);
-    }
-
-    /// Like [`place_many`](Self::place_many), where some rows have no id yet. `refused` hears of
-    /// those too, with no fault.
+    /// shape's id if it has one yet. No id may come twice, unless it is too large. `placement` may be
+    /// asked twice about a row. `refused` hears, in order, of each row that `place` would fail for, and
+    /// with no fault of each that has no id.
     #[inline(always)]
     pub fn place_known(
         &mut self,
@@ -217,6 +199,12 @@ impl Detector {
         refused: impl FnMut(usize, Option<Invalid>),
     ) {
         self.bulk.place(&mut self.store, runner, rows, placement, refused);
+    }
+
+    /// The shapes of one space, to ask about.
+    #[inline]
+    pub fn in_space(&self, space: u32) -> Space<'_> {
+        Space { detector: self, space }
     }
 
     /// Declares that the shape jumped to where it was just placed, so it has no way to sweep.
@@ -324,7 +312,7 @@ impl Detector {
             && !self.store.bodies.are_related(a, b)
     }
 
-    /// All that the shape was described as, its points included. Equal geometry is kept once, so
+    /// All that the shape was described as. Equal geometry is kept once, so
     /// describing a shape with this again builds nothing.
     pub fn geometry(&self, id: u32) -> &Geometry {
         self.store.shapes.details().geometry(id)

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
-use crate::buffers::{resize, trim};
+use crate::math::buffers::{resize, trim};
 
 /// A move may be this many times as long as the last, in a step that is no longer.
 const MOST_SPURT: f32 = 4.0;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::{DVec2, Vec2};
 
 use super::query::{Filter, Space};
-use crate::index::Area;
+use crate::bvh::Area;
 use crate::{Bounds, Part, ROUNDING};
 
 /// A point is on a seam if the places around it are all covered. They are this many tolerances away,

@@ -2,9 +2,10 @@
 
 use glam::{DVec2, UVec2, Vec2};
 
-use super::{Detector, Rank};
-use crate::index::{Area, Cast, Near, Probe, Scope};
-use crate::narrow::{Placed, Screen, Seam, Touch};
+use super::Detector;
+use crate::bvh::{Area, Cast, Near, Probe, Scope};
+use crate::order::Rank;
+use crate::query::{Placed, Screen, Seam, Touch};
 use crate::{Bounds, Contact, MAX_COORDINATE, Part, Shape};
 
 /// Farther than any two valid shapes can be apart.

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use super::Pair;
 use super::bodies::Bodies;
 use crate::Contact;
-use crate::buffers::make_room;
-use crate::index::Item;
+use crate::bvh::Item;
+use crate::math::buffers::make_room;
 
 pub(super) struct Recorder<'a> {
     bodies: &'a Bodies,

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use glam::Vec2;
 
-use crate::buffers::{Column, trim};
+use crate::math::buffers::{Column, trim};
 use crate::slide::{Slide, Waypoint};
 
 /// The path of one mover. It comes from [`Detector::add_route`](super::Detector::add_route), and

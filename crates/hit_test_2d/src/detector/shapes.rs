@@ -7,11 +7,11 @@ use glam::{Affine2, Vec2};
 use super::Placement;
 use super::details::{Cover, Detail, Details};
 use super::formers::is_stretched;
-use super::motion::Motion;
-use crate::buffers::{Column, resize, trim, used_len};
-use crate::index::{Flags, Item};
-use crate::narrow::Placed;
-use crate::obb::Obb;
+use crate::bvh::{Flags, Item};
+use crate::math::buffers::{Column, resize, trim, used_len};
+use crate::math::obb::Obb;
+use crate::query::Placed;
+use crate::query::time_of_impact::motion::Motion;
 use crate::{Geometry, Invalid, Layers, Quad, Shape};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -9,8 +9,9 @@ use alloc::{borrow::ToOwned, sync::Arc, vec::Vec};
 
 use super::findings::{Link, Runs};
 use super::store::Store;
-use super::{Ended, Pair, Rank};
-use crate::buffers::trim;
+use super::{Ended, Pair};
+use crate::math::buffers::trim;
+use crate::order::Rank;
 
 /// Orders pairs of bodies.
 #[inline]

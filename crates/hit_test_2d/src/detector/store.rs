@@ -5,10 +5,11 @@ use super::bodies::Bodies;
 use super::pace::Pace;
 use super::shapes::{SavedPlace, Shapes};
 use super::ways::Ways;
-use super::{Carrier, Description, Ended, Order, Placement, Rank, Route};
+use super::{Carrier, Description, Ended, Order, Placement, Route};
 use crate::archive::Edits;
-use crate::buffers::Column;
-use crate::index::{Flags, Item, Passage, Ranked, Source};
+use crate::bvh::{Flags, Item, Passage, Ranked, Source};
+use crate::math::buffers::Column;
+use crate::order::Rank;
 use crate::{Geometry, Invalid, Layers, Quad};
 
 #[derive(Debug, Default)]
@@ -42,7 +43,7 @@ pub(super) struct SavedTraits {
 
 impl Store {
     pub fn describe(&mut self, id: u32, description: Description) -> Result<(), Invalid> {
-        let Description { points, geometry, layers, body, group, space, swept } = description;
+        let Description { geometry, layers, body, group, space, swept } = description;
         let body = body.filter(|&body| body != id);
         self.make_room(id.max(body.unwrap_or(0)))?;
         self.ways.trails.work_out(id, &self.shapes);
@@ -50,7 +51,6 @@ impl Store {
         self.ways.count_swept(was_swept, swept);
         let flags =
             Flags::NONE.with(Flags::PART, body.or(group).is_some()).with(Flags::SWEPT, swept);
-        let geometry = Geometry::union([points.into(), geometry]);
         let fingerprint = |it: &Geometry| it.compiled().map(|it| it.fingerprint);
         if self.ways.formers.watches(id, &self.shapes)
             && fingerprint(&geometry) != fingerprint(self.shapes.details().geometry(id))

@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 
 use super::broad_phase::BroadPhase;
-use super::motion::Motion;
 use super::store::Store;
 use super::ways::PairWays;
 use crate::Contact;
-use crate::index::{Item, Scope};
-use crate::narrow::{Path, Screen, Touch};
+use crate::bvh::{Item, Scope};
+use crate::query::time_of_impact::motion::Motion;
+use crate::query::{Path, Screen, Touch};
 
 /// The first touch on the way. Shapes that overlapped from the start, and do not meet anew, are judged
 /// by where they end. If they have parted by then, the contact is that at the start. Unless one is

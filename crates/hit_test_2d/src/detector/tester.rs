@@ -11,10 +11,9 @@ use super::recorder::Recorder;
 use super::store::Store;
 use super::sweep::sweep;
 use super::ways::PairWays;
-use crate::bits::set_bits;
-use crate::index::{Flags, Item, Met, Tree};
-use crate::narrow::quad_quad::Batch;
-use crate::narrow::{CapsuleBatch, Choice, FewCircles, Settled, Test};
+use crate::bvh::{Flags, Item, Met, Tree};
+use crate::math::bits::set_bits;
+use crate::query::{Batch, CapsuleBatch, Choice, FewCircles, Settled, Test};
 
 /// How many candidates are tested in one go.
 const BATCH: usize = 64;

@@ -12,7 +12,7 @@ use super::link_diff::LinkDiff;
 use super::shard::{News, SavedShard, Scratch, Shard};
 use super::store::Store;
 use crate::Contact;
-use crate::buffers::{make_room, trim, used_len};
+use crate::math::buffers::{make_room, trim, used_len};
 use crate::runner::{scratch_for, threads_for};
 
 /// How many pairs one thread can track in the time it takes to wake another.

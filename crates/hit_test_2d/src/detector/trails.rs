@@ -7,11 +7,11 @@ use alloc::vec::Vec;
 
 use glam::{Affine2, Vec2};
 
-use super::motion::{Motion, length};
 use super::pace::Paces;
 use super::shapes::{Shapes, take};
-use crate::buffers::{resize, trim};
-use crate::index::{Flags, Item};
+use crate::bvh::{Flags, Item};
+use crate::math::buffers::{resize, trim};
+use crate::query::time_of_impact::motion::{Motion, length};
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Trail {

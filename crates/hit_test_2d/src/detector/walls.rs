@@ -5,9 +5,10 @@ use alloc::vec::Vec;
 use glam::{Affine2, Vec2};
 
 use super::query::Filter;
-use super::{Detector, Placement, Rank, Route, Runner, Space};
-use crate::index::{Area, Passing};
-use crate::narrow::{Body, Placed};
+use super::{Detector, Placement, Route, Runner, Space};
+use crate::bvh::{Area, Passing};
+use crate::order::Rank;
+use crate::query::{Body, Placed};
 use crate::slide::{
     Member, Mover, Obstacle, Scenery, Slide, Step, WallPast, solve, solve_together,
 };

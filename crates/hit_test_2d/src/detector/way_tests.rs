@@ -6,7 +6,8 @@ use fastrand::Rng;
 use glam::{Affine2, Vec2};
 
 use super::test_threads::Threads;
-use super::{Description, Detector, Motion, Placement};
+use super::{Description, Detector, Placement};
+use crate::query::time_of_impact::motion::Motion;
 use crate::test_seeds::seeded;
 use crate::{Geometry, Quad};
 
@@ -67,12 +68,12 @@ fn every_pair_that_meets_on_the_way_is_found() {
                 pose.at += if (pose.at + way).length() > 900.0 { -way } else { way };
             }
         }
-        let rows = (0..SHAPES).map(|id| (id as usize, id));
-        detector.place_many(
+        let rows = (0..SHAPES).map(|id| (id as usize, Some(id)));
+        detector.place_known(
             &Threads(2),
             rows,
             |row| poses[row].placement(),
-            |_, it| panic!("{it}"),
+            |_, it| panic!("{it:?}"),
         );
         let (store, mut jumps) = (&detector.store, vec![]);
         for (item, &before) in store.shapes.items().iter().zip(&frames) {

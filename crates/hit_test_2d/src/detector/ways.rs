@@ -6,12 +6,12 @@ use core::iter::successors;
 use glam::{Affine2, Vec2};
 
 use super::formers::Formers;
-use super::motion::Motion;
 use super::routes::Routes;
 use super::shapes::Shapes;
 use super::trails::Trails;
-use crate::buffers::Column;
-use crate::index::{Flags, Item, Passage};
+use crate::bvh::{Flags, Item, Passage};
+use crate::math::buffers::Column;
+use crate::query::time_of_impact::motion::Motion;
 use crate::{Bounds, ROUNDING};
 
 /// How many carriers above a shape are searched for one that it shares with another. This keeps a

@@ -5,7 +5,8 @@ use core::{fmt, ops::Range};
 
 use glam::UVec2;
 
-use crate::bits::set_bits;
+use crate::math::bits::set_bits;
+use crate::{Invalid, Mask};
 
 const WORD_BITS: usize = u64::BITS as usize;
 
@@ -207,4 +208,12 @@ fn pack_word(bytes: &[u8], pixels: usize, stride: usize, min_alpha: u8) -> u64 {
         return eights.fold(0, |word, &eight| (word << 8) | gather(eight));
     }
     (0..pixels).fold(0, |word, x| word | (u64::from(bytes[x * stride] >= min_alpha) << x))
+}
+
+impl TryFrom<&AlphaMask> for Mask {
+    type Error = Invalid;
+
+    fn try_from(alpha: &AlphaMask) -> Result<Self, Invalid> {
+        Self::from_words(alpha.size(), |first| alpha.row(first.y)[(first.x / u64::BITS) as usize])
+    }
 }

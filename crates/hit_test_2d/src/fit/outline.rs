@@ -11,7 +11,7 @@ use glam::{DVec2, IVec2, Vec2};
 
 use super::trace::trace;
 use super::{AlphaMask, FitQuality};
-use crate::geometry::lattice::Area;
+use crate::shape::lattice::Area;
 
 /// A side is held against about this many of the corners that it stands for.
 const MOST_SAMPLES: usize = 32;

@@ -5,8 +5,8 @@ use alloc::{vec, vec::Vec};
 use glam::{DVec2, IVec2};
 
 use super::AlphaMask;
-use crate::bits::set_bits;
-use crate::geometry::lattice::PixelSide;
+use crate::math::bits::set_bits;
+use crate::shape::lattice::PixelSide;
 
 /// A picture with more corners than this is traced more coarsely, which bounds the time.
 const MOST_CORNERS: usize = 1 << 16;

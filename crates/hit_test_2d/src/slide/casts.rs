@@ -6,8 +6,8 @@ use super::hit::Hit;
 use super::solver::{REACH, Solver};
 use super::walls::Obstacle;
 use crate::Bounds;
-use crate::detector::Rank;
-use crate::narrow::{Approach, Body, Ledges, Wanted};
+use crate::order::Rank;
+use crate::query::{Approach, Body, Ledges, Wanted};
 
 /// How deep a mover may get, as a share of the tolerance. The rest is left for rounding its place.
 pub(super) const LEEWAY: f64 = 0.5;

@@ -8,8 +8,8 @@ use super::hit::{HOP, Hit};
 use super::solver::{REACH, Solver};
 use super::walls::Obstacle;
 use super::{Surface, Touch};
-use crate::detector::Rank;
-use crate::narrow::{Approach, Blocked, Wanted};
+use crate::order::Rank;
+use crate::query::{Approach, Blocked, Wanted};
 
 /// How many gaps it looks down. What is steep is that far down though it is only a gap away.
 const PROBE: f64 = 64.0;

@@ -11,7 +11,7 @@ use glam::DVec2;
 use super::Surface;
 use super::hit::Hit;
 use super::solver::{REACH, Solver};
-use crate::narrow::{Blocked, Wanted};
+use crate::query::{Blocked, Wanted};
 
 /// A hop along a mask needs this many pixels of room ahead. With less, it is in a corner.
 const HOPPING_ROOM: f64 = 3.0;

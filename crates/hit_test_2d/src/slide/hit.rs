@@ -6,7 +6,7 @@ use super::solver::Solver;
 use super::walls::Obstacle;
 use super::{Surface, Touch};
 use crate::Part;
-use crate::narrow::{Approach, Blocked};
+use crate::query::{Approach, Blocked};
 
 /// How many pixels a mover rises off a mask to get over its stair steps.
 pub(super) const HOP: f64 = 2.5;

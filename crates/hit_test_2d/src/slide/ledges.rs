@@ -6,7 +6,7 @@ use super::Surface;
 use super::outcome::Dropping;
 use super::solver::{REACH, Solver};
 use super::walls::Obstacle;
-use crate::narrow::Wanted;
+use crate::query::Wanted;
 
 /// One that is put this deep in a one-way floor, as a share of its height, was meant to be on top.
 /// An app's gravity acts before the step that first sees it there.

@@ -47,8 +47,9 @@ pub(crate) use solver::solve;
 pub(crate) use walls::{Obstacle, WallPast};
 
 use crate::Shape;
-use crate::detector::{Motion, Rank, excess};
-use crate::narrow::{Body, Placed};
+use crate::order::Rank;
+use crate::query::time_of_impact::motion::{Motion, excess};
+use crate::query::{Body, Placed};
 
 /// What a mover wishes in one step, and what it may stand on.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use super::Step;
 use super::course::{Course, corners, frame_of, has_area, map_between, map_between_boxes};
 use super::outcome::Past;
 use super::walls::Obstacle;
-use crate::narrow::{Body, Placed};
+use crate::query::{Body, Placed};
 use crate::{Bounds, MAX_COORDINATE, Quad};
 
 /// The gap that a mover keeps from a wall, as a share of its size. It lets the mover pass over the

@@ -10,8 +10,8 @@ use super::hit::Hit;
 use super::mover::Mover;
 use super::outcome::{Past, Waypoint};
 use super::walls::{Search, Walls};
-use crate::detector::Rank;
-use crate::narrow::Blocked;
+use crate::order::Rank;
+use crate::query::Blocked;
 
 /// A wall within this many gaps is right beside it.
 pub(super) const REACH: f64 = 3.0;

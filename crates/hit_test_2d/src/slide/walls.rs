@@ -8,8 +8,8 @@ use glam::{Affine2, DAffine2, DVec2, Vec2};
 use super::course::{Course, corners, frame_of, map_between, map_between_boxes};
 use super::mover::Mover;
 use crate::Bounds;
-use crate::detector::Motion;
-use crate::narrow::Placed;
+use crate::query::Placed;
+use crate::query::time_of_impact::motion::Motion;
 
 /// A wall, as it is found near the mover.
 #[derive(Clone)]

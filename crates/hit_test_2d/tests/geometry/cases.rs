@@ -58,7 +58,7 @@ fn hit(a: &Sample, b: &Sample) -> Option<Contact> {
 }
 
 fn ray(sample: &Sample, origin: Vec2, direction: Vec2) -> Option<CastHit> {
-    world(std::slice::from_ref(sample)).cast_ray(origin, direction, 100.0, Filter::ALL)
+    world(std::slice::from_ref(sample)).in_space(0).cast_ray(origin, direction, 100.0, Filter::ALL)
 }
 
 #[track_caller]

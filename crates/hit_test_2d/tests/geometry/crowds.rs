@@ -48,10 +48,10 @@ fn coincident_points_are_tested_as_one() {
         assert_eq!(contact(&at(0.0), &at(10.1)), None);
 
         let (mut detector, mut description) = (Detector::default(), Description::default());
-        description.points = heap.clone();
+        description.geometry = heap.clone().into();
         detector.insert(0, description, &Placement::new(None, Affine2::from_scale(scale))).unwrap();
         detector.step(&mut OneThread).unwrap();
-        let hit = detector.cast_shape(&at(-30.0), Vec2::X, 100.0, Filter::ALL).unwrap();
+        let hit = detector.in_space(0).cast_shape(&at(-30.0), Vec2::X, 100.0, Filter::ALL).unwrap();
         assert!((hit.distance - 20.0).abs() < 1e-3);
     }
 }

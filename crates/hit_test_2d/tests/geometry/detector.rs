@@ -174,7 +174,9 @@ fn placing_many_is_placing_each() {
                         detector.place(id, &placements[row]).unwrap_or_else(|it| refuse(row, it));
                     }
                 } else {
-                    detector.place_many(&Threads(threads), rows, |row| placements[row], refuse);
+                    let rows = rows.map(|(row, id)| (row, Some(id)));
+                    let refuse = |row, fault: Option<_>| refuse(row, fault.unwrap());
+                    detector.place_known(&Threads(threads), rows, |row| placements[row], refuse);
                 }
                 detector.step(&mut OneThread).unwrap();
                 let pairs: Vec<_> = detector.pairs().flatten().copied().collect();
@@ -282,7 +284,7 @@ fn a_crowd_that_has_not_changed_is_not_searched_again() {
         }
         // As a scan for changes does when it finds none.
         let place_none = |detector: &mut Detector| {
-            detector.place_many(&OneThread, [].into_iter(), |_| unreachable!(), |_, _| {});
+            detector.place_known(&OneThread, [].into_iter(), |_| unreachable!(), |_, _| {});
         };
         place_none(&mut detector);
         let refusal = detector.step(&mut stages).unwrap_err();
@@ -331,7 +333,7 @@ fn a_shape_that_sits_out_for_long_keeps_its_description() {
     let layers = Layers { memberships: 2, filters: 2 };
     let mut detector = Detector::default();
     let mut descriptions = [(); 2].map(|()| Description::default());
-    (descriptions[0].points, descriptions[1].layers) = (points, layers);
+    (descriptions[0].geometry, descriptions[1].layers) = (points.into(), layers);
     for (id, description) in (7..).zip(descriptions) {
         detector.insert(id, description, &square_at(Vec2::NAN)).unwrap_err();
     }

@@ -119,19 +119,28 @@ fn detector() {
             let (point, direction, reach) = (vector(&mut rng), vector(&mut rng), number(&mut rng));
             let (quad, geometry, transform) = parts(&mut rng);
             let shape = Shape::of(quad, &geometry).at(transform);
-            detector.at_point(point, Filter::ALL, |_, _| assert!(point.is_finite()));
-            detector.overlapping(&shape, Filter::ALL, |_, hit| assert_sound(hit));
-            detector.cast_ray_all(point, direction, reach, Filter::ALL, assert_sound_cast);
+            detector.in_space(0).at_point(point, Filter::ALL, |_, _| assert!(point.is_finite()));
+            detector.in_space(0).overlapping(&shape, Filter::ALL, |_, hit| assert_sound(hit));
+            detector.in_space(0).cast_ray_all(
+                point,
+                direction,
+                reach,
+                Filter::ALL,
+                assert_sound_cast,
+            );
             detector
+                .in_space(0)
                 .cast_ray(point, direction, reach, Filter::ALL)
                 .into_iter()
                 .for_each(assert_sound_cast);
             detector
+                .in_space(0)
                 .cast_shape(&shape, direction, reach, Filter::ALL)
                 .into_iter()
                 .for_each(assert_sound_cast);
             assert!(
                 detector
+                    .in_space(0)
                     .nearest(point, Filter::ALL)
                     .is_none_or(|near| near.distance.is_finite() && near.point.is_finite())
             );

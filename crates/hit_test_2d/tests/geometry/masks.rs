@@ -73,8 +73,13 @@ fn a_swept_point_cannot_slip_through_a_diagonal_line() {
             let hit = swept(&line, &dot(from), way * 20.0).expect("it crosses the line");
             assert!(hit.normal.dot(vec2(sign, -sign).normalize()) > 0.99, "{from} {hit:?}");
             let detector = world(std::slice::from_ref(&line));
-            assert!(detector.cast_ray(from, way, 30.0, Filter::ALL).is_some());
-            assert!(detector.cast_shape(&dot(from).shape(), way, 30.0, Filter::ALL).is_some());
+            assert!(detector.in_space(0).cast_ray(from, way, 30.0, Filter::ALL).is_some());
+            assert!(
+                detector
+                    .in_space(0)
+                    .cast_shape(&dot(from).shape(), way, 30.0, Filter::ALL)
+                    .is_some()
+            );
         }
     }
 }
@@ -109,7 +114,11 @@ fn normals_follow_a_slope_or_a_disc_and_not_its_stair_steps() {
             let way = -Vec2::from_angle(between(&mut rng, -0.9, 0.9)).rotate(ideal);
             let error = |normal: Vec2| normal.angle_to(ideal).abs().to_degrees();
             errors[0].push(error(
-                detector.cast_ray(foot - way * 9.0, way, 30.0, Filter::ALL).unwrap().normal,
+                detector
+                    .in_space(0)
+                    .cast_ray(foot - way * 9.0, way, 30.0, Filter::ALL)
+                    .unwrap()
+                    .normal,
             ));
 
             let turn = Affine2::from_angle(ideal.to_angle() + between(&mut rng, -2.0, -1.0));
@@ -121,8 +130,10 @@ fn normals_follow_a_slope_or_a_disc_and_not_its_stair_steps() {
             ];
             for (kind, body) in bodies.into_iter().chain([arrow.clone()]).enumerate() {
                 let body = body.under(turn).moved(foot + ideal * 22.0);
-                let landing =
-                    detector.cast_shape(&body.shape(), -ideal, 40.0, Filter::ALL).unwrap();
+                let landing = detector
+                    .in_space(0)
+                    .cast_shape(&body.shape(), -ideal, 40.0, Filter::ALL)
+                    .unwrap();
                 let dip = between(&mut rng, 0.1, 4.0);
                 let body = body.moved(-ideal * (landing.distance + dip));
                 let hit = contact(&ground.shape(), &body.shape()).unwrap();
@@ -228,8 +239,14 @@ fn craters_in_the_largest_mask_cost_only_their_own_size() {
 fn a_filled_shape_lies_flush_with_cells_that_share_a_corner() {
     let (cells, body) =
         (picture(2, |at| at.x * at.y > 0.0), picture(1, |_| true).moved(vec2(-0.5, 0.5)));
-    let cast =
-        |way| world(std::slice::from_ref(&cells)).cast_shape(&body.shape(), way, 4.0, Filter::ALL);
+    let cast = |way| {
+        world(std::slice::from_ref(&cells)).in_space(0).cast_shape(
+            &body.shape(),
+            way,
+            4.0,
+            Filter::ALL,
+        )
+    };
     assert!([Vec2::X, Vec2::NEG_Y].map(cast).iter().all(|hit| hit.unwrap().distance < 1e-4));
     assert_eq!(swept(&cells, &body, vec2(-4.0, 4.0)), None);
 }

@@ -34,7 +34,7 @@ fn a_convex_shape_that_dips_into_hills_is_taken_out() {
         let (ground, body) =
             (hills(&mut rng), Sample::of_kind(&mut rng, [0, 1, 3, 4][round % 4], 30.0));
         let body = body.moved(Vec2::Y * 150.0);
-        let Some(landing) = world(std::slice::from_ref(&ground)).cast_shape(
+        let Some(landing) = world(std::slice::from_ref(&ground)).in_space(0).cast_shape(
             &body.shape(),
             Vec2::NEG_Y,
             400.0,
@@ -99,7 +99,12 @@ fn a_coastline_is_built_and_tested_without_visiting_it_all() {
         assert!(overlaps(&island.shape(), &boat.moved(shore).shape()));
         assert!(island.shape().contains(inland) && !island.shape().contains(offshore));
         assert!(
-            detector.cast_ray(offshore, -shore, 2000.0, Filter::ALL).unwrap().point.distance(shore)
+            detector
+                .in_space(0)
+                .cast_ray(offshore, -shore, 2000.0, Filter::ALL)
+                .unwrap()
+                .point
+                .distance(shore)
                 < 5.0
         );
     }

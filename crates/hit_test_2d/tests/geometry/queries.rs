@@ -103,7 +103,7 @@ fn at_point() {
     let (mut world, mut total) = (World::new(1), 0);
     for _ in 0..1000 {
         let (point, mut found) = (within(&mut world.rng, REACH), Vec::new());
-        world.detector.at_point(point, FILTER, |id, _| found.push(id));
+        world.detector.in_space(0).at_point(point, FILTER, |id, _| found.push(id));
         world.assert_finds(&dot(point), &found);
         total += found.len();
     }
@@ -115,7 +115,7 @@ fn overlapping() {
     let (mut world, mut total) = (World::new(2), 0);
     for _ in 0..400 {
         let (probe, mut found) = (Sample::random(&mut world.rng, REACH), Vec::new());
-        world.detector.overlapping(&probe.shape(), FILTER, |id, hit| {
+        world.detector.in_space(0).overlapping(&probe.shape(), FILTER, |id, hit| {
             assert_eq!(Some(hit), contact(&probe.shape(), &world.samples[id as usize].shape()));
             found.push(id);
         });
@@ -131,13 +131,16 @@ fn rays() {
     for _ in 0..400 {
         let (origin, direction, mut all) =
             (within(&mut world.rng, REACH), world.direction(), Vec::new());
-        world.detector.cast_ray_all(origin, direction, 150.0, FILTER, |hit| all.push(hit));
+        world
+            .detector
+            .in_space(0)
+            .cast_ray_all(origin, direction, 150.0, FILTER, |hit| all.push(hit));
         world.assert_finds(
             &segment(origin, direction * 150.0),
             &all.iter().map(|hit| hit.id).collect::<Vec<_>>(),
         );
 
-        let first = world.detector.cast_ray(origin, direction, 150.0, FILTER);
+        let first = world.detector.in_space(0).cast_ray(origin, direction, 150.0, FILTER);
         assert_eq!(first, all.iter().copied().min_by_key(|hit| (hit.distance.to_bits(), hit.id)));
         let Some(hit) = first else { continue };
         world.assert_reaches(&dot(hit.point), hit.id);
@@ -164,7 +167,7 @@ fn shape_casts() {
     let (mut world, mut total) = (World::new(4), 0);
     for _ in 0..600 {
         let (probe, direction) = (Sample::random(&mut world.rng, REACH), world.direction());
-        let hit = world.detector.cast_shape(&probe.shape(), direction, 60.0, FILTER);
+        let hit = world.detector.in_space(0).cast_shape(&probe.shape(), direction, 60.0, FILTER);
         // An overlap at the start may be left, so it says nothing about the way.
         if world.verdicts(&probe, 2e-3).any(|(_, verdict)| verdict != Some(false)) {
             continue;
@@ -181,6 +184,7 @@ fn shape_casts() {
             let stopped = probe.moved(direction * free);
             world
                 .detector
+                .in_space(0)
                 .overlapping(&stopped.shape(), FILTER, |_, hit| panic!("stopped inside: {hit:?}"));
             total += usize::from(hit.is_some());
         }
@@ -193,7 +197,7 @@ fn nearest() {
     let mut world = World::new(5);
     for _ in 0..400 {
         let point = within(&mut world.rng, 1.2 * REACH);
-        let found = world.detector.nearest(point, FILTER).unwrap();
+        let found = world.detector.in_space(0).nearest(point, FILTER).unwrap();
         assert!((found.point.distance(point) - found.distance).abs() < 1e-3);
         world.assert_reaches(&dot(found.point), found.id);
         if found.distance > 0.0 {
@@ -213,10 +217,18 @@ fn a_query_looks_at_few_shapes() {
     let filter =
         Filter { layers: u32::MAX, accept: |_| asked.replace(asked.get() + 1) < usize::MAX };
     let probe = dot(Vec2::ONE);
-    world.detector.at_point(Vec2::ONE, filter, |_, _| {});
-    world.detector.overlapping(&probe.shape(), filter, |_, _| {});
-    assert!(world.detector.cast_ray(Vec2::ONE, Vec2::X, f32::INFINITY, filter).is_some());
-    assert!(world.detector.cast_shape(&probe.shape(), Vec2::X, f32::INFINITY, filter).is_some());
-    assert!(world.detector.nearest(Vec2::ONE, filter).is_some());
+    world.detector.in_space(0).at_point(Vec2::ONE, filter, |_, _| {});
+    world.detector.in_space(0).overlapping(&probe.shape(), filter, |_, _| {});
+    assert!(
+        world.detector.in_space(0).cast_ray(Vec2::ONE, Vec2::X, f32::INFINITY, filter).is_some()
+    );
+    assert!(
+        world
+            .detector
+            .in_space(0)
+            .cast_shape(&probe.shape(), Vec2::X, f32::INFINITY, filter)
+            .is_some()
+    );
+    assert!(world.detector.in_space(0).nearest(Vec2::ONE, filter).is_some());
     assert!(asked.get() < 40, "{} of 600", asked.get());
 }

@@ -55,11 +55,19 @@ fn what_lands_on_a_seam_gets_the_surface() {
             let way = turn.transform_vector2(vec2(-side, -1.0));
             let origin = turn.transform_point2(vec2(32.0 + 8.0 * side, 8.0));
             let mover = square(48.0 + 14.0 * side, 14.0).under(turn);
-            let mut normals =
-                vec![detector.cast_ray(origin, way, 100.0, Filter::ALL).unwrap().normal];
-            normals
-                .push(detector.cast_shape(&mover.shape(), way, 100.0, Filter::ALL).unwrap().normal);
-            detector.cast_ray_all(origin, way, 12.0, Filter::ALL, |hit| normals.push(hit.normal));
+            let mut normals = vec![
+                detector.in_space(0).cast_ray(origin, way, 100.0, Filter::ALL).unwrap().normal,
+            ];
+            normals.push(
+                detector
+                    .in_space(0)
+                    .cast_shape(&mover.shape(), way, 100.0, Filter::ALL)
+                    .unwrap()
+                    .normal,
+            );
+            detector
+                .in_space(0)
+                .cast_ray_all(origin, way, 12.0, Filter::ALL, |hit| normals.push(hit.normal));
             normals.extend(sweep(&floor, &mover, way * 10.0).iter().map(|hit| hit.normal));
             assert!(
                 normals.len() >= 4 && normals.iter().all(|it| it.abs_diff_eq(up, 1e-3)),
@@ -77,7 +85,7 @@ fn a_square_slides_along_a_floor_by_casts() {
         for _ in 0..32 {
             let mut left = vec2(-2.0, -4.0);
             for _ in 0..3 {
-                let hit = detector.cast_shape(
+                let hit = detector.in_space(0).cast_shape(
                     &square(at.x, at.y).shape(),
                     left,
                     left.length(),
@@ -98,13 +106,14 @@ fn a_real_corner_and_a_real_wall_keep_their_normals() {
     let tile = |x, y| rect(Vec2::splat(16.0), x, y);
     let wall = world(&[tile(8.0, -8.0), tile(8.0, 8.0)]);
     assert_eq!(
-        wall.cast_ray(vec2(24.0, 8.0), -Vec2::ONE, 100.0, Filter::ALL).unwrap().normal,
+        wall.in_space(0).cast_ray(vec2(24.0, 8.0), -Vec2::ONE, 100.0, Filter::ALL).unwrap().normal,
         Vec2::X
     );
     // A neighbour that the query leaves out buries nothing.
     let (floor, lone) = (world(&[tile(8.0, -8.0), tile(24.0, -8.0)]), world(&[tile(8.0, -8.0)]));
     let first = Filter { layers: 1, accept: |id| id == 0 };
-    let cast = |world: &Detector| world.cast_ray(vec2(24.0, 8.0), -Vec2::ONE, 100.0, first);
+    let cast =
+        |world: &Detector| world.in_space(0).cast_ray(vec2(24.0, 8.0), -Vec2::ONE, 100.0, first);
     assert_eq!(cast(&floor), cast(&lone));
 }
 
@@ -123,7 +132,10 @@ fn an_overlap_at_a_joint_is_pushed_straight_out() {
         // Sunk in, it can still be cast along the floor and out, but not deeper.
         let (detector, sunk) = (world(floor), square(40.0, 5.0));
         let cast = |way| {
-            detector.cast_shape(&sunk.shape(), way, 100.0, Filter::ALL).map(|hit| hit.distance)
+            detector
+                .in_space(0)
+                .cast_shape(&sunk.shape(), way, 100.0, Filter::ALL)
+                .map(|hit| hit.distance)
         };
         assert_eq!([Vec2::X, Vec2::Y, vec2(1.0, -0.1)].map(cast), [None, None, Some(0.0)]);
     }
@@ -159,7 +171,12 @@ fn a_sunk_concave_shape_is_cast_off_a_ledge_and_on_to_the_far_wall() {
     let piece = polygon(&[(-30, 0), (-20, 0), (-20, 10), (0, 10), (0, 20), (-30, 20)]);
     for height in [19.9, 19.999] {
         let cast = |way| {
-            ground.cast_shape(&piece.moved(Vec2::Y * height).shape(), way, 100.0, Filter::ALL)
+            ground.in_space(0).cast_shape(
+                &piece.moved(Vec2::Y * height).shape(),
+                way,
+                100.0,
+                Filter::ALL,
+            )
         };
         let hit = cast(Vec2::X).unwrap();
         assert!((hit.distance - 30.0).abs() < 1e-3, "{hit:?}");
@@ -175,6 +192,7 @@ fn a_polygon_that_only_rounding_gives_a_width_is_cast_as_a_line() {
         let needle = polygon(&CORNER).under(turn * flat * Affine2::from_angle(0.5));
         let way = turn.transform_vector2(Vec2::X);
         let hit = world(&[wall.under(turn)])
+            .in_space(0)
             .cast_shape(&needle.shape(), way, 200.0, Filter::ALL)
             .unwrap();
         assert!((hit.distance - (100.0 - 40.0 * 0.5_f32.cos())).abs() < 1e-2, "{hit:?}");
@@ -201,7 +219,9 @@ fn a_point_on_a_seam_is_in_one_of_the_flush_shapes_and_on_an_outline_in_none() {
         let world = world(&Vec::from_iter(shapes.iter().map(|it| it.under(place))));
         let count = |x: f32, y: f32| {
             let mut count = 0;
-            world.at_point(place.transform_point2(vec2(x, y)), Filter::ALL, |_, _| count += 1);
+            world
+                .in_space(0)
+                .at_point(place.transform_point2(vec2(x, y)), Filter::ALL, |_, _| count += 1);
             count
         };
         assert_eq!(

@@ -53,7 +53,7 @@ fn distance_to(sample: &Sample, point: Vec2) -> f32 {
     let mut detector = Detector::default();
     sample.insert(&mut detector, 0);
     detector.step(&mut OneThread).unwrap();
-    detector.nearest(point, hit_test_2d::detector::Filter::ALL).unwrap().distance
+    detector.in_space(0).nearest(point, hit_test_2d::detector::Filter::ALL).unwrap().distance
 }
 
 #[test]

@@ -68,8 +68,10 @@ fn a_mover_never_ends_inside_leaves_the_room_or_stalls() {
                     * scale;
             }
             let reach = wish.length() + 0.5 * scale;
-            let is_free =
-                detector.cast_shape(&room.mover.shape(), wish, reach, Filter::ALL).is_none();
+            let is_free = detector
+                .in_space(0)
+                .cast_shape(&room.mover.shape(), wish, reach, Filter::ALL)
+                .is_none();
             let (before, had_floor) = (room.mover.clone(), room.step.floor.is_some());
             let slid = room.go(wish.x, wish.y);
             let case = || format!("{round} {step}: {before:?} by {wish}: {slid:?}");

@@ -16,7 +16,7 @@ use super::mover::{Change, Mover};
 use super::solver::{Progress, Solver};
 use super::walls::{Obstacle, Role};
 use crate::Bounds;
-use crate::detector::Rank;
+use crate::order::Rank;
 use neighbours::Neighbours;
 
 /// How often one may be asked to give way again, because another could not.

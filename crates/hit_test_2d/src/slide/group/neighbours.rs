@@ -7,7 +7,7 @@ use alloc::{collections::BTreeMap, vec, vec::Vec};
 use glam::{IVec2, Vec2};
 
 use crate::Bounds;
-use crate::geometry::lattice::Area;
+use crate::shape::lattice::Area;
 
 /// A box that covers more cells than this is kept apart.
 const MOST_CELLS: i32 = 64;

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2, Vec2};
 
 use super::{Group, Since, State};
 use crate::Bounds;
-use crate::geometry::lattice::Area;
+use crate::shape::lattice::Area;
 use crate::slide::mover::Change;
 use crate::slide::solver::{Progress, Solver};
 use crate::slide::walls::{Obstacle, Role};

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{SEED, Yielding};
 use crate::Bounds;
-use crate::narrow::{Approach, Wanted};
+use crate::query::{Approach, Wanted};
 use crate::slide::casts::LEEWAY;
 use crate::slide::mover::Change;
 use crate::slide::solver::{Progress, Solver};

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::{DAffine2, DVec2};
 
 use super::Yielding;
-use crate::narrow::{Approach, Body, Wanted};
+use crate::query::{Approach, Body, Wanted};
 use crate::slide::casts::LEEWAY;
 use crate::slide::course::Course;
 use crate::slide::hit::Hit;

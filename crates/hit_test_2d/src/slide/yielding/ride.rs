@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::Yielding;
 use super::planes::Plane;
 use crate::Part;
-use crate::narrow::Blocked;
+use crate::query::Blocked;
 use crate::slide::course::Course;
 use crate::slide::hit::Hit;
 use crate::slide::walls::Role;

@@ -6,7 +6,7 @@ use glam::{DAffine2, DVec2};
 
 use super::planes::{Plane, best_effort, largest_fit, nearest_place};
 use super::{Plight, SEED, STAGE_LENGTH, Yielding};
-use crate::narrow::Wanted;
+use crate::query::Wanted;
 use crate::slide::Surface;
 use crate::slide::hit::Hit;
 use crate::slide::walls::Role;

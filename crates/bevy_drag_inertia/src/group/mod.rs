@@ -1,0 +1,5 @@
+//! Bodies that move together.
+
+pub(crate) mod carry;
+pub(crate) mod components;
+pub(crate) mod convoy;

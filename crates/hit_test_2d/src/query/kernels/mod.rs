@@ -1,0 +1,12 @@
+//! Vectorised tests in `f32`. Each passes on what is too close to call at that precision.
+
+pub(crate) mod best;
+pub(crate) mod capsules;
+pub(crate) mod discs;
+pub(crate) mod few_circles;
+pub(crate) mod few_ovals;
+pub(crate) mod quad_quad;
+pub(crate) mod rings;
+pub(crate) mod segments;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,113 @@
+//! The first touch of two moving shapes.
+
+use glam::DVec2;
+
+use super::path::Path;
+use super::sweep::{Meeting, Sweep, Touch};
+use crate::Contact;
+use crate::query::dispatch::best_level;
+use crate::query::families::overlap;
+use crate::query::kernels::segments::Kernel;
+use crate::query::outline::Outline;
+use crate::query::placed::Placed;
+use crate::query::screen::Screen;
+use crate::query::tree::Tree;
+
+/// A move that points into a side by less than this angle runs along it, but for rounding.
+const SLIDING: f64 = 1e-5;
+
+impl Placed<'_> {
+    /// The first touch that leads to an overlap between time 0 and 1. Only shapes that overlap from
+    /// the start, and do not part and meet again, give a time of exactly 0.
+    pub fn first_touch(&self, path: &Path, other: &Self, other_path: &Path) -> Option<Touch> {
+        let (tolerance, paths) = (self.sweep_tolerance(other), [path, other_path]);
+        let first_that = |counts: &dyn Fn(&Sweep, &Meeting) -> bool| {
+            let (mut first, mut limit) = (None, f64::INFINITY);
+            self.for_each_tree_pair(other, |a, b| {
+                let sweep = Sweep::new([a, b], paths, tolerance, 1.0);
+                if let Some((time, touch)) = sweep.first(limit, |meeting| counts(&sweep, meeting)) {
+                    (first, limit) = (Some(touch), time);
+                }
+            });
+            first
+        };
+        let at = |time: f64| {
+            [(self, path), (other, other_path)]
+                .map(|(placed, path)| placed.moved(path.transform(time).as_affine2()))
+        };
+        if self.is_convex() && other.is_convex() {
+            return first_that(&|_, _| true);
+        }
+        // One may start wholly within the other, and never meet a side.
+        let [a, b] = at(0.0);
+        let inside = (!Screen::new(&a.obb, &b.obb).are_apart()).then(|| a.contact(&b)).flatten();
+        let first = inside.map(at_once).or_else(|| first_that(&|_, _| true))?;
+        let sizes = [self, other].map(|it| it.obb.quad.extents().max_element());
+        if first.time > 0.0 || self.travel(path, other, other_path) < sizes[0].min(sizes[1]).into()
+        {
+            return Some(first);
+        }
+        // They began overlapping. But a grid is many walls, so they may part and meet anew.
+        let were_apart = |time| matches!(at(time), [a, b] if !a.overlaps(&b));
+        first_that(&|sweep, meeting| sweep.just_before(meeting).is_some_and(were_apart))
+            .or(Some(first))
+    }
+
+    /// No point of either moves farther than this, as the other sees it.
+    #[inline]
+    pub fn travel(&self, path: &Path, other: &Self, other_path: &Path) -> f64 {
+        let swing = path.swing_of_box(&self.obb.quad) + other_path.swing_of_box(&other.obb.quad);
+        path.velocity.distance(other_path.velocity) + swing
+    }
+
+    /// Like [`Self::first_touch`], for a move along a unit vector toward a shape at rest, where time
+    /// is distance. An overlap at the start counts only if the move deepens it, so nothing gets
+    /// stuck.
+    pub fn first_obstacle(&self, direction: DVec2, other: &Self, until: f64) -> Option<Touch> {
+        let (path, rest) = (Path { velocity: direction, ..Path::default() }, Path::default());
+        let tolerance = self.sweep_tolerance(other);
+        let (mut first, mut limit) = (None, f64::INFINITY);
+        self.for_each_tree_pair(other, |a, b| {
+            let has_outline = is_outline(a) || is_outline(b);
+            if has_outline
+                && limit > 0.0
+                && let Some(inside) =
+                    overlap(a, b, Kernel { level: best_level(), tolerance: tolerance as f32 }, None)
+                && inside.push.normal.dot(direction) > SLIDING
+            {
+                return (first, limit) = (Some(at_once(inside.contact())), 0.0);
+            }
+            let sweep = Sweep::new([a, b], [&path, &rest], tolerance, until);
+            let found = sweep.first(limit, |meeting| {
+                // From within an outline, sides are also met on the way along or out.
+                let deepens = meeting.push.normal.dot(direction) > SLIDING
+                    && sweep.is_head_on(meeting, direction, 0.5 * SLIDING);
+                if meeting.time > 0.0 {
+                    deepens || !has_outline
+                } else {
+                    deepens && meeting.is_exposed
+                }
+            });
+            if let Some((time, touch)) = found {
+                (first, limit) = (Some(touch), time);
+            }
+        });
+        first
+    }
+
+    /// A shape that jumps far away takes on the rounding of that place, which could exceed the
+    /// thickness of what it passed. So the tolerance is kept to a small share of the sizes.
+    fn sweep_tolerance(&self, other: &Self) -> f64 {
+        let sizes = (self.obb.quad.extents() + other.obb.quad.extents()).element_sum();
+        let calmer = self.obb.tolerance.min(other.obb.tolerance);
+        f64::from(self.tolerance(other).min((2.0 * calmer).max(1e-3 * sizes)))
+    }
+}
+
+fn is_outline(tree: &Tree) -> bool {
+    Outline::of(tree).is_some()
+}
+
+fn at_once(contact: Contact) -> Touch {
+    Touch { time: 0.0, contact: Contact { time_of_impact: 0.0, ..contact }, seam: None }
+}
