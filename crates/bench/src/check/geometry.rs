@@ -57,7 +57,18 @@ impl Placed {
 
     /// Like [`gap`](Self::gap), for all the ground that this shape covers in moving by `travel`.
     pub fn gap_along(&self, travel: DVec2, other: &Self) -> f64 {
-        self.least_over_parts(other, |a, b| a.gap(travel, b))
+        let mut least = f64::INFINITY;
+        let other_parts = other.parts(self);
+        for a in &self.parts(other) {
+            for b in &other_parts {
+                // A map has thousands of parts, and most are plainly farther.
+                let on_axes = DVec2::AXES.map(|axis| a.gap_on(axis, travel, b));
+                if on_axes[0].max(on_axes[1]) - a.radius - b.radius < least {
+                    least = least.min(a.gap(travel, b));
+                }
+            }
+        }
+        least
     }
 
     pub fn is_convex(&self) -> bool {
@@ -99,17 +110,6 @@ impl Placed {
     /// The largest coordinate involved, which sets the size of rounding errors.
     pub fn magnitude(&self) -> f64 {
         self.center.abs().max_element() + self.reach()
-    }
-
-    fn least_over_parts(&self, other: &Self, measure: impl Fn(&Part, &Part) -> f64) -> f64 {
-        let mut least = f64::INFINITY;
-        let other_parts = other.parts(self);
-        for a in &self.parts(other) {
-            for b in &other_parts {
-                least = least.min(measure(a, b));
-            }
-        }
-        least
     }
 
     /// Of a map, only those around the other shape.
@@ -169,15 +169,16 @@ impl Part {
 
     /// The widest gap between the polygons' shadows on any axis that could separate them.
     fn separation(&self, travel: DVec2, other: &Self) -> f64 {
-        let gap_on = |axis: DVec2| {
-            let ([my_low, my_high], [low, high]) = (self.shadow(axis), other.shadow(axis));
-            let shift = travel.dot(axis);
-            (low - my_high - shift.max(0.0)).max(my_low + shift.min(0.0) - high)
-        };
         let ways =
             self.sides().chain(other.sides()).map(|[from, to]| to - from).chain([travel, DVec2::X]);
         let axes = ways.filter_map(DVec2::try_normalize).flat_map(|way| [way, way.perp()]);
-        axes.map(gap_on).fold(f64::NEG_INFINITY, f64::max)
+        axes.map(|axis| self.gap_on(axis, travel, other)).fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    fn gap_on(&self, axis: DVec2, travel: DVec2, other: &Self) -> f64 {
+        let ([my_low, my_high], [low, high]) = (self.shadow(axis), other.shadow(axis));
+        let shift = travel.dot(axis);
+        (low - my_high - shift.max(0.0)).max(my_low + shift.min(0.0) - high)
     }
 
     fn shadow(&self, axis: DVec2) -> [f64; 2] {

@@ -7,7 +7,7 @@ use super::store::Store;
 use super::ways::PairWays;
 use crate::Contact;
 use crate::bvh::{Item, Scope};
-use crate::query::time_of_impact::motion::Motion;
+use crate::query::time_of_impact::motion::{Motion, length};
 use crate::query::{Path, Screen, Touch};
 
 /// The first touch on the way. Shapes that overlapped from the start, and do not meet anew, are judged
@@ -21,25 +21,33 @@ pub(super) fn sweep(
 ) -> Option<Contact> {
     let [a, b] = items.map(|item| store.shapes.placed(item));
     let paths = ways.motions.map(|way| way.as_ref().map(Motion::path).unwrap_or_default());
-    let on_the_way = || first_touch(store, broad_phase, items, ways, &paths);
+    let on_the_way =
+        |seeks_anew| first_touch(store, broad_phase, items, (ways, &paths), seeks_anew);
     if !ways.is_swept {
-        return a.contact(&b).or_else(|| on_the_way().filter(|it| !it.is_at_start()));
+        return a.contact(&b).or_else(|| on_the_way(true).filter(|it| !it.is_at_start()));
     }
-    let mut at_end = None;
+    let (mut at_end, mut seeks_anew) = (None, true);
     if items.iter().all(|it| store.ways.routes.of(it.id()).is_none()) {
         // Most pairs are too far apart to have met, or too deep in each other to have been apart.
-        let (screen, travel) =
-            (Screen::new(&a.obb, &b.obb), a.travel(&paths[0], &b, &paths[1]) as f32);
+        let screen = Screen::new(&a.obb, &b.obb);
+        let travel = a.travel(&paths[0], &b, &paths[1]) as f32;
         if screen.are_apart_by(travel) {
             return None;
-        } else if a.is_convex() && b.is_convex() && !screen.are_apart() {
-            let least = 1.02 * travel + 4.0 * a.tolerance(&b);
-            if let deep @ Some(_) = at_end.insert(a.contact(&b)).filter(|it| it.depth > least) {
-                return deep;
+        }
+        let is_short = items.iter().all(|it| 2.0 * travel < length(&it.obb.quad));
+        if is_short
+            && !screen.are_apart()
+            && let Some(contact) = *at_end.insert(a.contact(&b))
+        {
+            // Only between convex shapes is there no shorter way out.
+            let is_deep = contact.depth > 1.02 * travel + 4.0 * a.tolerance(&b);
+            if is_deep && a.is_convex() && b.is_convex() {
+                return Some(contact);
             }
+            seeks_anew = false;
         }
     }
-    match on_the_way() {
+    match on_the_way(seeks_anew) {
         Some(touch) if !touch.is_at_start() => Some(touch),
         touch => at_end.unwrap_or_else(|| a.contact(&b)).or(touch),
     }
@@ -50,8 +58,8 @@ fn first_touch(
     store: &Store,
     broad_phase: &BroadPhase,
     items: [&Item; 2],
-    ways: &PairWays,
-    paths: &[Path; 2],
+    (ways, paths): (&PairWays, &[Path; 2]),
+    seeks_anew: bool,
 ) -> Option<Contact> {
     let routes = &store.ways.routes;
     let mut bends: Vec<_> = items.iter().flat_map(|it| routes.bends(it.id())).collect();
@@ -65,7 +73,7 @@ fn first_touch(
             let placed = store.shapes.placed(items[i]);
             (if end == 1.0 { placed } else { placed.moved(pose.as_affine2()) }, path)
         });
-        let mut touch = a.first_touch(&path_a, &b, &path_b)?;
+        let mut touch = a.first_touch(&path_a, &b, &path_b, seeks_anew)?;
         if touch.time == 0.0 && at_start.is_some() {
             return None;
         }

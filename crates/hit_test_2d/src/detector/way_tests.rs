@@ -94,7 +94,7 @@ fn every_pair_that_meets_on_the_way_is_found() {
         for (index, (id, a, path)) in ways.iter().enumerate() {
             for (other, b, other_path) in &ways[index + 1..] {
                 let is_swept = detector.store.is_swept(*id) || detector.store.is_swept(*other);
-                let touch = is_swept.then(|| a.first_touch(path, b, other_path)).flatten();
+                let touch = is_swept.then(|| a.first_touch(path, b, other_path, true)).flatten();
                 let (found, ends_within) = (detector.pair(*id, *other), a.contact(b).is_some());
                 match touch.map(|it| it.contact.time_of_impact) {
                     // That counts only if it is news.

@@ -25,7 +25,8 @@ pub(crate) trait Kind: Debug {
     fn fingerprint(&self) -> u64;
 
     /// Where its segments are kept, if it is all segments, and what they make. With this, the
-    /// vectorised kernel tests it against every other kind.
+    /// kernel for segments takes most of its tests. If it is a group, a chain's segment is the node
+    /// that [`leaf`](super::leaf) gives for its index.
     fn layout(&self) -> Option<(Layout<'_>, Option<Joining>)> {
         None
     }
@@ -65,7 +66,7 @@ pub(crate) enum Layout<'a> {
 }
 
 impl Layout<'_> {
-    /// A point near them all, if they are few.
+    /// A point among them, if they are few.
     #[inline(always)]
     pub fn center(self) -> Vec2 {
         match self {

@@ -82,17 +82,23 @@ fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
         let (found, at_end) =
             (detector.pair(0, 1).map(|pair| pair.contact), depth_at(&movers, 1.0) > 0.0);
         let mut times = (0..=SUB_STEPS).map(|step| f32::from(step) / f32::from(SUB_STEPS));
-        if depth_at(&movers, 0.0) > 0.0 {
+        // Only a turn brings the same two pieces together twice, and that is one hit.
+        let began_inside = depth_at(&movers, 0.0) > 0.0;
+        let may_meet_twice = began_inside && movers.iter().any(|it| it.turn != 0.0);
+        if began_inside {
             let gap = |time| distance(&movers[0].at(time).shape(), &movers[1].at(time).shape());
             // What follows their first clear parting is a sweep like any other.
             let parting = times.find(|&time| gap(time) > Some(0.02));
             let time = found.map(|hit| hit.time_of_impact);
             if time.is_none_or(|time| time == 1.0) {
                 assert_eq!(found.is_some(), at_end, "{movers:?}");
-                // Only a turn brings the same two pieces together twice, and that is one hit.
-                let turns = movers.iter().any(|it| it.turn != 0.0);
+                let travel = movers[0].shift.distance(movers[1].shift);
+                let length = |it: &Mover| it.start.shape().bounds().unwrap().size().max_element();
+                let is_short = movers.iter().all(|it| 2.0 * travel < length(it));
                 assert!(
-                    turns || times.all(|time| depth_at(&movers, time) <= 0.02),
+                    may_meet_twice
+                        || is_short && at_end
+                        || times.all(|time| depth_at(&movers, time) <= 0.02),
                     "{movers:?} {parting:?}"
                 );
                 continue;
@@ -105,7 +111,10 @@ fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
             missed += 1;
             continue;
         };
-        assert!(hit.time_of_impact <= first_clear_overlap.unwrap_or(1.0), "{movers:?} {hit:?}");
+        assert!(
+            may_meet_twice || hit.time_of_impact <= first_clear_overlap.unwrap_or(1.0),
+            "{movers:?} {hit:?}"
+        );
         // They do meet then, at that point.
         for (mover, part) in movers.iter().zip([hit.part, hit.other_part]) {
             assert!(

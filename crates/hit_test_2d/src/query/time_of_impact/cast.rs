@@ -17,9 +17,15 @@ use crate::query::tree::Tree;
 const SLIDING: f64 = 1e-5;
 
 impl Placed<'_> {
-    /// The first touch that leads to an overlap between time 0 and 1. Only shapes that overlap from
-    /// the start, and do not part and meet again, give a time of exactly 0.
-    pub fn first_touch(&self, path: &Path, other: &Self, other_path: &Path) -> Option<Touch> {
+    /// The first touch that leads to an overlap between time 0 and 1. Shapes that overlap from the
+    /// start give a time of exactly 0, unless they part and meet anew and that is sought.
+    pub fn first_touch(
+        &self,
+        path: &Path,
+        other: &Self,
+        other_path: &Path,
+        seeks_anew: bool,
+    ) -> Option<Touch> {
         let (tolerance, paths) = (self.sweep_tolerance(other), [path, other_path]);
         let first_that = |counts: &dyn Fn(&Sweep, &Meeting) -> bool| {
             let (mut first, mut limit) = (None, f64::INFINITY);
@@ -42,9 +48,7 @@ impl Placed<'_> {
         let [a, b] = at(0.0);
         let inside = (!Screen::new(&a.obb, &b.obb).are_apart()).then(|| a.contact(&b)).flatten();
         let first = inside.map(at_once).or_else(|| first_that(&|_, _| true))?;
-        let sizes = [self, other].map(|it| it.obb.quad.extents().max_element());
-        if first.time > 0.0 || self.travel(path, other, other_path) < sizes[0].min(sizes[1]).into()
-        {
+        if first.time > 0.0 || !seeks_anew {
             return Some(first);
         }
         // They began overlapping. But a grid is many walls, so they may part and meet anew.

@@ -189,7 +189,8 @@ impl<'t, 'a> Sweep<'t, 'a> {
         };
         let ([a, b], normal) = (&meeting.carried, meeting.push.normal);
         let closing = (velocity(path_a, a, normal) - velocity(path_b, b, -normal)).dot(normal);
-        let time = meeting.time - (meeting.push.depth + 2.0 * LINING * self.tolerance) / closing;
+        // Not by the push, which is long if they meet at a buried side while already overlapping.
+        let time = meeting.time - (meeting.own.depth + 2.0 * LINING * self.tolerance) / closing;
         (closing > 0.0 && time > 0.0).then_some(time)
     }
 

@@ -10,8 +10,8 @@ mod cells;
 mod chunk;
 mod contour;
 mod rings;
+mod runs;
 mod sides;
-mod stretches;
 
 use glam::{DAffine2, DMat2, DVec2, IVec2, UVec2, Vec2};
 
@@ -269,7 +269,7 @@ impl Kind for Lattice {
                     let cell = corner + IVec2::new(x as i32, y as i32);
                     self.cells.for_each_side(cell, |side| {
                         if side.rank == 0 || !chunk.is_solid(cell) {
-                            visit(Address::of(&side));
+                            visit(self.number_for_a_walk(&side));
                         }
                     });
                 }

@@ -28,15 +28,15 @@ impl Kernel {
         let region = Bounds::around(Vec2::ZERO, half + 8.0 * self.tolerance);
         let mut mine = Gathered::new(a, cover.center, self.level);
         let mut yours = Gathered::new(b, cover.center, self.level);
-        // Most are clear of the larger, which is quick to see.
-        let (larger, smaller) =
+        // Most are clear of a level, which is quick to see if that goes first.
+        let (first, second) =
             if a.is_small() { (&mut yours, &mut mine) } else { (&mut mine, &mut yours) };
-        match larger.gather(region) {
+        match first.gather(region) {
             None => return Crossed::Unclear,
-            Some(()) if larger.len == 0 => return Crossed::Nowhere,
+            Some(()) if first.len == 0 => return Crossed::Nowhere,
             Some(()) => {}
         }
-        if smaller.gather(region).is_none() {
+        if second.gather(region).is_none() {
             return Crossed::Unclear;
         }
         let size = mine.size + yours.size;

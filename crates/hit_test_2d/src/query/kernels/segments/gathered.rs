@@ -53,6 +53,7 @@ pub(super) struct Gathered<'a> {
     /// From there to the kind's own space. It is only worked out for a kind that is not small.
     pub to_local: DAffine2,
     pub eights: ArrayVec<Eight, MOST_EIGHTS>,
+    /// How many there are. For points it may count spare lanes.
     pub len: usize,
     /// For each segment of a long chain its index, and of a lattice its first and last cell.
     pub tags: ArrayVec<[u32; 2], { 8 * MOST_EIGHTS }>,
@@ -109,6 +110,9 @@ impl<'a> Gathered<'a> {
             }
             Layout::Chain(chain) => {
                 let (center, half) = self.local_box(region);
+                if !center.abs().cmplt(DVec2::splat(LARGEST.into())).all() {
+                    return None;
+                }
                 self.len = 0;
                 chain.for_each_near(0, center, half.length(), &mut |index, segment| {
                     let ends = segment.ends.map(|end| (end.as_dvec2() - center).as_vec2());
@@ -127,13 +131,13 @@ impl<'a> Gathered<'a> {
                     return None;
                 }
                 self.len = 0;
-                lattice.cells.for_each_stretch(
+                lattice.cells.for_each_run(
                     area,
                     !lattice.is_mask,
                     #[inline(always)]
-                    |stretch| {
-                        let tag = stretch.cells.map(|cell| (cell.x | cell.y << 16) as u32);
-                        self.push(stretch.ends, 0.0, tag);
+                    |run| {
+                        let tag = run.cells.map(|cell| (cell.x | cell.y << 16) as u32);
+                        self.push(run.ends, 0.0, tag);
                     },
                 );
                 area.min.as_dvec2()

@@ -36,10 +36,10 @@ pub(crate) use source::Source;
 /// How far a depth may be off, as a share of the largest coordinate.
 const SLACK: f32 = 16.0 * f32::EPSILON;
 
-/// Products of lengths below this underflow.
+/// In a smaller test, squares of short sides come near to underflow.
 const SMALLEST: f32 = 1e-6;
 
-/// Those above this overflow.
+/// In a larger one, sums of squares come near to overflow.
 const LARGEST: f32 = 1e17;
 
 /// How often the segments are gathered from farther around, for a long way out.

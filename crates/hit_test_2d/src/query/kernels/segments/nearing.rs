@@ -22,6 +22,7 @@ use crate::shape::Kind;
 
 /// With more, the trees are quicker.
 const MOST_PAIRS: usize = 512;
+const MOST_PAIRS_OF_PIECES: usize = 4 * MOST_PAIRS;
 
 /// A large kind is searched this way only for a move of up to this many times the guest's size.
 const LONGEST_MOVE: f32 = 4.0;
@@ -106,6 +107,13 @@ impl Kernel {
                     }
                 }
             }
+        }
+        let pieces = |&Pair { segments: [column, row], .. }: &Pair| {
+            let in_row = rows.as_ref().map_or(1, |it| it.piece_count(row.into()));
+            segments.piece_count(column.into()) * in_row
+        };
+        if pairs.iter().map(pieces).sum::<usize>() > MOST_PAIRS_OF_PIECES {
+            return None;
         }
         pairs.sort_unstable_by_key(|it| (it.earliest.to_bits(), it.segments));
         for &Pair { earliest, segments: [column, row] } in &pairs {

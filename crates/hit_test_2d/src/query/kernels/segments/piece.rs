@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::depths::{Depths, Plane, span};
 use super::gathered::{Gathered, Loaded};
-use super::proxy::{Face, Proxy};
+use super::proxy::Proxy;
 use super::way_out::Escape;
 use super::{SLACK, SMALLEST};
 use crate::query::kernels::best::Best;
@@ -79,12 +79,13 @@ impl<'s> Probe<'s> {
         let escape =
             Escape { segments, proxy, depths: &depths, is_buried, tolerance: 0.5 * tolerance };
         let push = match goal {
-            Goal::DeepestSegment => depths.own(deepest),
-            Goal::ConvexRing => self.out_of_convex(depths.own(deepest)),
-            Goal::Outline => match self.out_of_outline(&escape, depth, deepest) {
-                Ok(push) => push,
-                Err(finding) => return finding,
-            },
+            Goal::DeepestSegment => Ok(depths.own(deepest)),
+            Goal::ConvexRing => self.out_of_convex(depths.own(deepest)).ok_or(Finding::Unclear),
+            Goal::Outline => self.out_of_outline(&escape, depth, deepest),
+        };
+        let push = match push {
+            Ok(push) => push,
+            Err(finding) => return finding,
         };
         let (point, part) = if overlaps {
             let index = if goal == Goal::Outline { escape.most_owed(push.normal) } else { deepest };
@@ -170,13 +171,14 @@ impl<'s> Probe<'s> {
         Some(Plane { normal, depth: normal.dot(end) - self.proxy.span(normal)[0] })
     }
 
-    /// The shortest way is along a face of either, or else that from the nearest side.
-    fn out_of_convex(&self, nearest: Plane) -> Plane {
+    /// The shortest way is along a face of either, or else that from the nearest side. `None` if the
+    /// side that seems best is so short that rounding has turned it into the ring.
+    fn out_of_convex(&self, nearest: Plane) -> Option<Plane> {
         dispatch!(self.segments.level, simd => self.out_of_convex_with(simd, nearest))
     }
 
     #[inline(always)]
-    fn out_of_convex_with<S: Simd>(&self, simd: S, nearest: Plane) -> Plane {
+    fn out_of_convex_with<S: Simd>(&self, simd: S, nearest: Plane) -> Option<Plane> {
         let (segments, proxy) = (self.segments, self.proxy);
         let (mut widest, none) = (Best::new(simd), f32x8::splat(simd, f32::NEG_INFINITY));
         for (number, eight) in segments.eights.iter().enumerate() {
@@ -185,22 +187,29 @@ impl<'s> Probe<'s> {
             widest.offer(radius.simd_lt(0.0).select(none, gap), 8 * number);
         }
         let (gap, index) = widest.get();
-        let mut best = Plane { normal: segments.outward(index), depth: -gap };
-        let round =
-            Face { normal: -nearest.normal, height: proxy.span(-nearest.normal)[1] - proxy.radius };
-        for &Face { normal, height } in
-            proxy.faces.iter().chain((proxy.radius > 0.0).then_some(&round))
-        {
-            let mut highest = none;
-            for eight in &segments.eights {
-                let Loaded { from, radius, .. } = eight.load(simd);
-                highest = highest.max(radius - from.along(normal));
-            }
-            let other =
-                Plane { normal: -normal, depth: highest.reduce_max() + height + proxy.radius };
+        let normal = segments.outward(index);
+        let mut best = self.beyond_ring(simd, normal, proxy.span(normal)[0]);
+        if best.depth > self.slack - gap {
+            return None;
+        }
+        let round = (proxy.radius > 0.0).then(|| (nearest.normal, proxy.span(nearest.normal)[0]));
+        let faces = proxy.faces.iter().map(|it| (-it.normal, -it.height - proxy.radius));
+        for (normal, rear) in faces.chain(round) {
+            let other = self.beyond_ring(simd, normal, rear);
             best = core::hint::select_unpredictable(other.depth < best.depth, other, best);
         }
-        best
+        Some(best)
+    }
+
+    /// `rear` is the proxy's lowest along the normal.
+    #[inline(always)]
+    fn beyond_ring<S: Simd>(&self, simd: S, normal: Vec2, rear: f32) -> Plane {
+        let mut highest = f32x8::splat(simd, f32::NEG_INFINITY);
+        for eight in &self.segments.eights {
+            let Loaded { from, radius, .. } = eight.load(simd);
+            highest = highest.max(from.along(normal) + radius);
+        }
+        Plane { normal, depth: highest.reduce_max() - rear }
     }
 
     /// A point in both the proxy and a segment that it overlaps this deep, and how far along that it is.

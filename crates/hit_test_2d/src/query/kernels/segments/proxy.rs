@@ -25,12 +25,12 @@ pub(super) struct Oval {
 }
 
 impl Oval {
-    /// Also returns how far the `axes` reach. `None` if it is too thin for `f32`.
+    /// Also returns how far the `axes` reach. `None` if it is so thin that depths would be far off.
     #[inline]
     pub fn new(axes @ DMat2 { x_axis: x, y_axis: y }: DMat2) -> Option<(Self, f32)> {
         let reach = 0.5 * ((x - y.perp()).length() + (x + y.perp()).length());
         let axes = (axes / reach).as_mat2();
-        let roundness = Some(axes.determinant().abs()).filter(|&it| it > 0.125)?;
+        let roundness = Some(axes.determinant().abs()).filter(|&it| it > 0.25)?;
         Some((Self { axes, inverse: axes.inverse(), roundness }, reach as f32))
     }
 }

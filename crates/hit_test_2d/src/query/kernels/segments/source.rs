@@ -101,6 +101,13 @@ impl Gathered<'_> {
         }
     }
 
+    /// How many of the kind's pieces a segment stands for.
+    #[inline]
+    pub fn piece_count(&self, index: usize) -> usize {
+        let steps = |_| (self.cell(index, 0.0) - self.cell(index, 1.0)).abs().element_sum();
+        1 + self.source.lattice().map_or(0, steps) as usize
+    }
+
     /// Visits the kind's pieces that a segment stands for, in another frame of it.
     #[inline]
     pub fn for_each_piece<'k>(
@@ -119,8 +126,7 @@ impl Gathered<'_> {
                 number: 0,
             });
         }
-        let cells = |_| (self.cell(index, 0.0) - self.cell(index, 1.0)).abs().element_sum() + 1;
-        let count = self.source.lattice().map_or(1, cells);
+        let count = self.piece_count(index);
         for along in (0..count).map(|it| (it as f32 + 0.5) / count as f32) {
             let number = self.node(index, along);
             let convex = frame.place(kind.node(number).primitive);
@@ -139,8 +145,8 @@ impl Gathered<'_> {
         let lattice = self.source.lattice().filter(|it| it.is_mask)?;
         let rows = self.source.frame.transform.matrix2.transpose();
         let face = rows * self.outward(index).as_dvec2();
-        let face = if face.x.abs() > face.y.abs() { face.with_y(0.0) } else { face.with_x(0.0) };
-        let way = face.normalize_or(DVec2::X).perp().as_ivec2();
+        let axis = face.abs().max_position();
+        let way = (IVec2::AXES[axis] * if face[axis] < 0.0 { -1 } else { 1 }).perp();
         let side = PixelSide { pixel: self.cell(index, along), way };
         let smooth =
             side.smooth_normal(rows * exact.as_dvec2(), |it| lattice.cells.is_solid(it))?;

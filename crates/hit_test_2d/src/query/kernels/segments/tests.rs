@@ -82,6 +82,8 @@ impl Owned {
                     };
                     match design {
                         Tiles => (rng.f32() < 0.04 || height(at.x) > 0.0).into(),
+                        // Most are far from the surface, and a slope is slow to make.
+                        _ if at.y.abs_diff(64) > 6 => (at.y < 64).into(),
                         _ => Cell::slope(height(at.x), height(at.x + 1)),
                     }
                 };
@@ -261,4 +263,46 @@ fn a_sweep_meets_what_a_search_of_the_trees_does() {
             );
         }
     }
+}
+
+#[test]
+fn a_very_short_side_of_a_convex_polygon_changes_no_depth() {
+    let circle = Geometry::from(PointSet::new([(Vec2::new(90.0, -9.95), 10.0)]).unwrap());
+    for (short, degrees) in
+        [1e-6, 1e-3, 0.1].into_iter().flat_map(|it| (0..360_u16).map(move |d| (it, d)))
+    {
+        let ring = [(0.0, 0.0), (short, 0.0), (100.0, 0.0), (100.0, 100.0), (0.0, 100.0)];
+        let square = Geometry::polygon([ring.map(Vec2::from)]).unwrap();
+        let turn = Affine2::from_angle(f32::from(degrees).to_radians());
+        let hit = crate::contact(&Shape::from(&square).at(turn), &Shape::from(&circle).at(turn));
+        assert!(hit.is_some_and(|it| (it.depth - 0.05).abs() < 1e-3), "{short} {degrees} {hit:?}");
+    }
+}
+
+#[test]
+fn a_mask_has_its_smooth_normal_at_any_angle_and_scale() {
+    let ramp = Mask::from_fn(UVec2::splat(64), |at| at.x + 2 * at.y > 95).unwrap();
+    let normal = Vec2::new(-1.0, 2.0).normalize();
+    let ball = PointSet::new([(normal * 2.0, 3.0)]).unwrap();
+    let (ramp, ball) = (Geometry::from(&ramp), Geometry::from(ball));
+    for (scale, degrees) in
+        [0.45, 0.9, 1.0].into_iter().flat_map(|it| (0..360_u16).map(move |d| (it, d)))
+    {
+        let angle = f32::from(degrees).to_radians();
+        let place = Affine2::from_scale_angle_translation(Vec2::splat(scale), angle, Vec2::ZERO);
+        let hit =
+            crate::contact(&Shape::from(&ramp).at(place), &Shape::from(&ball).at(place)).unwrap();
+        assert!(
+            hit.normal.dot(Vec2::from_angle(angle).rotate(normal)) > 0.995,
+            "{scale} {degrees} {hit:?}"
+        );
+    }
+}
+
+#[test]
+fn a_long_line_that_has_shrunk_to_nothing_hits_what_it_is_in() {
+    let zigzag = Vec::from_iter((0..40_u8).map(|x| Vec2::new(x.into(), (x % 2).into())));
+    let line = Geometry::polyline(&zigzag, 0.0).unwrap();
+    let speck = Affine2::from_scale_angle_translation(Vec2::splat(1e-37), 0.0, Vec2::X * 100.0);
+    assert!(crate::overlaps(&Shape::from(&line).at(speck), &Quad::new(Vec2::splat(400.0)).into()));
 }

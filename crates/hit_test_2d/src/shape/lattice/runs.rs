@@ -7,7 +7,7 @@ use super::{Area, CHUNK, Cells, Chunk};
 use crate::math::bits::set_bits;
 
 /// It has the inside on its left.
-pub(crate) struct Stretch {
+pub(crate) struct Run {
     /// From the area's corner.
     pub ends: [Vec2; 2],
     /// The cells that it begins and ends in.
@@ -17,15 +17,10 @@ pub(crate) struct Stretch {
 impl Cells {
     /// `may_have_polygons` spares a mask the search for them.
     #[inline(always)]
-    pub fn for_each_stretch(
-        &self,
-        area: Area,
-        may_have_polygons: bool,
-        mut visit: impl FnMut(Stretch),
-    ) {
+    pub fn for_each_run(&self, area: Area, may_have_polygons: bool, mut visit: impl FnMut(Run)) {
         for (corner, chunk, own) in self.chunks_with_edges(area) {
             // From a corner of one cell of the chunk to a corner of another.
-            let plain = |[first, last]: [IVec2; 2], [from, to]: [IVec2; 2]| Stretch {
+            let plain = |[first, last]: [IVec2; 2], [from, to]: [IVec2; 2]| Run {
                 ends: [first + from, last + to].map(|end| (end + corner - area.min).as_vec2()),
                 cells: [corner + first, corner + last],
             };
@@ -43,7 +38,7 @@ impl Cells {
                     for cell in set_bits(odd).map(|x| first + IVec2::X * x as i32) {
                         self.for_each_side(cell, |side| {
                             let ends = side.ends.map(|end| (end - area.min.as_dvec2()).as_vec2());
-                            visit(Stretch { ends, cells: [cell; 2] });
+                            visit(Run { ends, cells: [cell; 2] });
                         });
                     }
                     let solid = self.beside(chunk, first, |it, y| it.solid[y], edges);
