@@ -101,7 +101,10 @@ fn test_in_order(host: &Member, guest: &Member, kernel: Kernel) -> Verdict {
             }
         }
         (Member { source: Some(segments), .. }, Member { piece: Some(piece), .. }) => {
-            kernel.test_piece(segments, piece)
+            match cells(segments, kernel).map_or(Verdict::Unclear, |it| it.test_piece(piece)) {
+                Verdict::Unclear => kernel.test_piece(segments, piece),
+                verdict => verdict,
+            }
         }
         (
             Member { family: ThickLine | Outline, source: Some(segments), .. },
@@ -113,6 +116,12 @@ fn test_in_order(host: &Member, guest: &Member, kernel: Kernel) -> Verdict {
         ) => two_outlines([mine, yours], kernel).unwrap_or(Verdict::Unclear),
         _ => Verdict::Unclear,
     }
+}
+
+/// If it is a grid or a mask that suits the kernels on its bits.
+#[inline(always)]
+fn cells<'a>(source: &Source<'a>, kernel: Kernel) -> Option<PlacedCells<'a>> {
+    PlacedCells::new(source.lattice()?, source.frame.transform, kernel.tolerance.into())
 }
 
 fn two_pieces(a: &Piece, b: &Piece, kernel: Kernel) -> Verdict {
@@ -129,17 +138,20 @@ fn two_pieces(a: &Piece, b: &Piece, kernel: Kernel) -> Verdict {
 
 fn two_outlines(sources @ [mine, yours]: [&Source; 2], kernel: Kernel) -> Option<Verdict> {
     let tolerance = kernel.tolerance.into();
-    if let Some((a, b)) = mine.lattice().zip(yours.lattice())
-        && let Some(a) = PlacedCells::new(a, mine.frame.transform, tolerance)
-        && let Some(b) = PlacedCells::new(b, yours.frame.transform, tolerance)
-        && let verdict @ (Verdict::Hit(_) | Verdict::Miss) = a.test_cells(&b, kernel.level)
+    let cells = [cells(mine, kernel), cells(yours, kernel)];
+    if let [Some(a), Some(b)] = &cells
+        && let verdict @ (Verdict::Hit(_) | Verdict::Miss) = a.test_cells(b, kernel.level)
     {
         return Some(verdict);
     }
     let trees = [Tree::new(mine.kind, mine.frame), Tree::new(yours.kind, yours.frame)];
+    let smaller = usize::from(trees[1].root.size < trees[0].root.size);
+    let cover = &trees[smaller].root.piece.convex;
+    if cells[1 - smaller].is_some_and(|it| it.is_clear_of(cover)) {
+        return Some(Verdict::Miss);
+    }
     let (a, b) = (Outline::of(&trees[0])?, Outline::of(&trees[1])?);
-    let smaller = &trees[usize::from(trees[1].root.size < trees[0].root.size)];
-    match kernel.find_crossing(sources, &smaller.root.piece.convex) {
+    match kernel.find_crossing(sources, cover) {
         Crossed::At(sides, depth) => {
             Some(Verdict::Hit(outline::at_crossing(&a, &b, sides, depth.into())))
         }

@@ -61,6 +61,11 @@ impl Chunk {
     }
 
     #[inline]
+    pub fn is_polygon(&self, cell: IVec2) -> bool {
+        self.polygons.as_ref().is_some_and(|it| has(&it.rows, cell))
+    }
+
+    #[inline]
     pub fn is_edge(&self, cell: IVec2) -> bool {
         has(&self.edges, cell)
     }

@@ -127,7 +127,8 @@ impl Lattice {
 
     /// The node of that side of a cell which lies along a line, and runs its way.
     pub fn side_near(&self, cell: IVec2, [from, to]: [DVec2; 2]) -> NodeId {
-        if self.is_mask {
+        // Only beside a polygon is a solid cell's side shorter than the cell.
+        if self.is_mask || from.distance_squared(to) > 0.999 && self.cells.is_solid(cell) {
             let way = (to - from) / (to - from).abs().max_element();
             let way = WAYS.iter().position(|it| it.as_dvec2().dot(way) > 0.9);
             return Address::Border(cell, way.unwrap_or(0)).pack();
@@ -244,7 +245,7 @@ impl Kind for Lattice {
 
     fn joint(&self, piece: NodeId, end: usize) -> Option<(NodeId, DVec2)> {
         if let Address::Border(cell, way) = Address::unpack(piece)
-            && let Some((cell, way)) = self.cells.next_border(cell, way, end, !self.is_mask)
+            && let Some((cell, way)) = self.cells.next_border(cell, way, end)
         {
             return Some((
                 Address::Border(cell, way).pack(),

@@ -70,7 +70,12 @@ impl Cells {
     /// Those of some cells of a row that hold a polygon or lie beside one.
     #[inline(always)]
     fn at_polygons(&self, chunk: &Chunk, first: IVec2, cells: u64) -> u64 {
-        let own = chunk.polygons_in((first.y & (CHUNK - 1)) as usize);
+        let row = first.y & (CHUNK - 1);
+        let is_on_rim = row == 0 || row == CHUNK - 1 || cells & (1 | 1 << (CHUNK - 1)) != 0;
+        if chunk.polygons.is_none() && !is_on_rim {
+            return 0;
+        }
+        let own = chunk.polygons_in(row as usize);
         cells
             & self
                 .beside(chunk, first, Chunk::polygons_in, cells)

@@ -72,17 +72,15 @@ impl Cells {
 
     /// What [`Self::joint`] finds for a whole side of a solid cell. `None` if a polygon has a say.
     #[inline(always)]
-    pub fn next_border(
-        &self,
-        cell: IVec2,
-        way: usize,
-        end: usize,
-        may_have_polygons: bool,
-    ) -> Option<(IVec2, usize)> {
+    pub fn next_border(&self, cell: IVec2, way: usize, end: usize) -> Option<(IVec2, usize)> {
+        let home = self.chunk(cell);
         let is_solid = |at: IVec2| {
-            let chunk = self.chunk(at);
-            let is_polygon = may_have_polygons && chunk.cell(at & (CHUNK - 1)).tile().is_some();
-            (!is_polygon).then(|| chunk.is_solid(at))
+            let chunk = if ((at.x ^ cell.x) | (at.y ^ cell.y)) & -CHUNK == 0 {
+                home
+            } else {
+                self.chunk(at)
+            };
+            (!chunk.is_polygon(at)).then(|| chunk.is_solid(at))
         };
         let (along, around) = if end == 1 { (WAYS[way], 1) } else { (-WAYS[way], 3) };
         let (ahead, outward) = (cell + along, -WAYS[way].perp());
