@@ -226,10 +226,13 @@ fn a_sweep_meets_what_a_search_of_the_trees_does() {
     for host in ALL.into_iter().filter(|&it| it >= Points) {
         for guest in ALL.into_iter().filter(|&it| it <= host && (it <= Concave || it == Blob)) {
             let (mut met, mut by_kernel) = (0, 0);
-            for _ in 0..if guest == Blob { 4 } else { 12 } {
+            for _ in 0..200 {
+                if met >= if guest == Blob { 4 } else { 12 } {
+                    break;
+                }
                 let owned = [host, guest].map(|design| Owned::new(design, &mut rng));
                 let [a, b] = owned.each_ref().map(|it| it.placed(transform(&mut rng, Vec2::ZERO)));
-                // Down onto the host until they overlap, and then most of the way back.
+                // It ends where it first overlaps the host, coming from above.
                 let lowered = |steps: u8| {
                     b.moved(Affine2::from_translation(Vec2::Y * (12.0 - 0.3 * f32::from(steps))))
                 };
