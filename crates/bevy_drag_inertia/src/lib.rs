@@ -48,10 +48,14 @@
 //!
 //! The `serialize` feature implements serde's traits for the components that you spawn.
 
+mod bodies;
+mod components;
 mod drag;
 mod drop;
+mod grip;
 mod group;
 mod inertia;
+mod plugin;
 mod pointer;
 
 // What they all use.
@@ -59,22 +63,22 @@ mod pointer;
 mod compat;
 mod events;
 mod fault;
+mod glide;
 mod hierarchy;
-mod plugin;
 mod pose;
 mod repair;
 mod unfiltered;
 
-pub use drag::commands::DragCommandsExt;
-pub use drag::draggable::{DragAxis, Draggable, Held};
-pub use drag::front::DragToFront;
-pub use drag::pinch::DragPinch;
-pub use drop::snap::DragSnap;
-pub use drop::zone::{DragReturn, DropHover, DropKinds, DropZone};
+pub use components::bounds::DragBounds;
+pub use components::draggable::{DragAxis, Draggable, Held};
+pub use components::front::DragToFront;
+pub use components::group::{Carried, DragGroup};
+pub use components::inertia::Inertia;
+pub use components::pinch::DragPinch;
+pub use components::snap::DragSnap;
+pub use components::zone::{DragReturn, DropHover, DropKinds, DropZone};
 pub use events::{CameToRest, Dropped, Grabbed, Released};
-pub use group::components::{Carried, DragGroup};
-pub use inertia::bounds::DragBounds;
-pub use inertia::component::Inertia;
+pub use grip::commands::DragCommandsExt;
 pub use plugin::{DragInertiaPlugin, DragInertiaSystems};
 
 /// Everything that an app needs, safe to import beside Bevy's prelude.

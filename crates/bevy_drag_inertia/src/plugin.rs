@@ -6,13 +6,13 @@ use bevy::{
     window::WindowFocused,
 };
 
+use crate::bodies::{formation::Formations, settling::Settlings, unsettled::Unsettled};
 use crate::drag::run;
-use crate::drop::{homing, probe, target};
-use crate::group::carry;
-use crate::group::convoy::Convoys;
+use crate::drop::{probe, settle, target};
+use crate::grip::{Grips, handover, input, unblock};
+use crate::group;
 use crate::inertia::slide;
-use crate::pointer::grip::Grips;
-use crate::pointer::{handover, input, press, unblock};
+use crate::pointer::press;
 use crate::repair::repair;
 use crate::{
     Carried, DragBounds, DragGroup, DragPinch, DragReturn, DragSnap, DragToFront, Draggable,
@@ -58,14 +58,14 @@ impl Plugin for DragInertiaPlugin {
             .register_type::<DropZone>()
             .register_type::<DropKinds>()
             .register_type::<DropHover>()
-            .init_resource::<Convoys>()
-            .init_resource::<homing::Homings>()
+            .init_resource::<Formations>()
+            .init_resource::<Settlings>()
             .init_resource::<unblock::Unblocked>()
             .init_resource::<handover::Handovers>()
             .init_resource::<press::Presses>()
             .init_resource::<probe::Probes>()
             .init_resource::<Grips>()
-            .init_resource::<slide::Unsettled>()
+            .init_resource::<Unsettled>()
             // Picking can run without `WindowPlugin`, which would add this.
             .add_message::<WindowFocused>()
             .add_observer(press::record_press)
@@ -117,7 +117,7 @@ impl Plugin for DragInertiaPlugin {
                         .in_set(DragInertiaSystems::All)
                         .before(DragInertiaSystems::Slide),
                     // Observers see every body in its place, as commands wait for the whole chain.
-                    (homing::glide_home, slide::slide_bodies, carry::carry_thrown_groups)
+                    (settle::settle_bodies, slide::slide_bodies, group::carry_thrown_groups)
                         .chain_ignore_deferred()
                         .in_set(DragInertiaSystems::Slide),
                     (run::drag_bodies, target::mark_zones)

@@ -5,38 +5,3 @@ pub use bevy::shape::Ray2d;
 
 pub(crate) type AnyInsert = bevy::ecs::lifecycle::Insert<()>;
 pub(crate) type AnyRemove = bevy::ecs::lifecycle::Remove<()>;
-
-/// The components that `FitSprite` can follow.
-#[cfg(feature = "sprite")]
-pub(crate) mod sprite {
-    use std::borrow::Cow;
-
-    use bevy::ecs::change_detection::Tick;
-    use bevy::ecs::query::QueryData;
-    use bevy::prelude::*;
-    use bevy::sprite::SpriteAlphaMode;
-
-    use crate::sprite::{Look, Renderer};
-
-    /// There is only the one.
-    pub(crate) type OtherSprite = Sprite;
-
-    #[derive(QueryData)]
-    pub(crate) struct AnySprite {
-        sprite: Option<Ref<'static, Sprite>>,
-    }
-
-    impl AnySpriteItem<'_, '_> {
-        pub fn last_changed(&self) -> Option<Tick> {
-            self.sprite.as_ref().map(Ref::last_changed)
-        }
-
-        pub fn look(&self) -> Option<Look<'_>> {
-            self.sprite.as_deref().map(|sprite| Look {
-                sprite: Cow::Borrowed(sprite),
-                renderer: Renderer::Meshes { is_sprite_mesh: false },
-                is_opaque: sprite.alpha_mode == SpriteAlphaMode::Opaque,
-            })
-        }
-    }
-}

@@ -8,9 +8,9 @@ use bevy::math::Affine2;
 use bevy::prelude::*;
 use hit_test_2d::{Corner, Quad, Shape, Stroke};
 
-use crate::hierarchy::{Heredity, LatestPoses, Memo};
+use crate::hierarchy::{Inheritance, LatestPoses, Memo};
 use crate::shapes::{AnyShape, Compiled};
-use crate::step::HitWorld;
+use crate::state::HitWorld;
 use crate::{Collisions, Contact, HitSpace, HitTestSystems, affine_2d};
 
 /// Draws shapes and contacts with gizmos. [`HitTestDebug`] chooses what is drawn.
@@ -94,7 +94,7 @@ impl Default for HitTestDebug {
 #[derive(SystemParam)]
 struct Sight<'w, 's> {
     cameras: Query<'w, 's, (Entity, &'static Camera)>,
-    heredity: Heredity<'w, 's>,
+    inheritance: Inheritance<'w, 's>,
     collisions: Collisions<'w>,
 }
 
@@ -104,10 +104,10 @@ impl Sight<'_, '_> {
         let mut memo = Memo::default();
         let active = self.cameras.iter().filter(|(_, camera)| camera.is_active);
         let mut spaces: Vec<_> =
-            active.map(|(it, _)| self.heredity.of(it, &mut memo).space).collect();
+            active.map(|(it, _)| self.inheritance.of(it, &mut memo).space).collect();
         spaces.extend(spaces.is_empty().then(HitSpace::default));
         move |entity| {
-            let inherited = self.heredity.of(entity, &mut memo);
+            let inherited = self.inheritance.of(entity, &mut memo);
             inherited.takes_part() && spaces.contains(&inherited.space)
         }
     }
@@ -141,8 +141,8 @@ fn draw_shapes(
         let Some(transform) = global.as_ref().map(affine_2d) else { continue };
         let color = if hit.contains(&entity) { debug.hit_color } else { debug.free_color };
         let quad = shape.0.map(|rect| rect.quad());
-        // While hit testing is paused, the detector has yet to hear of new shapes.
-        let known = hits.roster.ids.id(entity).map(|id| hits.detector.geometry(id).clone());
+        // While hit testing is paused, the collision world has yet to hear of new shapes.
+        let known = hits.registry.ids.id(entity).map(|id| hits.world.geometry(id).clone());
         let geometry =
             known.or_else(|| Some(Compiled::new(&shape, None).ok()?.geometry)).unwrap_or_default();
         if let Some(quad) = quad.map(|quad| quad.transformed(transform)) {

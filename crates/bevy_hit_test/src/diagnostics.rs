@@ -1,7 +1,7 @@
 use bevy::diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic};
 use bevy::prelude::*;
 
-use crate::step::HitWorld;
+use crate::state::HitWorld;
 
 /// Records the last step's timings and counts as Bevy diagnostics, once a frame.
 ///
@@ -53,7 +53,7 @@ fn record(hits: Res<HitWorld>, mut diagnostics: Diagnostics) {
     for (path, time) in Paths::STAGES.iter().zip(times) {
         diagnostics.add_measurement(path, || time.as_secs_f64() * 1000.0);
     }
-    let counts = hits.detector.counts();
+    let counts = hits.world.counts();
     for (path, count) in [
         (Paths::SHAPES, counts.shapes),
         (Paths::CANDIDATES, counts.candidates),

@@ -53,7 +53,7 @@
 //!
 //! None needs a renderer or a window. A part whose Bevy plugin is absent stays idle.
 
-mod collisions;
+mod affine;
 #[cfg_attr(bevy_next, path = "compat_next.rs")]
 mod compat;
 mod components;
@@ -62,18 +62,21 @@ mod debug;
 mod diagnostics;
 mod events;
 mod hierarchy;
+mod label;
 mod mover;
 #[cfg(feature = "picking")]
 mod picking;
 mod plugin;
 mod query;
 mod scan;
+mod settings;
 mod shapes;
-mod side;
 mod snapshot;
 #[cfg(feature = "sprite")]
 mod sprite;
+mod state;
 mod step;
+mod sync;
 
 /// The geometry underneath, for tests that need no ECS.
 pub mod geometry {
@@ -89,29 +92,29 @@ pub mod geometry {
 pub use hit_test_2d::fit::FitQuality;
 pub use hit_test_2d::{Cell as HitCell, Corner, Corners, Part};
 
-pub use collisions::Collisions;
+pub use affine::affine_2d;
 pub use components::{
-    HitBody, HitDisabled, HitGroup, HitGroups, HitLayer, HitLayers, HitOrder, HitSpace, Swept,
+    HitBody, HitDisabled, HitGroup, HitLayer, HitLayers, HitOrder, HitSpace, Swept,
 };
 #[cfg(feature = "debug")]
 pub use debug::{HitTestDebug, HitTestDebugPlugin};
 pub use diagnostics::HitTestDiagnosticsPlugin;
 pub use events::{
     Collision, CollisionEnd, CollisionStart, Contact, DroppedKind, EndCause, HitTestOverload,
-    MessagesDropped,
+    MessagesDropped, Side,
 };
-pub use hierarchy::affine_2d;
 pub use hit_test_2d::slide::Surface;
 pub use mover::{HitMover, OneWay, Touch, Touching};
 #[cfg(feature = "picking")]
 pub use picking::HitPickingSettings;
-pub use plugin::{HitTestPlugin, HitTestSettings, HitTestSystems};
+pub use plugin::HitTestPlugin;
 pub use query::{
-    CastHit, CellHit, HitFilter, HitQuery, HitShape, NearestHit, OverlapHit, PointHit, SlideResult,
+    CastHit, CellHit, Collisions, HitFilter, HitGroups, HitQuery, NearestHit, OverlapHit, PointHit,
+    SlideResult,
 };
-pub use shapes::HitPoint;
+pub use settings::{HitTestSettings, HitTestSystems};
 pub use shapes::components::*;
-pub use side::Side;
+pub use shapes::{HitPoint, HitShape};
 pub use snapshot::HitSnapshot;
 #[cfg(feature = "sprite")]
 pub use sprite::{FitError, FitMode, FitSprite, SpriteFit};

@@ -8,7 +8,7 @@ use crate::Swept;
 use crate::components::Restart;
 use crate::hierarchy::{Poses, Restored, SavedPoses, all_with};
 use crate::mover::SavedMovers;
-use crate::step::{HitWorld, SavedShapes};
+use crate::state::{HitWorld, SavedShapes};
 
 /// All the history that the next step depends on: pairs, contacts, last poses and movers' state.
 ///

@@ -1,6 +1,6 @@
 //! Copies of a table that share whatever has not changed between them.
 //!
-//! A [`Snapshot`](crate::detector::Snapshot) is made of these. They also serve for data of your own
+//! A [`Snapshot`](crate::world::Snapshot) is made of these. They also serve for data of your own
 //! that must be rolled back with it.
 //!
 //! ```

@@ -19,7 +19,7 @@
 //! - [`overlaps`], [`contact`](contact()), [`distance`], [`Quad::corner_inside`] and
 //!   [`points_in_reach`] test one pair.
 //! - [`slide`](slide::slide) moves a shape along walls.
-//! - A [`Detector`](detector::Detector) follows many shapes from step to step and answers queries.
+//! - A [`CollisionWorld`](world::CollisionWorld) follows many shapes from step to step and answers queries.
 //!
 //! Touching is not a hit, and nor is an overlap within [`ROUNDING`]. Results are the same for
 //! every instruction set and thread count.
@@ -31,9 +31,9 @@ extern crate alloc;
 extern crate std;
 
 pub mod archive;
-pub mod detector;
 pub mod fit;
 pub mod slide;
+pub mod world;
 
 mod bvh;
 mod math;

@@ -1,7 +1,7 @@
 //! Which of two shapes comes first.
 
 /// Puts a shape before or after others, whatever their ids. See
-/// [`Detector::set_order`](crate::detector::Detector::set_order).
+/// [`CollisionWorld::set_order`](crate::world::CollisionWorld::set_order).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Order {
     /// The lower comes first.

@@ -4,13 +4,13 @@ use core::mem;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::bodies::{Bodies, Settings};
-use super::follow::{Follower, Hand};
-use super::holdup::{Errand, LEAST_HOLDUP, reachable};
-use super::twist::{self, Twist};
+use crate::bodies::holdup::{Errand, LEAST_HOLDUP, reachable};
+use crate::bodies::{Bodies, Settings};
 use crate::fault::Fault;
+use crate::grip::follow::{Follower, Hand};
+use crate::grip::twist::{self, Twist};
+use crate::grip::{Caught, Grip};
 use crate::pointer::finger::Finger;
-use crate::pointer::grip::{Caught, Grip};
 use crate::pointer::throw::limit_speed;
 use crate::pointer::view::View;
 use crate::pose::Pose;
@@ -61,10 +61,10 @@ impl Bodies<'_, '_> {
             caught.follower.plane(&pose),
         );
         let holdups = self.holdups(body, caught.errand, least.map_or(f64::INFINITY, DVec2::length));
-        let (convoy, bounds) = (self.convoys.0.get_mut(&body), settings.bounds.as_ref());
+        let (formation, bounds) = (self.formations.0.get_mut(&body), settings.bounds.as_ref());
 
         let mut draggable = settings.draggable.unwrap_or_default();
-        if convoy.is_some() || grip.second.is_some() {
+        if formation.is_some() || grip.second.is_some() {
             draggable.swing = None;
         }
         caught.follower.spin_in_place(&mut pose, &mut inertia, self.time.delta_secs_f64());
@@ -75,7 +75,9 @@ impl Bodies<'_, '_> {
             let rules = (&draggable, &settings.pinch.unwrap_or(inert), &inertia);
             let before = pose;
             let growth = pinch(caught, &mut pose, &mut hand, [&grip.finger, second], rules);
-            if convoy.is_none_or(|convoy| convoy.try_pinch([&before, &pose], growth, bounds)) {
+            if formation
+                .is_none_or(|formation| formation.try_pinch([&before, &pose], growth, bounds))
+            {
                 caught.start.note_growth(growth);
             } else {
                 pose = before;
@@ -83,7 +85,7 @@ impl Bodies<'_, '_> {
         }
 
         let Caught { follower, parted_at, .. } = caught;
-        let confines = self.convoys.confines(body, bounds);
+        let confines = self.formations.confines(body, bounds);
         follower.pull(&mut pose, &hand, &draggable);
         follower.confine(&mut pose, &inertia, confines);
         if let Some(snap) = settings.snap.filter(|snap| snap.while_held) {
@@ -97,7 +99,7 @@ impl Bodies<'_, '_> {
         let reached = reachable(&holdups, wished);
         grip.is_held_up = reached != wished;
         // A lone body is simply sent on, and whatever holds it up does so again.
-        let waits = grip.is_held_up && (is_last_frame || self.convoys.0.contains_key(&body));
+        let waits = grip.is_held_up && (is_last_frame || self.formations.0.contains_key(&body));
         if waits {
             pose.move_to(reached);
         }

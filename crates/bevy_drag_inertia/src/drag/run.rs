@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::bodies::Bodies;
+use crate::bodies::Bodies;
 use crate::drop::landing::Parting;
-use crate::drop::target::Landing;
 use crate::events::trigger_if_spawned;
 use crate::fault::Fault;
-use crate::pointer::grip::{Caught, End, Grip, Grips};
+use crate::grip::targets::Landing;
+use crate::grip::{Caught, End, Grip, Grips};
 use crate::pointer::view::View;
 use crate::{Dropped, Grabbed, Held, Inertia, Released};
 
@@ -52,7 +52,7 @@ fn announce(bodies: &mut Bodies, grip: &mut Grip, group_has_grown: bool) {
     let (entity, pointer) = (grip.body, grip.finger.pointer);
     let before = grip.announced.replace(pointer);
     if before.is_none() || group_has_grown {
-        let lifted = bodies.convoys.members(entity).chain([entity]).collect();
+        let lifted = bodies.formations.members(entity).chain([entity]).collect();
         bodies.bring_to_front(&lifted);
     }
     if before != Some(pointer) {

@@ -2,11 +2,11 @@
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
-use super::homing::{Homing, Place};
-use super::target::Landing;
-use crate::drag::bodies::{Bodies, Settings};
-use crate::drag::start::{Motion, Start};
-use crate::group::convoy::Member;
+use crate::bodies::formation::Member;
+use crate::bodies::settling::{Place, Settling};
+use crate::bodies::start::{Motion, Start};
+use crate::bodies::{Bodies, Settings};
+use crate::grip::targets::Landing;
 use crate::pose::{Pose, direction, wrap};
 use crate::{DragSnap, Inertia};
 
@@ -36,7 +36,7 @@ impl Bodies<'_, '_> {
         let (Some(settings), Ok(pose)) = (self.settings(body), self.hierarchy.pose(body)) else {
             return true;
         };
-        let short = if self.inertias.contains(body) { Homing::SHORT } else { 0.0 };
+        let short = if self.inertias.contains(body) { Settling::SHORT } else { 0.0 };
         let back = settings.returns.map_or(short, |returns| returns.seconds.into());
         let destination = self.destination(body, &pose, &settings, parting);
         if let Destination::Throw = destination {
@@ -56,7 +56,7 @@ impl Bodies<'_, '_> {
                 Destination::Place(place) => {
                     self.send(each, own, self.beside(&place, &pose, &own), short);
                 }
-                _ if goes_home || (!parting.dragged && start.motion == Motion::Homing) => {
+                _ if goes_home || (!parting.dragged && start.motion == Motion::Settling) => {
                     let home = start.home(&own, self.hierarchy.parent(each));
                     self.send(each, own, home, back);
                     self.announce_arrival(each);
@@ -64,7 +64,7 @@ impl Bodies<'_, '_> {
                 _ => {}
             }
         }
-        let is_paused_glide = !parting.dragged && parting.start.motion == Motion::Homing;
+        let is_paused_glide = !parting.dragged && parting.start.motion == Motion::Settling;
         matches!(destination, Destination::Stay) && parting.zone.is_none() && !is_paused_glide
     }
 
@@ -73,7 +73,7 @@ impl Bodies<'_, '_> {
         let zones: EntityHashMap<_> = found.iter().map(|it| (it.body, it.zone)).collect();
         let landing =
             |body| Some(Landing { body, zone: *zones.get(&body).or(zones.get(&leader))? });
-        self.convoys.group(leader).filter_map(landing).collect()
+        self.formations.group(leader).filter_map(landing).collect()
     }
 
     /// Breaks a group up, and puts each member down on a zone of its own.
@@ -99,13 +99,13 @@ impl Bodies<'_, '_> {
         match (dragged, start.motion) {
             (true, _) if zone.is_none() && settings.returns.is_some() => return Destination::Home,
             // A click moves nothing, and only pauses a glide.
-            (false, Motion::Homing) => return Destination::Stay,
+            (false, Motion::Settling) => return Destination::Stay,
             _ if slides => return Destination::Throw,
             (false, Motion::Still) => return Destination::Stay,
             _ => {}
         }
 
-        let confines = self.convoys.confines(body, settings.bounds.as_ref());
+        let confines = self.formations.confines(body, settings.bounds.as_ref());
         let centering = zone.filter(|&zone| self.zones.get(zone).is_ok_and(|zone| zone.centers));
         let centre =
             centering.and_then(|zone| Some((zone, self.hierarchy.locate(zone, Vec3::ZERO)?)));
@@ -139,8 +139,8 @@ impl Bodies<'_, '_> {
     fn send(&mut self, body: Entity, pose: Pose, mut place: Place, seconds: f64) {
         self.track(&mut place);
         if seconds > 0.0 {
-            let homing = Homing::new(&pose, place, seconds).after(self.errand(body));
-            self.homings.start(body, homing);
+            let settling = Settling::new(&pose, place, seconds).after(self.errand(body));
+            self.settlings.start(body, settling);
         } else if let Err(fault) = self.hierarchy.store(body, place.reached_by(pose)) {
             self.warnings.cannot_move(body, fault);
         }
@@ -148,11 +148,11 @@ impl Bodies<'_, '_> {
 
     /// Gives a body that is home already a glide of no length, whose end tells the app.
     fn announce_arrival(&mut self, body: Entity) {
-        if !self.homings.contains(body)
+        if !self.settlings.contains(body)
             && let Ok(pose) = self.hierarchy.pose(body)
         {
             let here = Place::new(pose.origin(), pose.angle());
-            self.homings.insert(body, Homing::new(&pose, here, 0.0));
+            self.settlings.insert(body, Settling::new(&pose, here, 0.0));
         }
     }
 }

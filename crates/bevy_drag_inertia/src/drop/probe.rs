@@ -8,8 +8,8 @@ use bevy::{
     prelude::*,
 };
 
-use crate::group::convoy::Convoys;
-use crate::pointer::grip::{Grip, Grips};
+use crate::bodies::formation::Formations;
+use crate::grip::{Grip, Grips};
 use crate::pointer::view::View;
 use crate::pose::flatten;
 use crate::{DragBounds, Draggable, DropZone};
@@ -29,7 +29,7 @@ pub(crate) struct Probes(pub Vec<Probe>);
 
 pub(crate) fn spawn_probes(
     mut commands: Commands,
-    (grips, convoys): (Res<Grips>, Res<Convoys>),
+    (grips, formations): (Res<Grips>, Res<Formations>),
     zones: Query<(), With<DropZone>>,
     pointers: Query<(&PointerId, &PointerLocation)>,
     cameras: Query<(&Camera, &GlobalTransform)>,
@@ -48,8 +48,10 @@ pub(crate) fn spawn_probes(
             .get(grip.body)
             .ok()
             .and_then(|leader| coming_move(grip, &view, location.position, leader));
-        let is_small = convoys.members(grip.body).count() <= MOST_MEMBERS;
-        for body in [grip.body].into_iter().chain(convoys.members(grip.body).filter(|_| is_small)) {
+        let is_small = formations.members(grip.body).count() <= MOST_MEMBERS;
+        for body in
+            [grip.body].into_iter().chain(formations.members(grip.body).filter(|_| is_small))
+        {
             let origin =
                 drawn.get(body).ok().map(|it| it.0.translation() + shift.unwrap_or_default());
             let pixel = origin.and_then(|it| camera.world_to_viewport(eye, it).ok());

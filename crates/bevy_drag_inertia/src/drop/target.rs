@@ -9,24 +9,12 @@ use bevy::{
 };
 
 use super::probe::Probes;
-use crate::group::convoy::Convoys;
+use crate::bodies::formation::Formations;
+use crate::grip::Grips;
+use crate::grip::targets::{Landing, Targets};
 use crate::hierarchy::lineage;
-use crate::pointer::grip::Grips;
 use crate::unfiltered::Unfiltered;
 use crate::{Carried, DropHover, DropKinds, DropZone};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Landing {
-    pub body: Entity,
-    pub zone: Entity,
-}
-
-/// Each list has all bodies in hand with the held one first, or is empty.
-#[derive(Default)]
-pub(crate) struct Targets {
-    pub by_pointer: Vec<Landing>,
-    pub by_origins: Vec<Landing>,
-}
 
 pub(crate) fn find_zones(
     mut reports: MessageReader<PointerHits>,
@@ -45,7 +33,7 @@ pub(crate) fn find_zones(
             grip.body,
             grip.fingers().find(|finger| !finger.lifted).unwrap_or(&grip.finger).pointer,
         );
-        let all: Vec<_> = zones.convoys.group(leader).collect();
+        let all: Vec<_> = zones.formations.group(leader).collect();
         let all_on = |zone: Option<Entity>| {
             Vec::from_iter(
                 zone.iter().flat_map(|&zone| all.iter().map(move |&body| Landing { body, zone })),
@@ -99,7 +87,7 @@ pub(crate) struct Zones<'w, 's> {
     pickables: Query<'w, 's, &'static Pickable>,
     carried: Query<'w, 's, &'static Carried>,
     parents: Unfiltered<'w, 's, Query<'static, 'static, &'static ChildOf>>,
-    convoys: Res<'w, Convoys>,
+    formations: Res<'w, Formations>,
 }
 
 impl Zones<'_, '_> {

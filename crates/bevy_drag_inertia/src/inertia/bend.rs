@@ -5,8 +5,8 @@
 
 use bevy::math::{DVec2, Vec2};
 
-use super::glide::{Decay, Glide, Walls};
-use crate::drop::homing::Homing;
+use crate::bodies::settling::Settling;
+use crate::glide::{Decay, Glide, Walls};
 use crate::pose::Pose;
 use crate::{DragSnap, Inertia};
 
@@ -50,7 +50,7 @@ impl Bend {
         }
         // While only one of them goes on, the other closes in at about the pace of a short glide.
         let idle =
-            if inertia.is_at_rest() { 0.0 } else { -libm::expm1(-2.0 * seconds / Homing::SHORT) };
+            if inertia.is_at_rest() { 0.0 } else { -libm::expm1(-2.0 * seconds / Settling::SHORT) };
         Self {
             shift: miss.shift * of_slide.unwrap_or(idle),
             turn: miss.turn * of_spin.unwrap_or(idle),

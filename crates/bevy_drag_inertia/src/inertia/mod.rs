@@ -1,7 +1,4 @@
 //! Bodies that slide after a throw.
 
-pub(crate) mod bend;
-pub(crate) mod bounds;
-pub(crate) mod component;
-pub(crate) mod glide;
+mod bend;
 pub(crate) mod slide;

@@ -2,62 +2,27 @@
 
 use core::mem;
 
-use bevy::{
-    ecs::{entity::EntityHashMap, system::SystemParam},
-    math::DVec2,
-    prelude::*,
-};
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::bend::Bend;
-use super::glide::Glide;
-use crate::drop::homing::{Homing, Homings, Place};
+use crate::bodies::formation::{Confines, Formations};
+use crate::bodies::settling::{Place, Settling, Settlings};
+use crate::bodies::unsettled::{LastStep, Unsettled};
 use crate::events::trigger_if_spawned;
 use crate::fault::Warnings;
-use crate::group::convoy::{Confines, Convoys};
+use crate::glide::Glide;
+use crate::grip::Grips;
 use crate::hierarchy::Hierarchy;
-use crate::pointer::grip::Grips;
 use crate::pose::Pose;
 use crate::repair::Repair;
 use crate::{CameToRest, Carried, DragBounds, DragSnap, Draggable, Inertia};
-
-/// The bodies that are owed a [`CameToRest`], each as its last step left it.
-#[derive(Resource, Default)]
-pub(crate) struct Unsettled(EntityHashMap<LastStep>);
-
-#[derive(Clone, Copy, Default)]
-struct LastStep {
-    inertia: Inertia,
-    /// In the parent's space.
-    origin: Vec2,
-    /// What `f32` could not hold of the move and of the velocity. Short steps far from the origin
-    /// consist of nothing else.
-    position_rest: DVec2,
-    velocity_rest: DVec2,
-    /// Whether the body has been thrown, and is yet to be put on its grid.
-    owes_snap: bool,
-}
-
-impl Unsettled {
-    pub fn insert(&mut self, body: Entity) {
-        self.0.entry(body).or_default();
-    }
-
-    /// Makes sure that the body ends on its grid, even if the app stops it before its first step.
-    pub fn insert_thrown(&mut self, body: Entity) {
-        self.0.entry(body).or_default().owes_snap = true;
-    }
-
-    pub fn contains(&self, body: Entity) -> bool {
-        self.0.contains_key(&body)
-    }
-}
 
 /// What may have a say in where a free body goes.
 #[derive(SystemParam)]
 pub(crate) struct Guides<'w, 's> {
     grips: Res<'w, Grips>,
-    convoys: Res<'w, Convoys>,
-    homings: ResMut<'w, Homings>,
+    formations: Res<'w, Formations>,
+    settlings: ResMut<'w, Settlings>,
     carried: Query<'w, 's, (), With<Carried>>,
     snaps: Query<'w, 's, (&'static DragSnap, Option<&'static Draggable>)>,
 }
@@ -92,7 +57,7 @@ pub(crate) fn slide_bodies(
             continue;
         }
         let held = guides.grips.holds(entity) || guides.carried.contains(entity);
-        let (confines, snap) = (guides.convoys.confines(entity, bounds), guides.snap(entity));
+        let (confines, snap) = (guides.formations.confines(entity, bounds), guides.snap(entity));
         let mut moved = false;
         let mut last = before.copied().unwrap_or_default();
         last.owes_snap = !held && (last.owes_snap || !inertia.is_at_rest());
@@ -116,9 +81,9 @@ pub(crate) fn slide_bodies(
             && let Ok(pose) = hierarchy.pose(entity)
         {
             let place = Place::snapped(&pose, &snap, confines);
-            guides.homings.start(entity, Homing::new(&pose, place, Homing::SHORT));
+            guides.settlings.start(entity, Settling::new(&pose, place, Settling::SHORT));
         }
-        if held || !inertia.is_at_rest() || guides.homings.contains(entity) {
+        if held || !inertia.is_at_rest() || guides.settlings.contains(entity) {
             unsettled.0.insert(entity, LastStep { inertia: *inertia, ..last });
         } else if moved || before.is_some() {
             commands.queue(trigger_if_spawned(CameToRest { entity }));

@@ -1,12 +1,9 @@
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-
-use crate::hierarchy::{Tree, Unfiltered};
 
 /// Keeps the shapes on this entity and beneath it from hitting each other.
 ///
 /// Unlike the parts of a [`HitBody`](crate::HitBody), each shape reports its own pairs. So a fist is
-/// heard of even while two fighters' push boxes overlap. [`HitGroups`] tells whose fist it is.
+/// heard of even while two fighters' push boxes overlap. [`HitGroups`](crate::HitGroups) tells whose fist it is.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -29,22 +26,3 @@ use crate::hierarchy::{Tree, Unfiltered};
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[require(Transform)]
 pub struct HitGroup;
-
-/// Gets from a shape to its [`HitGroup`].
-#[derive(SystemParam)]
-pub struct HitGroups<'w, 's> {
-    tree: Tree<'w, 's>,
-    groups: Unfiltered<'w, 's, Query<'static, 'static, (), With<HitGroup>>>,
-}
-
-impl HitGroups<'_, '_> {
-    /// The nearest group that an entity is or lies beneath.
-    pub fn of(&self, entity: Entity) -> Option<Entity> {
-        self.all(entity).next()
-    }
-
-    /// Every such group, the nearest first.
-    pub fn all(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        self.tree.lineage(entity).filter(|&it| self.groups.contains(it))
-    }
-}

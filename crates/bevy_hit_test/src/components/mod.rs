@@ -14,7 +14,7 @@ mod swept;
 
 pub use body::HitBody;
 pub use disabled::HitDisabled;
-pub use group::{HitGroup, HitGroups};
+pub use group::HitGroup;
 pub use layers::{HitLayer, HitLayers};
 pub use order::HitOrder;
 pub use space::HitSpace;

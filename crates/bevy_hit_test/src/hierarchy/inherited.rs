@@ -4,7 +4,7 @@ use bevy::ecs::component::ComponentId;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use hit_test_2d::detector::Order;
+use hit_test_2d::world::Order;
 
 use super::{Memo, Tree, Unfiltered};
 use crate::{HitBody, HitDisabled, HitGroup, HitLayers, HitOrder, HitSpace, Swept};
@@ -58,7 +58,7 @@ struct Own {
 }
 
 #[derive(SystemParam)]
-pub(crate) struct Heredity<'w, 's> {
+pub(crate) struct Inheritance<'w, 's> {
     pub tree: Tree<'w, 's>,
     own: Unfiltered<'w, 's, Query<'static, 'static, Own>>,
     roots: Query<'w, 's, (Option<&'static HitSpace>, Has<HitDisabled>), Without<ChildOf>>,
@@ -66,7 +66,7 @@ pub(crate) struct Heredity<'w, 's> {
     enabled: Query<'w, 's, ()>,
 }
 
-impl Heredity<'_, '_> {
+impl Inheritance<'_, '_> {
     /// The components that are read here. Whoever gains or loses one is looked at again, with all
     /// beneath it.
     pub fn components(world: &mut World) -> [ComponentId; 7] {

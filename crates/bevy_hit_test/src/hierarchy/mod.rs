@@ -8,14 +8,13 @@ mod inherited;
 mod kept;
 mod packed;
 mod pose;
-mod poses;
+mod propagation;
 mod tree;
 mod unfiltered;
 
-pub(crate) use inherited::{Heredity, Inherited};
+pub(crate) use inherited::{Inheritance, Inherited};
 pub(crate) use kept::{Poses, Restored, SavedPoses};
-pub use pose::affine_2d;
 pub(crate) use pose::{Pose, PoseSource};
-pub(crate) use poses::{LatestPoses, Poser};
+pub(crate) use propagation::{LatestPoses, PosePropagation};
 pub(crate) use tree::{Memo, Tree, Visited};
 pub(crate) use unfiltered::{SpareFilters, Unfiltered, all_with};

@@ -2,7 +2,7 @@
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use hit_test_2d::detector::Carrier;
+use hit_test_2d::world::ReferenceFrame;
 
 use super::Pose;
 
@@ -11,9 +11,9 @@ pub(super) type Place = (Option<Entity>, Transform);
 
 pub(super) struct Kept {
     global: [f32; 12],
-    largest_coordinate: f32,
+    magnitude: f32,
     pivot: Option<Vec2>,
-    carrier: Option<Carrier>,
+    frame: Option<ReferenceFrame>,
     is_unpropagated_root: bool,
     is_cut_off: bool,
     /// If not, it had no `Transform`.
@@ -26,9 +26,9 @@ impl Default for Kept {
     fn default() -> Self {
         Self {
             global: Affine3A::IDENTITY.to_cols_array(),
-            largest_coordinate: 0.0,
+            magnitude: 0.0,
             pivot: None,
-            carrier: None,
+            frame: None,
             is_unpropagated_root: false,
             is_cut_off: false,
             has_place: false,
@@ -46,23 +46,14 @@ impl Kept {
 
     #[inline(always)]
     pub fn pose(&self) -> Pose {
-        let Self { largest_coordinate, pivot, carrier, is_unpropagated_root, is_cut_off, .. } =
-            *self;
-        Pose {
-            global: self.global(),
-            largest_coordinate,
-            pivot,
-            carrier,
-            is_unpropagated_root,
-            is_cut_off,
-        }
+        let Self { magnitude, pivot, frame, is_unpropagated_root, is_cut_off, .. } = *self;
+        Pose { global: self.global(), magnitude, pivot, frame, is_unpropagated_root, is_cut_off }
     }
 
     #[inline(always)]
     pub fn set_pose(&mut self, pose: &Pose) {
         self.global = pose.global.affine().to_cols_array();
-        (self.largest_coordinate, self.pivot, self.carrier) =
-            (pose.largest_coordinate, pose.pivot, pose.carrier);
+        (self.magnitude, self.pivot, self.frame) = (pose.magnitude, pose.pivot, pose.frame);
         (self.is_unpropagated_root, self.is_cut_off) = (pose.is_unpropagated_root, pose.is_cut_off);
     }
 

@@ -1,20 +1,9 @@
 //! Where one entity is, and how it came there.
 
-use bevy::math::Affine2;
 use bevy::prelude::*;
-use hit_test_2d::detector::{Carrier, Placement};
+use hit_test_2d::world::{Placement, ReferenceFrame};
 
-use crate::OrientedRect;
-
-/// The part of a transform that places a shape: x and y, as a 2D camera sees them.
-#[inline]
-pub fn affine_2d(transform: &GlobalTransform) -> Affine2 {
-    let affine = transform.affine();
-    let (matrix, translation) = (affine.matrix3, affine.translation);
-    // Zero, unless the part that is dropped holds NaN or infinity, which must not go unnoticed.
-    let taint = (matrix.z_axis.z + translation.z) * 0.0;
-    Affine2::from_cols(matrix.x_axis.xy(), matrix.y_axis.xy(), translation.xy() + taint)
-}
+use crate::{OrientedRect, affine_2d};
 
 /// The component that tells where a root entity is in the plugin's schedule.
 pub(crate) trait PoseSource: Component + Copy + Into<GlobalTransform> {
@@ -34,12 +23,12 @@ impl PoseSource for Transform {
 pub(crate) struct Pose {
     pub global: GlobalTransform,
     /// The largest coordinate of the entity or any ancestor.
-    pub largest_coordinate: f32,
+    pub magnitude: f32,
     /// The origin of the nearest entity that has itself turned in this step, or else of the outermost
     /// that has moved. A sword that is carried along or thrust swings about its bearer.
     pub pivot: Option<Vec2>,
-    /// The nearest that has moved, as the detector knows it.
-    pub carrier: Option<Carrier>,
+    /// The nearest that has moved, as the collision world knows it.
+    pub frame: Option<ReferenceFrame>,
     /// Whether it is a root that Bevy has never placed, as when it was spawned disabled.
     pub is_unpropagated_root: bool,
     /// Whether Bevy's propagation stops short of it, at an ancestor without a transform.
@@ -49,9 +38,9 @@ pub(crate) struct Pose {
 impl Pose {
     pub(super) const ORIGIN: Self = Self {
         global: GlobalTransform::IDENTITY,
-        largest_coordinate: 0.0,
+        magnitude: 0.0,
         pivot: None,
-        carrier: None,
+        frame: None,
         is_unpropagated_root: false,
         is_cut_off: false,
     };
@@ -59,9 +48,8 @@ impl Pose {
     /// At a place that counts toward the largest coordinate.
     #[inline(always)]
     pub(super) fn reaching(self, global: GlobalTransform) -> Self {
-        let largest_coordinate =
-            self.largest_coordinate.max(global.translation().xy().abs().max_element());
-        Self { global, largest_coordinate, ..self }
+        let magnitude = self.magnitude.max(global.translation().xy().abs().max_element());
+        Self { global, magnitude, ..self }
     }
 
     pub fn at(self, global: GlobalTransform) -> Self {
@@ -71,7 +59,7 @@ impl Pose {
     #[inline]
     pub fn placement(&self, rect: Option<&OrientedRect>) -> Placement {
         let mut placement = Placement::new(rect.map(OrientedRect::quad), affine_2d(&self.global));
-        placement.lineage = self.largest_coordinate;
+        placement.magnitude = self.magnitude;
         placement.pivot = self.pivot.unwrap_or(placement.pivot);
         placement
     }

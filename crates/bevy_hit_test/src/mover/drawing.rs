@@ -4,14 +4,14 @@
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use hit_test_2d::detector::Slider;
+use hit_test_2d::world::Slider;
 
 use super::family::Family;
 use super::members::{Members, Membership};
 use super::touching::Last;
 use super::{HitMover, OneWays, Touching};
 use crate::hierarchy::Poses;
-use crate::step::HitWorld;
+use crate::state::HitWorld;
 use crate::{Swept, affine_2d};
 
 #[derive(SystemParam)]
@@ -74,9 +74,9 @@ impl Drawing<'_, '_> {
         let step = &touching.lead_into(mover.step(wish), hits);
         let slider =
             Slider { shapes: &ids[all], solid: &ids[solid], walls: mover.walls, step, floors: &[] };
-        let accept = |id| !self.has_moved_on(hits.roster.ids.entity(id), last.mover);
+        let accept = |id| !self.has_moved_on(hits.registry.ids.entity(id), last.mover);
         let offset =
-            hits.detector.slide_reposed(&slider, reposed, accept, self.one_ways.by_id(hits)).offset;
+            hits.world.slide_reposed(&slider, reposed, accept, self.one_ways.by_id(hits)).offset;
         let shift = (last.above.matrix2.inverse() * offset).extend(0.0);
         (offset != wish).then(|| {
             wished.with_translation(unmoved.translation.with_z(wished.translation.z) + shift)

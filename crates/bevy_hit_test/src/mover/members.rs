@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use crate::HitBody;
 use crate::hierarchy::{Tree, Visited};
 use crate::shapes::HasShape;
-use crate::step::HitWorld;
+use crate::state::HitWorld;
 
 /// Where a mover's ids are in a list that all share.
 #[derive(Clone)]
@@ -28,20 +28,20 @@ pub(super) struct Membership<'w, 's> {
 
 impl Membership<'_, '_> {
     pub fn list(&self, mover: Entity, hits: &HitWorld, ids: &mut Vec<u32>) -> Members {
-        let (first, own) = (ids.len(), hits.roster.ids.id(mover));
-        let id_of = |member| hits.roster.ids.id(member).filter(|&id| hits.detector.contains(id));
+        let (first, own) = (ids.len(), hits.registry.ids.id(mover));
+        let id_of = |member| hits.registry.ids.id(member).filter(|&id| hits.world.contains(id));
         if self.tree.children(mover).is_none() {
-            ids.extend(own.filter(|&id| hits.detector.contains(id)));
+            ids.extend(own.filter(|&id| hits.world.contains(id)));
             return Members { all: first..ids.len(), solid: first..ids.len() };
         }
         self.tree.descend(mover, &mut Visited::default(), |member| ids.extend(id_of(member)));
         let all = &mut ids[first..];
-        if hits.detector.may_have_orders() {
-            all.sort_by_key(|&id| hits.detector.rank(id));
+        if hits.world.may_have_orders() {
+            all.sort_by_key(|&id| hits.world.rank(id));
         }
         let is_all_solid = !self.with_solid_part.contains(mover) && !self.is_unfitted(mover);
         let is_solid = |&id: &u32| {
-            is_all_solid || own.is_some_and(|own| own == id || own == hits.detector.body(id))
+            is_all_solid || own.is_some_and(|own| own == id || own == hits.world.body(id))
         };
         all.sort_by_key(|id| !is_solid(id));
         Members { solid: first..first + all.partition_point(is_solid), all: first..ids.len() }

@@ -1,7 +1,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::step::HitWorld;
+use crate::state::HitWorld;
 
 /// Makes a wall solid to a [`HitMover`](crate::HitMover) from one side only, as a ledge to jump up through.
 ///

@@ -5,8 +5,8 @@ use std::ops::BitOr;
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use hit_test_2d::detector::{Order, Rank, Runner, Slider};
 use hit_test_2d::slide::{Slide, Step};
+use hit_test_2d::world::{Order, Rank, Runner, Slider};
 
 use super::family::Family;
 use super::members::{Members, Membership};
@@ -15,7 +15,7 @@ use super::turns::Heeding;
 use super::wishes::Wish;
 use super::{OneWays, Touching};
 use crate::hierarchy::{Memo, PoseSource, Poses};
-use crate::step::{HitWorld, TaskPoolRunner, Timings};
+use crate::state::{HitWorld, TaskPoolRunner, Timings};
 use crate::{HitOrder, OrientedRect, affine_2d};
 
 /// How many movers one thread can slide in the time that it takes to wake another.
@@ -64,7 +64,7 @@ impl Slides<'_, '_> {
             let is_waiting =
                 solid.is_empty() && space.is_some() && self.membership.awaits_shape(entity);
             let (all, solid) = (&ids[all], &ids[solid]);
-            let layers = all.iter().map(|&id| self.hits.detector.layers(id).memberships);
+            let layers = all.iter().map(|&id| self.hits.world.layers(id).memberships);
             Entrant { wish, all, solid, memberships: layers.fold(0, BitOr::bitor), is_waiting }
         };
         let entrants: Vec<_> = wishes.iter().zip(members).map(entrant).collect();
@@ -85,7 +85,7 @@ impl Slides<'_, '_> {
 
         for batch in queue.chunk_by(|a, b| a.0 == b.0) {
             let mut entrants: Vec<_> = batch.iter().map(|it| it.1).collect();
-            self.hits.detector.index(&TaskPoolRunner(&mut Timings::default()));
+            self.hits.world.index(&TaskPoolRunner(&mut Timings::default()));
             if batch[0].0.is_mutual() {
                 entrants.sort_by_cached_key(|it| self.rank(it));
                 let outcomes = self.slide_together(&entrants);
@@ -116,7 +116,7 @@ impl Slides<'_, '_> {
         // Movers in different spaces do not affect each other, so any space will do.
         let mover = entrant.wish.entity;
         let own = self.orders.get(mover).ok().map(|&HitOrder(key)| Order { key, space: 0 });
-        let of_shapes = || entrant.all.iter().filter_map(|&id| self.hits.detector.order(id)).min();
+        let of_shapes = || entrant.all.iter().filter_map(|&id| self.hits.world.order(id)).min();
         Rank::new(own.or_else(of_shapes), mover.index_u32())
     }
 
@@ -131,7 +131,7 @@ impl Slides<'_, '_> {
             run.clear();
             run.extend(entrants.iter().map(|entrant| {
                 let step = self.step(entrant);
-                (hits.detector.slide(&entrant.slider(&step, &[]), one_way), step.wish)
+                (hits.world.slide(&entrant.slider(&step, &[]), one_way), step.wish)
             }));
         });
     }
@@ -146,8 +146,7 @@ impl Slides<'_, '_> {
         let steps: Vec<_> = entrants.iter().map(prepare).collect();
         let sliders =
             entrants.iter().zip(&steps).map(|(it, (step, floors))| it.slider(step, floors));
-        let slides =
-            hits.detector.slide_together(&Vec::from_iter(sliders), self.one_ways.by_id(hits));
+        let slides = hits.world.slide_together(&Vec::from_iter(sliders), self.one_ways.by_id(hits));
         slides.into_iter().zip(steps.iter().map(|it| it.0.wish)).collect()
     }
 
@@ -205,29 +204,26 @@ impl Slides<'_, '_> {
         let Self { hits, poses, rects, family, .. } = self;
         if end != start {
             // The way out of a wall that it was put in is no path.
-            let route = wish.goes_on.then(|| hits.detector.add_route(slide));
+            let route = wish.goes_on.then(|| hits.world.add_route(slide));
             family.propagate(entity, above, P::IS_GLOBAL, |member, local, global| {
                 let placement =
                     poses.correct(member, local, global).placement(rects.get(member).ok());
-                let HitWorld { roster, detector, .. } = &mut **hits;
-                let Some(id) = roster.ids.id(member).filter(|&id| detector.contains(id)) else {
+                let HitWorld { registry, world, .. } = &mut **hits;
+                let Some(id) = registry.ids.id(member).filter(|&id| world.contains(id)) else {
                     return;
                 };
                 // A swept sword is to hit the walls that its bearer slides along.
-                let walls = if detector.is_swept(id) && !solid.contains(&id) {
-                    0
-                } else {
-                    wish.mover.walls
-                };
+                let walls =
+                    if world.is_swept(id) && !solid.contains(&id) { 0 } else { wish.mover.walls };
                 let placed = match route {
-                    Some(route) => detector.place_again(id, &placement, route, walls),
-                    None => detector.place(id, &placement),
+                    Some(route) => world.place_again(id, &placement, route, walls),
+                    None => world.place(id, &placement),
                 };
-                placed.unwrap_or_else(|_| roster.queue(id));
+                placed.unwrap_or_else(|_| registry.queue(id));
             });
         }
         if wish.is_teleport {
-            all.iter().for_each(|&id| hits.detector.teleport(id));
+            all.iter().for_each(|&id| hits.world.teleport(id));
         }
         if let Ok(mut touching) = self.touching.get_mut(entity) {
             touching.record(slide, &self.hits);

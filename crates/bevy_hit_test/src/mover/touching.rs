@@ -5,7 +5,7 @@ use hit_test_2d::Part;
 use hit_test_2d::slide::{self, Slide, Step, Surface};
 
 use crate::HitSpace;
-use crate::step::HitWorld;
+use crate::state::HitWorld;
 
 /// What a [`HitMover`](crate::HitMover) met in the last step. It comes and goes with that component,
 /// and is never saved, except in a [`HitSnapshot`](crate::HitSnapshot).
@@ -124,7 +124,7 @@ impl Touching {
     /// The ids of all that it stands on, its floor first.
     pub(super) fn floor_ids(&self, hits: &HitWorld) -> impl Iterator<Item = u32> {
         let floors = self.iter().filter(|it| self.floor.is_some() && it.surface == Surface::Floor);
-        self.floor.iter().chain(floors).filter_map(|it| hits.roster.ids.id(it.shape))
+        self.floor.iter().chain(floors).filter_map(|it| hits.registry.ids.id(it.shape))
     }
 
     /// Gives the next step its past. A floor that is gone gets an id that no shape has.
@@ -132,7 +132,7 @@ impl Touching {
     pub(super) fn lead_into(&self, step: Step, hits: &HitWorld) -> Step {
         let mut step = step.after(&self.slide);
         if let Some((plain, floor)) = step.floor.as_mut().zip(self.floor) {
-            plain.wall = hits.roster.ids.id(floor.shape).unwrap_or(u32::MAX);
+            plain.wall = hits.registry.ids.id(floor.shape).unwrap_or(u32::MAX);
         }
         step
     }

@@ -7,8 +7,9 @@ use bevy::prelude::*;
 use super::family::Family;
 use super::{HitMover, Touching};
 use crate::components::Restart;
-use crate::hierarchy::{Heredity, Memo, PoseSource, Poses};
-use crate::step::{HitWorld, label};
+use crate::hierarchy::{Inheritance, Memo, PoseSource, Poses};
+use crate::label::label;
+use crate::state::HitWorld;
 use crate::{HitSpace, Swept};
 
 pub(super) struct Wish {
@@ -34,7 +35,7 @@ pub(super) struct Wishes<'w, 's> {
     movers: Query<'w, 's, (NameOrEntity, &'static mut HitMover, &'static mut Touching)>,
     sweeps: Query<'w, 's, &'static mut Swept>,
     family: Family<'w, 's>,
-    heredity: Heredity<'w, 's>,
+    inheritance: Inheritance<'w, 's>,
 }
 
 impl Wishes<'_, '_> {
@@ -44,7 +45,7 @@ impl Wishes<'_, '_> {
         let (mut memo, mut jumps) = (Memo::default(), Memo::default());
         for (name, mut settings, mut touching) in &mut self.movers {
             let (entity, mover) = (name.entity, *settings);
-            self.hits.detector.expect_movers(mover.walls);
+            self.hits.world.expect_movers(mover.walls);
             settings.bypass_change_detection().requests = default();
             let mut is_teleport = mover.requests.teleport;
             if let Ok(mut swept) = self.sweeps.get_mut(entity) {
@@ -63,7 +64,7 @@ impl Wishes<'_, '_> {
             let Ok((mut transform, _)) = self.family.nodes.get_mut(entity) else { continue };
             let (wished, last) = (*transform, touching.last_of(entity, self.poses.step()));
 
-            let space = self.heredity.space_if_on(entity, &mut memo);
+            let space = self.inheritance.space_if_on(entity, &mut memo);
             is_teleport |= last.is_some_and(|last| last.space != space);
 
             let is_bad = !wished.is_finite();

@@ -5,13 +5,13 @@ use bevy::ecs::system::SystemParam;
 use bevy::picking::backend::{HitData, PointerHits};
 use bevy::prelude::*;
 use hit_test_2d::ROUNDING;
-use hit_test_2d::detector::{Filter, Rank, Space};
+use hit_test_2d::world::{Filter, Rank, Space};
 
 use super::neighbours::OwnHits;
 use super::view::{Crossing, View, Views};
-use super::wishes::Wishes;
-use crate::hierarchy::{Heredity, Inherited, LatestPoses, Memo};
-use crate::step::HitWorld;
+use super::wishes::Preferences;
+use crate::hierarchy::{Inheritance, Inherited, LatestPoses, Memo};
+use crate::state::HitWorld;
 
 /// A pointer is two tiny strokes and not a point, so that on the seam of two flush tiles it enters
 /// one. Both run right and down, so an upright seam has one owner. A turned seam can run along
@@ -42,9 +42,9 @@ pub(super) fn pick(
 #[derive(SystemParam)]
 pub(super) struct Shapes<'w, 's> {
     hits: Res<'w, HitWorld>,
-    heredity: Heredity<'w, 's>,
+    inheritance: Inheritance<'w, 's>,
     poses: LatestPoses<'w, 's>,
-    wishes: Wishes<'w, 's>,
+    wishes: Preferences<'w, 's>,
     visibilities: Query<'w, 's, &'static InheritedVisibility>,
     layers: Query<'w, 's, AnyOf<(&'static RenderLayers, &'static VisibilityClass)>>,
 }
@@ -64,8 +64,8 @@ impl Shapes<'_, '_> {
         self.for_each_under(view, |id, z, crossing| {
             // By z and not by depth, in which small steps of z are rounded away.
             let distance = z * view.step.z.signum();
-            let body = self.body_to_pick(self.hits.roster.ids.entity(id), view, &mut memos);
-            let key = self.hits.detector.order(self.hits.detector.body(id));
+            let body = self.body_to_pick(self.hits.registry.ids.entity(id), view, &mut memos);
+            let key = self.hits.world.order(self.hits.world.body(id));
             found.extend(body.map(|it| (it, distance, Rank::new(key, 0), crossing)));
         });
         found.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
@@ -80,10 +80,10 @@ impl Shapes<'_, '_> {
     /// Visits the ids of the shapes that the ray passes through, each with its z, and most of them twice.
     fn for_each_under(&self, view: &View, mut visit: impl FnMut(u32, f32, Crossing)) {
         let crossing = |id| {
-            let transform = self.poses.global(self.hits.roster.ids.entity(id))?;
+            let transform = self.poses.global(self.hits.registry.ids.entity(id))?;
             Some((transform.translation().z, view.crossing(&transform)?))
         };
-        let space = self.hits.detector.in_space(view.space.0);
+        let space = self.hits.world.in_space(view.space.0);
         let (start, slant) = (view.origin.xy(), view.step.xy());
         if slant == Vec2::ZERO {
             return stroke(space, start, view.height.unwrap_or(0.0), Filter::ALL, |id| {
@@ -107,8 +107,8 @@ impl Shapes<'_, '_> {
         view: &View,
         memos: &mut (Memo<Inherited>, Memo<Shown>),
     ) -> Option<Entity> {
-        let inherited @ Inherited { body, .. } = self.heredity.of(shape, &mut memos.0);
-        let shown = self.heredity.tree.inherit(shape, &mut memos.1, |parent, entity| {
+        let inherited @ Inherited { body, .. } = self.inheritance.of(shape, &mut memos.0);
+        let shown = self.inheritance.tree.inherit(shape, &mut memos.1, |parent, entity| {
             let is_visible = self.visibilities.get(entity).ok().map(|visibility| visibility.get());
             // What is drawn has a `VisibilityClass`, and does not inherit render layers.
             let layers = self.layers.get(entity).ok().map(|(layers, _)| layers.unwrap_or_default());

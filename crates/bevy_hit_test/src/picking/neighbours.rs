@@ -12,10 +12,10 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use super::view::{View, Views};
-use super::wishes::{Unblocked, Wishes};
-use crate::hierarchy::{Heredity, Inherited, LatestPoses, Memo, Visited};
+use super::wishes::{Preferences, Unblocked};
+use crate::hierarchy::{Inheritance, Inherited, LatestPoses, Memo, Visited};
 use crate::shapes::{AnyShape, HasShape};
-use crate::step::HitWorld;
+use crate::state::HitWorld;
 use crate::{HitBody, affine_2d};
 
 type Shaped = Or<(HasShape, With<HitBody>)>;
@@ -82,7 +82,7 @@ pub(super) fn judge_foreign_hits(
     shaped: Query<(), Shaped>,
     views: Views,
     outlines: Outlines,
-    wishes: Wishes,
+    wishes: Preferences,
 ) {
     let mut memo = Memo::default();
     for (hits, _) in hits.read_with_id().filter(|(_, id)| !own.messages.contains(&id.id)) {
@@ -94,7 +94,7 @@ pub(super) fn judge_foreign_hits(
             }
             let ray = RayId::new(hit.camera, pointer);
             let Some(view) = views.get(ray) else { return true };
-            let body = outlines.heredity.of(*entity, &mut memo).body;
+            let body = outlines.inheritance.of(*entity, &mut memo).body;
             let is_wanted = |shape| wishes.allow(shape, body);
             let Some(is_inside) = outlines.is_inside(*entity, &view, &mut memo, is_wanted) else {
                 return true;
@@ -111,14 +111,14 @@ pub(super) struct Outlines<'w, 's> {
     shapes: Query<'w, 's, AnyShape>,
     hits: Res<'w, HitWorld>,
     bodies: Query<'w, 's, (), With<HitBody>>,
-    heredity: Heredity<'w, 's>,
+    inheritance: Inheritance<'w, 's>,
     poses: LatestPoses<'w, 's>,
 }
 
 impl Outlines<'_, '_> {
     /// Whether another backend's hit on the entity would stand, or be replaced by an equal one.
     fn is_picked_as_itself(&self, entity: Entity, view: &View, memo: &mut Memo<Inherited>) -> bool {
-        self.heredity.of(entity, memo).body == entity
+        self.inheritance.of(entity, memo).body == entity
             && self.is_inside(entity, view, memo, |shape| shape == entity) != Some(false)
     }
 
@@ -133,7 +133,7 @@ impl Outlines<'_, '_> {
     ) -> Option<bool> {
         let mut verdict = None;
         let mut judge = |shape| {
-            let inherited = self.heredity.of(shape, memo);
+            let inherited = self.inheritance.of(shape, memo);
             if inherited.takes_part() && (shape == entity || inherited.body == entity) {
                 let is_pickable = inherited.layers.memberships != 0
                     && inherited.space == view.space
@@ -142,7 +142,7 @@ impl Outlines<'_, '_> {
             }
         };
         if self.bodies.contains(entity) {
-            self.heredity.tree.descend(entity, &mut Visited::default(), judge);
+            self.inheritance.tree.descend(entity, &mut Visited::default(), judge);
         } else {
             judge(entity);
         }

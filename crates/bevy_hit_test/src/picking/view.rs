@@ -6,7 +6,7 @@ use bevy::picking::backend::ray::{RayId, RayMap};
 use bevy::prelude::*;
 
 use crate::HitSpace;
-use crate::hierarchy::{Heredity, Memo};
+use crate::hierarchy::{Inheritance, Memo};
 
 /// A plane that faces the z axis by less than this is a line in x and y, so its shape says nothing
 /// of how far up it reaches. It counts as flat.
@@ -59,7 +59,7 @@ impl View<'_> {
 #[derive(SystemParam)]
 pub(super) struct Views<'w, 's> {
     rays: Res<'w, RayMap>,
-    heredity: Heredity<'w, 's>,
+    inheritance: Inheritance<'w, 's>,
     cameras: Query<
         'w,
         's,
@@ -84,7 +84,7 @@ impl Views<'_, '_> {
             id,
             order: camera.order,
             layers: layers.unwrap_or_default(),
-            space: self.heredity.of(id.camera, &mut Memo::default()).space,
+            space: self.inheritance.of(id.camera, &mut Memo::default()).space,
             origin: ray.origin,
             step: *ray.direction,
             max_depth: f32::INFINITY,

@@ -13,13 +13,13 @@ use super::HitPickingSettings;
 pub(super) struct Unblocked(pub EntityHashMap<Tick>);
 
 #[derive(SystemParam)]
-pub(super) struct Wishes<'w, 's> {
+pub(super) struct Preferences<'w, 's> {
     settings: Res<'w, HitPickingSettings>,
     unblocked: Res<'w, Unblocked>,
     pickables: Query<'w, 's, &'static Pickable>,
 }
 
-impl Wishes<'_, '_> {
+impl Preferences<'_, '_> {
     /// Whether a shape may be picked, for its body.
     pub fn allow(&self, shape: Entity, body: Entity) -> bool {
         let wish = |entity| {

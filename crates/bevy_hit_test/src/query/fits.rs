@@ -5,10 +5,10 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::{Affine2, DAffine2};
 use bevy::prelude::*;
 use hit_test_2d::ROUNDING;
-use hit_test_2d::detector::Filter;
+use hit_test_2d::world::Filter;
 
 use super::{HitFilter, HitQuery};
-use crate::hierarchy::{Heredity, LatestPoses, Memo, Unfiltered, Visited};
+use crate::hierarchy::{Inheritance, LatestPoses, Memo, Unfiltered, Visited};
 use crate::shapes::AnyShape;
 use crate::{HitLayers, HitSpace, affine_2d};
 
@@ -20,7 +20,7 @@ const MOST_GROWTH: f64 = 4.0;
 #[derive(SystemParam)]
 pub(super) struct Members<'w, 's> {
     shapes: Unfiltered<'w, 's, Query<'static, 'static, AnyShape>>,
-    heredity: Heredity<'w, 's>,
+    inheritance: Inheritance<'w, 's>,
     poses: LatestPoses<'w, 's>,
 }
 
@@ -31,7 +31,7 @@ impl Members<'_, '_> {
 
     /// An entity and all beneath it, each where it would be if the entity were `there`.
     fn moved(&self, root: Entity, there: GlobalTransform) -> Vec<(Entity, Affine2)> {
-        let (tree, carry) = (&self.heredity.tree, carry(self.pose(root), affine_2d(&there)));
+        let (tree, carry) = (&self.inheritance.tree, carry(self.pose(root), affine_2d(&there)));
         let is_precise = carry.is_some_and(|carry| {
             carry.matrix2.x_axis.abs().max(carry.matrix2.y_axis.abs()).max_element() <= MOST_GROWTH
         });
@@ -64,7 +64,7 @@ fn carry(from: Affine2, to: Affine2) -> Option<DAffine2> {
 impl HitQuery<'_, '_> {
     /// The space that an entity is in, by its own [`HitSpace`] or the nearest above it.
     pub fn space_of(&self, entity: Entity) -> HitSpace {
-        self.members.heredity.of(entity, &mut Memo::default()).space
+        self.members.inheritance.of(entity, &mut Memo::default()).space
     }
 
     /// Whether `entity` would hit nothing if its `Transform` were `transform`.
@@ -95,7 +95,8 @@ impl HitQuery<'_, '_> {
     /// ```
     pub fn fits(&self, entity: Entity, transform: Transform, filter: HitFilter) -> bool {
         let members = &self.members;
-        let parent = members.heredity.tree.parent(entity).and_then(|it| members.poses.global(it));
+        let parent =
+            members.inheritance.tree.parent(entity).and_then(|it| members.poses.global(it));
         let there = parent.map_or(transform.into(), |parent| parent.mul_transform(transform));
         // The children's places bring along the rounding of where they are now.
         let origins = [
@@ -108,11 +109,13 @@ impl HitQuery<'_, '_> {
         let tree: EntityHashSet = moved.iter().map(|&(member, _)| member).collect();
         let is_excused = |other| other == entity || !tree.contains(&other);
         let mut memo = Memo::default();
-        let own_layers = members.heredity.supposing_enabled(entity, &mut memo, is_excused).layers;
+        let own_layers =
+            members.inheritance.supposing_enabled(entity, &mut memo, is_excused).layers;
         affine_2d(&there).is_finite()
             && moved.into_iter().all(|(member, pose)| {
                 let Ok(shape) = members.shapes.get(member) else { return true };
-                let inherited = members.heredity.supposing_enabled(member, &mut memo, is_excused);
+                let inherited =
+                    members.inheritance.supposing_enabled(member, &mut memo, is_excused);
                 if !inherited.takes_part() {
                     return true;
                 }
@@ -128,7 +131,7 @@ impl HitQuery<'_, '_> {
                     other_body != inherited.body
                         && !tree.contains(&other)
                         && (filter.layers != HitLayers::ALL
-                            || inherited.layers.plain().pairs_with(self.hits.detector.layers(id)))
+                            || inherited.layers.plain().pairs_with(self.hits.world.layers(id)))
                         && inherited
                             .group
                             .is_none_or(|own| self.groups.all(other).all(|it| it != own))
@@ -137,7 +140,7 @@ impl HitQuery<'_, '_> {
                 let mut fits = pose.is_finite();
                 if let Some(shape) = self.hits.compile(&shape) {
                     let filter = Filter { layers, accept };
-                    self.hits.detector.in_space(inherited.space.0).overlapping(
+                    self.hits.world.in_space(inherited.space.0).overlapping(
                         &shape.at(pose),
                         filter,
                         |_, contact| fits &= contact.depth <= rounding,

@@ -1,24 +1,26 @@
 //! Asking the world what is where.
 
+mod collisions;
 mod filter;
 mod fits;
+mod groups;
 mod results;
-mod shape;
 
 use std::cmp::Ordering;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use hit_test_2d::detector::{self, Filter, Space};
+use hit_test_2d::world::{self, Filter, Space};
 
+pub use collisions::Collisions;
 pub use filter::HitFilter;
+pub use groups::HitGroups;
 pub use results::{CastHit, CellHit, NearestHit, OverlapHit, PointHit, SlideResult};
-pub use shape::HitShape;
 
 use crate::compat::Ray2d;
 use crate::mover::OneWays;
-use crate::step::HitWorld;
-use crate::{HitGroups, HitMover, Side, Touching, affine_2d};
+use crate::state::HitWorld;
+use crate::{HitMover, HitShape, Side, Touching, affine_2d};
 
 /// Finds entities at a point, in an area, along a line or nearby, without looking at them all.
 ///
@@ -134,7 +136,7 @@ impl HitQuery<'_, '_> {
             |hit| found.push((self.cast_hit(hit), hit.id)),
         );
         // Ties go by rank, as they do for the first hit.
-        let rank = |id| self.hits.detector.rank(id);
+        let rank = |id| self.hits.world.rank(id);
         self.best_of_each_body(found, |(a, a_id), (b, b_id)| {
             a.distance.total_cmp(&b.distance).then_with(|| rank(*a_id).cmp(&rank(*b_id)))
         })
@@ -193,7 +195,7 @@ impl HitQuery<'_, '_> {
 
     /// The thing nearest to `point`.
     pub fn nearest(&self, point: Vec2, filter: HitFilter) -> Option<NearestHit> {
-        let detector::Nearest { id, part, point, distance, .. } =
+        let world::Nearest { id, part, point, distance, .. } =
             self.space(&filter).nearest(point, self.by_id(&filter))?;
         let [entity, shape] = self.hits.body_and_shape(id);
         Some(NearestHit { entity, shape, part, point, distance })
@@ -201,14 +203,14 @@ impl HitQuery<'_, '_> {
 
     fn cast_hit(
         &self,
-        detector::CastHit { id, part, point, normal, distance, .. }: detector::CastHit,
+        world::CastHit { id, part, point, normal, distance, .. }: world::CastHit,
     ) -> CastHit {
         let [entity, shape] = self.hits.body_and_shape(id);
         CastHit { entity, shape, part, point, normal, distance }
     }
 
     fn space(&self, filter: &HitFilter) -> Space<'_> {
-        self.hits.detector.in_space(filter.space.0)
+        self.hits.world.in_space(filter.space.0)
     }
 
     fn by_id(&self, filter: &HitFilter) -> Filter<impl Fn(u32) -> bool> {
@@ -223,7 +225,7 @@ impl HitQuery<'_, '_> {
         let [body, shape] = self.hits.body_and_shape(id);
         side.matches(body)
             || shape != body && side.matches(shape)
-            || self.hits.detector.group(id).is_some()
+            || self.hits.world.group(id).is_some()
                 && self.groups.all(shape).any(|it| side.matches(it))
     }
 
@@ -233,7 +235,7 @@ impl HitQuery<'_, '_> {
         mut hits: Vec<(T, u32)>,
         order: impl Fn(&(T, u32), &(T, u32)) -> Ordering,
     ) -> Vec<T> {
-        let body = |&(_, id): &(T, u32)| self.hits.detector.body(id);
+        let body = |&(_, id): &(T, u32)| self.hits.world.body(id);
         let by_order = |a: &(T, u32), b: &(T, u32)| {
             order(a, b).then_with(|| self.hits.query_rank(a.1).cmp(&self.hits.query_rank(b.1)))
         };

@@ -2,6 +2,7 @@
 //!
 //! They are stored as the [other components](crate::components) are, under the same rules.
 
+mod borrowed;
 mod capsule;
 mod compiled;
 mod grid;
@@ -18,11 +19,12 @@ use bevy::ecs::change_detection::{ContiguousRef, Tick};
 use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
 
+pub use borrowed::HitShape;
 pub(crate) use compiled::{Compiled, Compiler, RecentPoints, ShapeSource};
 pub use points::HitPoint;
 use rect::OrientedRect;
 
-/// The rectangle is apart, since the detector takes it anew with every move.
+/// The rectangle is apart, since the collision world takes it anew with every move.
 macro_rules! shapes {
     ($($file:ident::$shape:ident,)*) => {
         pub(crate) mod components {

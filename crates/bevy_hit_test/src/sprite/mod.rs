@@ -5,6 +5,9 @@ mod assets;
 mod bare;
 mod cache;
 mod canvas;
+#[cfg_attr(bevy_next, path = "compat_next.rs")]
+mod compat;
+mod dirty;
 mod drawn;
 mod error;
 mod look;
@@ -12,7 +15,6 @@ mod outcome;
 mod settings;
 mod shape;
 mod slicing;
-mod suspects;
 mod update;
 
 use bevy::asset::{AssetEventSystems, AssetTrackingSystems};
@@ -20,7 +22,6 @@ use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 pub use error::FitError;
-pub(crate) use look::{Look, Renderer};
 pub use outcome::SpriteFit;
 pub use settings::{FitMode, FitSprite};
 

@@ -9,12 +9,12 @@ use hit_test_2d::Mask;
 
 use super::assets::{AssetWatches, Watch};
 use super::cache::FitCache;
+use super::compat::AnySprite;
+use super::dirty::DirtySprites;
 use super::outcome::Outcome;
 use super::shape::{Loaded, Shape, fit_shape};
-use super::suspects::Suspects;
 use super::{FitError, FitMode, FitSprite, SpriteFit};
-use crate::compat::sprite::AnySprite;
-use crate::step::label;
+use crate::label::label;
 use crate::{FitQuality, HitMask, HitPoints, HitPolygon, OrientedRect};
 
 #[derive(QueryData)]
@@ -62,13 +62,13 @@ impl Library<'_, '_> {
 
 pub(super) fn fit_sprites(
     mut commands: Commands,
-    mut sprites: ParamSet<(Suspects, Query<Fitted>)>,
+    mut sprites: ParamSet<(DirtySprites, Query<Fitted>)>,
     library: Library,
     mut watches: ResMut<AssetWatches>,
     mut cache: ResMut<FitCache>,
 ) {
     let assets_have_changed = std::mem::take(&mut watches.has_news);
-    let suspects = sprites.p0().find().filter(|_| !assets_have_changed);
+    let dirty = sprites.p0().find().filter(|_| !assets_have_changed);
     let mut fit_if_changed = |mut entity: FittedItem| {
         let ticks = [
             Some(entity.settings.last_changed()),
@@ -98,8 +98,8 @@ pub(super) fn fit_sprites(
         apply(&mut commands, entity, shape);
     };
     let mut sprites = sprites.p1();
-    let Some(suspects) = suspects else { return sprites.iter_mut().for_each(fit_if_changed) };
-    for entity in suspects {
+    let Some(dirty) = dirty else { return sprites.iter_mut().for_each(fit_if_changed) };
+    for entity in dirty {
         sprites.get_mut(entity).into_iter().for_each(&mut fit_if_changed);
     }
 }

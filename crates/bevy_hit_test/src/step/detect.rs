@@ -1,51 +1,17 @@
-//! Runs the detector, and times its stages.
-
-use std::time::Duration;
+//! Runs the collision world, and times its stages.
 
 use bevy::ecs::change_detection::CHECK_TICK_THRESHOLD;
 use bevy::ecs::system::SystemState;
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use super::HitWorld;
-use super::describe::Describer;
-use super::gather::Gather;
-use super::runner::TaskPoolRunner;
-use super::watch::Watchers;
 use crate::HitTestSettings;
 use crate::hierarchy::PoseSource;
 use crate::mover::Movers;
-
-/// How long the stages of the last step took.
-#[derive(Default)]
-pub(crate) struct Timings {
-    /// The clock is read only for the diagnostics, as some targets have none.
-    pub enabled: bool,
-    pub gather: Duration,
-    pub index: Duration,
-    pub test: Duration,
-    pub track: Duration,
-    pub report: Duration,
-    lap_start: Option<Instant>,
-}
-
-impl Timings {
-    fn restart(&mut self) {
-        *self = Self { enabled: self.enabled, ..default() };
-        self.lap();
-    }
-
-    /// The time since the last call.
-    pub fn lap(&mut self) -> Duration {
-        let now = self.enabled.then(Instant::now);
-        std::mem::replace(&mut self.lap_start, now)
-            .zip(now)
-            .map_or(Duration::ZERO, |(start, now)| now - start)
-    }
-}
+use crate::state::{HitWorld, TaskPoolRunner};
+use crate::sync::{Definer, Gather, Watchers, resume_the_unmoved};
 
 type Inputs<P> =
-    (ResMut<'static, HitWorld>, Gather<'static, 'static, P>, Describer<'static, 'static>);
+    (ResMut<'static, HitWorld>, Gather<'static, 'static, P>, Definer<'static, 'static>);
 
 /// Exclusive, like the report that follows, so that a small world waits for no thread to wake and
 /// a large one has them all.
@@ -67,40 +33,38 @@ pub(super) fn detect<P: PoseSource>(
     let (inputs, movers) =
         inputs.get_or_insert_with(|| (SystemState::new(world), Movers::new(world)));
     world.get_resource_or_init::<LastStep>().set_changed();
-    super::parking::resume_the_unmoved(world);
+    resume_the_unmoved(world);
     let duration = world.get_resource::<Time>().map(Time::delta_secs);
     let mut hits = world.resource_mut::<HitWorld>();
     hits.timings.restart();
     if let Some(duration) = duration.filter(|_| hits.steps_with_frames) {
-        hits.detector.set_step_duration(duration);
+        hits.world.set_step_duration(duration);
     }
     movers.take_wishes::<P>(world);
-    let Ok((hits, mut gather, describer)) = inputs.get_mut(world) else { return };
+    let Ok((hits, mut gather, definer)) = inputs.get_mut(world) else { return };
     let hits = hits.into_inner();
     hits.unreported = true;
-    if hits.detector.overloads().len() == 0 {
+    if hits.world.overloads().len() == 0 {
         hits.only_moves = true;
     }
-    gather.gather(hits, &describer, from_scratch);
+    gather.gather(hits, &definer, from_scratch);
     movers.slide::<P>(world);
 
     let hits = world.resource_mut::<HitWorld>().into_inner();
     hits.timings.gather = hits.timings.lap();
 
-    hits.detector.set_pair_limit(pair_limit);
-    let known: Vec<_> = hits.detector.overloads().map(|error| error.space).collect();
-    if hits.detector.step(&mut TaskPoolRunner(&mut hits.timings)).is_err() {
+    hits.world.set_pair_limit(pair_limit);
+    let known: Vec<_> = hits.world.overloads().map(|error| error.space).collect();
+    if hits.world.step(&mut TaskPoolRunner(&mut hits.timings)).is_err() {
         hits.only_moves = false;
     }
-    if let Some(error) =
-        hits.detector.overloads().find(|it| known.binary_search(&it.space).is_err())
-    {
+    if let Some(error) = hits.world.overloads().find(|it| known.binary_search(&it.space).is_err()) {
         error!(
             "Hit testing is suspended: {error}. Spread them out, disable or despawn those not in \
              use, keep them from pairing with `HitLayers`, or raise `HitTestSettings::pair_limit`."
         );
     }
-    if hits.detector.started().next().is_some() || hits.detector.ended().next().is_some() {
+    if hits.world.started().next().is_some() || hits.world.ended().next().is_some() {
         hits.neighbours.take();
     }
 }

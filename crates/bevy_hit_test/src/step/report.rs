@@ -1,12 +1,12 @@
-//! Turns the detector's findings into messages and entity events.
+//! Turns the collision world's findings into messages and entity events.
 
 use std::any::TypeId;
 
 use bevy::prelude::*;
-use hit_test_2d::detector::{Ended, Pair, TooManyPairs};
+use hit_test_2d::world::{Ended, Pair, TooManyPairs};
 
-use super::HitWorld;
-use super::delivery::{Channel, Delivery};
+use crate::events::delivery::{Channel, Delivery};
+use crate::state::HitWorld;
 use crate::{Collision, CollisionEnd, CollisionStart, EndCause, HitSpace, HitTestOverload};
 
 /// The events that have observers. Those may use and change anything, so they run from copies.
@@ -40,7 +40,7 @@ pub(super) fn report(world: &mut World, mut outbox: Local<Outbox>) {
             world.try_resource_scope(|world, mut delivery: Mut<Delivery>| {
                 write_messages(world, hits, &mut delivery, &mut outbox);
             });
-            hits.roster.release(&mut hits.detector);
+            hits.registry.release(&mut hits.world);
             hits.timings.report = hits.timings.lap();
         }
     });
@@ -54,26 +54,26 @@ fn write_messages(
     delivery: &mut Delivery,
     outbox: &mut Outbox,
 ) {
-    let detector = &hits.detector;
-    hits.roster.ids.warm(match delivery.writes_collisions {
-        true => detector.counts().pairs,
-        false => detector.started().count(),
+    let found = &hits.world;
+    hits.registry.ids.warm(match delivery.writes_collisions {
+        true => found.counts().pairs,
+        false => found.started().count(),
     });
-    if detector.may_have_orders() {
-        let ends = detector.ended().map(|it| (end(world, hits, it), it.bodies, it.shapes));
+    if found.may_have_orders() {
+        let ends = found.ended().map(|it| (end(world, hits, it), it.bodies, it.shapes));
         outbox.ends = hits.in_order(ends, CollisionEnd::flipped);
     } else {
-        outbox.ends.extend(detector.ended().map(|ended| end(world, hits, ended)));
+        outbox.ends.extend(found.ended().map(|ended| end(world, hits, ended)));
     }
     delivery
         .ends
         .send(world, outbox.ends.len(), |messages| messages.extend(outbox.ends.iter().copied()));
 
     let starts = || {
-        hits.collisions(detector.started())
+        hits.collisions(found.started())
             .map(|Collision { entity, other, contact }| CollisionStart { entity, other, contact })
     };
-    delivery.starts.send(world, detector.started().count(), |messages| {
+    delivery.starts.send(world, found.started().count(), |messages| {
         starts().for_each(|start| _ = messages.write(start));
     });
     if is_observed::<CollisionStart>(world) {
@@ -86,28 +86,24 @@ fn write_messages(
     if delivery.writes_collisions {
         write_collisions(world, hits, &mut delivery.collisions);
     }
-    delivery.overloads.send(world, detector.overloads().len(), |messages| {
-        messages.extend(detector.overloads().map(
-            |TooManyPairs { limit, place, space, .. }| HitTestOverload {
-                limit,
-                place,
-                space: HitSpace(space),
-            },
-        ));
+    delivery.overloads.send(world, found.overloads().len(), |messages| {
+        messages.extend(found.overloads().map(|TooManyPairs { limit, place, space, .. }| {
+            HitTestOverload { limit, place, space: HitSpace(space) }
+        }));
     });
 }
 
 fn write_collisions(world: &mut World, hits: &HitWorld, channel: &mut Channel<Collision>) {
-    let detector = &hits.detector;
-    if detector.overloads().len() == 0 && !detector.may_have_orders() {
-        channel.send(world, detector.counts().pairs, |messages| {
-            for batch in detector.pairs() {
+    let found = &hits.world;
+    if found.overloads().len() == 0 && !found.may_have_orders() {
+        channel.send(world, found.counts().pairs, |messages| {
+            for batch in found.pairs() {
                 messages.write_batch(batch.map(|pair| hits.collision(pair)));
             }
         });
     } else {
-        let is_tested = |pair: &&Pair| !detector.is_overloaded(detector.space(pair.shapes[0]));
-        let pairs = || detector.pairs().flatten().filter(is_tested);
+        let is_tested = |pair: &&Pair| !found.is_overloaded(found.space(pair.shapes[0]));
+        let pairs = || found.pairs().flatten().filter(is_tested);
         channel.send(world, pairs().count(), |messages| messages.extend(hits.collisions(pairs())));
     }
 }
@@ -136,34 +132,34 @@ where
 
 #[inline]
 fn end(world: &World, hits: &HitWorld, ended: &Ended) -> CollisionEnd {
-    let [entity, other] = ended.bodies.map(|id| hits.roster.ids.entity(id));
+    let [entity, other] = ended.bodies.map(|id| hits.registry.ids.entity(id));
     let cause = if hits.only_moves { EndCause::Separated } else { cause(world, hits, ended) };
     CollisionEnd { entity, other, cause }
 }
 
 fn cause(world: &World, hits: &HitWorld, ended: &Ended) -> EndCause {
-    let HitWorld { detector, roster, .. } = hits;
+    let HitWorld { world: found, registry, .. } = hits;
     let cause_on = |side: usize| {
         let (body, shape) = (ended.bodies[side], ended.shapes[side]);
-        let absence = roster.presence(shape).cause().map(|cause| match cause {
-            EndCause::Disabled if is_despawned(world, roster.ids.entity(shape)) => {
+        let absence = registry.presence(shape).cause().map(|cause| match cause {
+            EndCause::Disabled if is_despawned(world, registry.ids.entity(shape)) => {
                 EndCause::Despawned
             }
             cause => cause,
         });
-        if body != shape && is_despawned(world, roster.ids.entity(body)) {
+        if body != shape && is_despawned(world, registry.ids.entity(body)) {
             Some(EndCause::Despawned)
         } else if body != shape && absence == Some(EndCause::Despawned) {
             Some(EndCause::ShapeRemoved)
         } else {
-            absence.or((detector.body(shape) != body || !detector.contains(shape))
+            absence.or((found.body(shape) != body || !found.contains(shape))
                 .then_some(EndCause::ShapeRemoved))
         }
     };
     let [a, b] = ended.shapes;
-    let otherwise = if !detector.may_pair(a, b) {
+    let otherwise = if !found.may_pair(a, b) {
         EndCause::Filtered
-    } else if detector.is_overloaded(detector.space(a)) {
+    } else if found.is_overloaded(found.space(a)) {
         EndCause::Overloaded
     } else {
         EndCause::Separated

@@ -119,7 +119,7 @@ fn sort_within(
 ) {
     // A few cells for each shape.
     let bits = (shapes.len().max(1).ilog2() / 2 + 2).min(11);
-    let grid = Grid::over(bounds, bits);
+    let grid = CurveCells::over(bounds, bits);
     dispatch!(level, simd => grid.rank(simd, shapes, center));
     sorter.sort(shapes, 2 * bits, Ranked::cell);
 
@@ -174,13 +174,13 @@ fn bulk_bounds(shapes: &[Ranked], center: impl Fn(u32) -> Vec2) -> Bounds {
 }
 
 /// Square cells, `1 << bits` to a side. What lies outside counts to the nearest cell.
-struct Grid {
+struct CurveCells {
     origin: Vec2,
     cells_per_unit: f32,
     bits: u32,
 }
 
-impl Grid {
+impl CurveCells {
     fn over(bounds: Bounds, bits: u32) -> Self {
         let side = bounds.size().max_element().max(1e-20);
         Self { origin: bounds.min, cells_per_unit: (1 << bits) as f32 / side, bits }

@@ -7,17 +7,17 @@ use crate::math::obb::Obb;
 #[repr(align(32))]
 pub(crate) struct Item {
     pub obb: Obb,
-    /// The id above four bits of flags.
+    /// The id above five bits of flags.
     tag: u32,
 }
 
 impl Item {
     /// The first id that does not fit.
-    pub const ID_LIMIT: u32 = 1 << 28;
+    pub const ID_LIMIT: u32 = 1 << 27;
 
     #[inline]
     pub fn label(&mut self, id: u32, flags: Flags) {
-        self.tag = id << 4 | u32::from(flags.0);
+        self.tag = id << 5 | u32::from(flags.0);
     }
 
     #[inline]
@@ -27,12 +27,12 @@ impl Item {
 
     #[inline]
     pub fn id(&self) -> u32 {
-        self.tag >> 4
+        self.tag >> 5
     }
 
     #[inline]
     pub fn flags(&self) -> Flags {
-        Flags(self.tag as u8 & 0xF)
+        Flags(self.tag as u8 & 0x1F)
     }
 }
 
@@ -48,10 +48,16 @@ impl Flags {
     /// It is a part of a body, or in a group.
     pub const PART: Self = Self(1 << 2);
     pub const SWEPT: Self = Self(1 << 3);
+    /// It is one circle on its origin, so its box tells all about it after all.
+    pub const DISC: Self = Self(1 << 4);
 
     #[inline(always)]
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
+    }
+
+    pub fn without(self, flag: Self) -> Self {
+        Self(self.0 & !flag.0)
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ mod tree;
 pub(crate) use curve::{CurveOrder, Ranked};
 pub(crate) use item::{Flags, Item};
 pub use layers::Layers;
-pub(crate) use node::Passage;
+pub(crate) use node::SweptBounds;
 pub(crate) use pairs::{Met, PairSearch, When};
 pub(crate) use search::{Area, Cast, Near, Passing, Probe, Scope};
 pub(crate) use tree::{SECTION, Source, Tree};

@@ -18,12 +18,12 @@ pub(crate) struct Entry {
 
 /// A box that changes steadily during a step, and holds a shape all the while.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Passage {
+pub(crate) struct SweptBounds {
     pub start: Bounds,
     pub end: Bounds,
 }
 
-impl Passage {
+impl SweptBounds {
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { start: self.start.union(other.start), end: self.end.union(other.end) }
@@ -132,7 +132,7 @@ impl Spaces {
 #[derive(Debug, Default)]
 pub(super) struct Nodes {
     pub boxes: Vec<Boxes>,
-    /// With those, they make a [`Passage`] for each entry. Empty if no shape has a way.
+    /// With those, they make a [`SweptBounds`] for each entry. Empty if no shape has a way.
     pub starts: Vec<Boxes>,
     /// Empty if every shape has the default layers.
     pub masks: Vec<Masks>,

@@ -53,7 +53,7 @@ impl PairSearch {
         range: Range<usize>,
         report: &mut dyn FnMut(Met) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut walk = Walk { level, when, entries: tree, nodes: tree, lists: self, report };
+        let mut walk = PairWalk { level, when, entries: tree, nodes: tree, lists: self, report };
         // Any two shapes descend from exactly one pair of siblings.
         let mut range = range;
         for height in 0..tree.levels.len() {
@@ -75,7 +75,7 @@ impl PairSearch {
         if tree.levels.is_empty() || other.levels.is_empty() {
             return ControlFlow::Continue(());
         }
-        let mut walk = Walk { level, when, entries: tree, nodes: other, lists: self, report };
+        let mut walk = PairWalk { level, when, entries: tree, nodes: other, lists: self, report };
         walk.start(Stage::Sink(other.levels.len() - 1), chosen.map(|item| [item, 0]))
     }
 
@@ -95,7 +95,7 @@ enum Stage {
     Sink(usize),
 }
 
-struct Walk<'a> {
+struct PairWalk<'a> {
     level: Level,
     when: When,
     entries: &'a Tree,
@@ -104,7 +104,7 @@ struct Walk<'a> {
     report: &'a mut dyn FnMut(Met) -> ControlFlow<()>,
 }
 
-impl Walk<'_> {
+impl PairWalk<'_> {
     fn start(
         &mut self,
         stage: Stage,

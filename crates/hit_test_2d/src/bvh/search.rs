@@ -110,12 +110,12 @@ impl Tree {
         visit: &mut impl FnMut(&Item, &mut f32),
     ) {
         if let Some(top) = self.levels.len().checked_sub(1) {
-            Search { tree: self, probe, scope, limit, visit }.open(top, 0);
+            Descent { tree: self, probe, scope, limit, visit }.open(top, 0);
         }
     }
 }
 
-struct Search<'a, P, V> {
+struct Descent<'a, P, V> {
     tree: &'a Tree,
     probe: &'a P,
     scope: Scope,
@@ -123,7 +123,7 @@ struct Search<'a, P, V> {
     visit: &'a mut V,
 }
 
-impl<P: Probe, V: FnMut(&Item, &mut f32)> Search<'_, P, V> {
+impl<P: Probe, V: FnMut(&Item, &mut f32)> Descent<'_, P, V> {
     fn open(&mut self, height: usize, index: usize) {
         let nodes = &self.tree.levels[height];
         let (distances, mut lanes) = self.measure(&nodes.boxes[index], nodes.starts_of(index));

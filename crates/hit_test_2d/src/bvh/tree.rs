@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::Item;
 use super::curve::Ranked;
-use super::node::{Entry, Nodes, Passage, WIDTH};
+use super::node::{Entry, Nodes, SweptBounds, WIDTH};
 use crate::math::buffers::{resize, trim};
 use crate::runner::Runner;
 use crate::{Bounds, Layers};
@@ -16,7 +16,7 @@ pub(crate) const SECTION: usize = 1024;
 /// What a tree is made from.
 pub(crate) trait Source: Sync {
     fn copy_items(&self, order: &[Ranked], items: &mut [Item]);
-    fn passage(&self, item: &Item) -> Passage;
+    fn swept_bounds(&self, item: &Item) -> SweptBounds;
     fn layers(&self, id: u32) -> Layers;
     /// If not, every shape has the default layers.
     fn has_layers(&self) -> bool;
@@ -71,7 +71,7 @@ impl Tree {
                     boxes.iter_mut().zip(starts).zip(items.chunks(WIDTH))
                 {
                     for (lane, item) in items.iter().enumerate() {
-                        let Passage { start, end } = source.passage(item);
+                        let SweptBounds { start, end } = source.swept_bounds(item);
                         starts.set(lane, start);
                         boxes.set(lane, end);
                     }

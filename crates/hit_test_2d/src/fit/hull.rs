@@ -89,25 +89,25 @@ impl Hull {
         (rect.center.is_finite() && rect.size.is_finite()).then_some(rect)
     }
 
-    fn bounds_along(&self, axis: DVec2, scale: DVec2) -> Bounds {
+    fn bounds_along(&self, axis: DVec2, scale: DVec2) -> Extent {
         let (mut min, mut max) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
         for corner in &self.corners {
             let corner = corner * scale;
             let along = DVec2::new(axis.dot(corner), axis.perp_dot(corner));
             (min, max) = (min.min(along), max.max(along));
         }
-        Bounds { axis, min, max }
+        Extent { axis, min, max }
     }
 }
 
 /// A box in the frame whose x axis is `axis`.
-struct Bounds {
+struct Extent {
     axis: DVec2,
     min: DVec2,
     max: DVec2,
 }
 
-impl Bounds {
+impl Extent {
     fn area(&self) -> f64 {
         (self.max - self.min).element_product()
     }

@@ -31,7 +31,7 @@ pub struct OutlineFit {
 /// A ring takes three at least, so with too few the smallest holes and islands are left out. Pixels
 /// that share only a corner are joined by a narrow bridge.
 pub fn fit_outline(mask: &AlphaMask, max_vertices: usize) -> OutlineFit {
-    let mut outline = Outline::new(trace(mask));
+    let mut outline = Simplifier::new(trace(mask));
     // In rounds, as a vertex that had to stay may be free to go once others have.
     while outline.count > max_vertices {
         let count = outline.count;
@@ -49,7 +49,7 @@ pub fn fit_outline(mask: &AlphaMask, max_vertices: usize) -> OutlineFit {
     OutlineFit { quality: FitQuality::of_rings(mask, &rings), rings }
 }
 
-struct Outline {
+struct Simplifier {
     /// All corners of the exact outline, ring by ring.
     vertices: Vec<Vertex>,
     rings: Vec<Ring>,
@@ -74,7 +74,7 @@ struct Ring {
     worth: f64,
 }
 
-impl Outline {
+impl Simplifier {
     fn new(exact: Vec<Vec<DVec2>>) -> Self {
         let (mut vertices, mut rings) = (Vec::new(), Vec::new());
         for (ring, places) in exact.iter().enumerate() {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
-use super::{AlphaMask, FitQuality, grid::Grid, search::Search};
+use super::{AlphaMask, FitQuality, grid::Grid, search::CircleFit};
 
 /// The most times that the weakest point is moved elsewhere.
 const MAX_MOVES: usize = 3;
@@ -67,12 +67,12 @@ pub fn fit_points(mask: &AlphaMask, settings: PointSettings) -> PointFit {
     let Some(grid) = Grid::new(mask) else {
         return report(mask, Vec::new());
     };
-    let result = |search: &Search| {
+    let result = |search: &CircleFit| {
         let points = search.circles.iter().map(|&circle| grid.to_point(circle));
         report(mask, points.collect())
     };
 
-    let mut search = Search::new(&grid);
+    let mut search = CircleFit::new(&grid);
     while search.circles.len() < max_points {
         if !search.add_best() {
             // Thin or speckled parts are worth covering only once excess is costed fairly.
@@ -107,7 +107,7 @@ pub fn fit_points(mask: &AlphaMask, settings: PointSettings) -> PointFit {
 }
 
 /// Settles all points together, in ever finer steps.
-fn polish(search: &mut Search) {
+fn polish(search: &mut CircleFit) {
     for step in [0.5, 0.25, 0.125, 0.0625] {
         search.aim_at_iou();
         search.settle(&[step]);

@@ -36,13 +36,13 @@ const NUDGES: [[f32; 3]; 14] = [
 const MAX_ROUNDS: usize = 8;
 
 /// Circles on a grid, and the means to improve them.
-pub(super) struct Search<'a> {
+pub(super) struct CircleFit<'a> {
     pub circles: Vec<Circle>,
     cover: Cover<'a>,
     seeds: Vec<Circle>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> CircleFit<'a> {
     pub fn new(grid: &'a Grid) -> Self {
         Self { circles: Vec::new(), cover: Cover::new(grid), seeds: inscribed_circles(grid) }
     }

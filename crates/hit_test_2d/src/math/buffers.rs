@@ -74,3 +74,8 @@ impl<T> Column<T> {
         self.0.len()
     }
 }
+
+/// Splits off the first `len` elements, or as many as there are.
+pub(crate) fn take<'a, T>(slice: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    slice.split_off_mut(..len.min(slice.len())).unwrap_or_default()
+}

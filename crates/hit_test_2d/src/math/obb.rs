@@ -14,9 +14,10 @@ pub(crate) struct Obb {
 impl Obb {
     /// `lineage` is the largest coordinate that went into the transform without showing in it.
     #[inline(always)]
-    pub fn new(local: Quad, transform: Affine2, lineage: f32) -> Self {
+    pub fn new(local: Quad, transform: Affine2, magnitude: f32) -> Self {
         let quad = local.transformed(transform);
-        let largest = quad.center.abs().max(transform.translation.abs()).max(Vec2::splat(lineage));
+        let largest =
+            quad.center.abs().max(transform.translation.abs()).max(Vec2::splat(magnitude));
         let size = quad.extents().element_sum();
         Self { quad, tolerance: ROUNDING * (largest.max_element() + size) + MIN_LENGTH }
     }

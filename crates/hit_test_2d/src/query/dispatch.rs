@@ -7,8 +7,8 @@ use super::families;
 use super::families::Member;
 use super::kernels::capsules::{Capsule, CapsuleBatch};
 use super::kernels::few_circles::FewCircles;
-use super::kernels::rings::Ring;
 use super::kernels::segments::Kernel;
+use super::kernels::small_polygons::SmallPolygon;
 use super::kernels::{discs, few_ovals, quad_quad};
 use super::outline::Outline;
 use super::placed::Placed;
@@ -25,7 +25,7 @@ pub(crate) enum Test<'a> {
     Capsules([Capsule; 2]),
     Circles([FewCircles<'a>; 2]),
     Ovals([FewCircles<'a>; 2]),
-    Rings([Ring<'a>; 2]),
+    SmallPolygons([SmallPolygon<'a>; 2]),
     /// By the table in [`families`].
     Families,
 }
@@ -65,7 +65,7 @@ impl<'a> Test<'a> {
                 Some(Self::Capsules([a.capsule()?, b.capsule()?]))
             }
             [SmallConvex, SmallConvex] | [SmallConcave, SmallConcave] => {
-                Some(Self::Rings([a.ring()?, b.ring()?]))
+                Some(Self::SmallPolygons([a.small_polygon()?, b.small_polygon()?]))
             }
             _ => None,
         }
@@ -92,7 +92,9 @@ impl<'a> Test<'a> {
                 batch.test(level);
                 batch.contact(0, tolerance, || [*a, *b])
             }
-            Self::Rings([mine, yours]) => mine.test(yours, level, tolerance).contact(|| [*a, *b]),
+            Self::SmallPolygons([mine, yours]) => {
+                mine.test(yours, level, tolerance).contact(|| [*a, *b])
+            }
             Self::Families => by_families(a, b, Kernel { level, tolerance }),
         }
     }

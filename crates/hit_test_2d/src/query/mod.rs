@@ -3,6 +3,7 @@
 //! [`dispatch`] and [`families`] choose one of the [`kernels`]. For what those leave, a shape is a
 //! [`tree`] of [`convex`] pieces in `f64`, and [`outline`] is for pieces that are joined.
 
+mod box_reject;
 mod contact;
 mod convex;
 mod dispatch;
@@ -13,7 +14,6 @@ mod lattice;
 mod outline;
 mod placed;
 mod ray;
-mod screen;
 pub(crate) mod time_of_impact;
 mod tree;
 
@@ -25,15 +25,15 @@ pub(crate) use crate::query::kernels::capsules::CapsuleBatch;
 pub(crate) use crate::query::kernels::discs::Settled;
 pub(crate) use crate::query::kernels::few_circles::{Choice, FewCircles};
 pub(crate) use crate::query::kernels::quad_quad::Batch;
-pub(crate) use crate::query::time_of_impact::approach::{Approach, Blocked, Ledges, Wanted};
 pub(crate) use crate::query::time_of_impact::body::Body;
-pub(crate) use crate::query::time_of_impact::path::Path;
 pub(crate) use crate::query::time_of_impact::seam::Seam;
-pub(crate) use crate::query::time_of_impact::sweep::Touch;
+pub(crate) use box_reject::BoxReject;
 pub use contact::Contact;
 pub(crate) use dispatch::{Test, best_level};
 pub(crate) use placed::Placed;
-pub(crate) use screen::Screen;
+pub(crate) use time_of_impact::mover_cast::{Impact, Ledges, MoverCast, Wanted};
+pub(crate) use time_of_impact::sweep::Sweep;
+pub(crate) use time_of_impact::swept_pair::FirstTouch;
 
 use crate::{Corner, Corners, Quad, Shape};
 

@@ -9,7 +9,7 @@ use super::convex::{Convex, Separation};
 use super::frame::{Frame, Stretch};
 use super::kernels::capsules::Capsule;
 use super::kernels::few_circles::FewCircles;
-use super::kernels::rings::Ring;
+use super::kernels::small_polygons::SmallPolygon;
 use super::lattice::{PlacedCells, cells_under};
 use super::outline::Outline;
 use super::tree::{Branch, Tree, gap};
@@ -126,11 +126,11 @@ impl<'a> Placed<'a> {
 
     /// The shape, if that is all it is.
     #[inline(always)]
-    pub(crate) fn ring(&self) -> Option<Ring<'a>> {
+    pub(crate) fn small_polygon(&self) -> Option<SmallPolygon<'a>> {
         let (None, Some(Rest::Compiled(compiled))) = (self.shape.quad, self.shape.rest) else {
             return None;
         };
-        Ring::new(compiled.small_ring()?, self.shape.transform)
+        SmallPolygon::new(compiled.small_ring()?, self.shape.transform)
     }
 
     /// The grid or mask, if that is all it is and it suits the kernels.

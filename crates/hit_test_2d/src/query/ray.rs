@@ -32,7 +32,7 @@ impl Placed<'_> {
         }
         let quickly = match self.cells(ray.tolerance) {
             Some(cells) => cells.cast_ray(&ray, limit),
-            None => self.ring().and_then(|ring| ring.cast_ray(&ray)),
+            None => self.small_polygon().and_then(|ring| ring.cast_ray(&ray)),
         };
         quickly.map_or_else(
             || self.cast_through_trees(&ray, limit),

@@ -127,7 +127,7 @@ impl<'a> Tree<'a> {
         if first < limit && !self.root.is_group() && !other.root.is_group() {
             visit(Found { score: first, mine: self.root.piece, yours: other.root.piece });
         } else if first < limit {
-            Search { trees: [self, other], limit, score, visit }
+            BranchAndBound { trees: [self, other], limit, score, visit }
                 .descend([&self.root, &other.root], first);
         }
     }
@@ -187,14 +187,14 @@ impl<'a> Tree<'a> {
     }
 }
 
-struct Search<'t, 'a, S, V> {
+struct BranchAndBound<'t, 'a, S, V> {
     trees: [&'t Tree<'a>; 2],
     limit: f64,
     score: S,
     visit: V,
 }
 
-impl<'a, S, V> Search<'_, 'a, S, V>
+impl<'a, S, V> BranchAndBound<'_, 'a, S, V>
 where
     S: Fn(&Branch<'a>, &Branch<'a>, f64) -> f64,
     V: FnMut(Found<'a>) -> f64,

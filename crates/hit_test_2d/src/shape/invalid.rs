@@ -14,7 +14,7 @@ pub enum Invalid {
     NegativeRadius,
     /// The shape reaches beyond [`MAX_COORDINATE`].
     OutOfRange,
-    /// A [`Detector`](crate::detector::Detector) was given an id of 2²⁸ or more, or 2²⁴ on a 32-bit
+    /// A [`CollisionWorld`](crate::world::CollisionWorld) was given an id of 2²⁷ or more, or 2²⁴ on a 32-bit
     /// target.
     IdTooLarge,
     /// A polygon or polyline has more than [`MAX_VERTICES`].

@@ -7,7 +7,7 @@ use super::solver::{REACH, Solver};
 use super::walls::Obstacle;
 use crate::Bounds;
 use crate::order::Rank;
-use crate::query::{Approach, Body, Ledges, Wanted};
+use crate::query::{Body, Ledges, MoverCast, Wanted};
 
 /// How deep a mover may get, as a share of the tolerance. The rest is left for rounding its place.
 pub(super) const LEEWAY: f64 = 0.5;
@@ -30,7 +30,7 @@ impl Solver<'_, '_> {
         let hit = self.cast(motion);
         // Creeping by less than the gap would never come to rest.
         let worthwhile =
-            |it: &Hit| Some(it.blocked.free).filter(|free| free * motion.length() > 0.25 * it.gap);
+            |it: &Hit| Some(it.impact.free).filter(|free| free * motion.length() > 0.25 * it.gap);
         let share = hit.as_ref().map_or(1.0, |it| worthwhile(it).unwrap_or(0.0));
         self.now.offset += motion * share;
         (share, hit)
@@ -54,7 +54,7 @@ impl Solver<'_, '_> {
 
     #[inline]
     pub fn keep_first(&self, first: &mut Option<Hit>, hit: Option<Hit>) {
-        let rank = |hit: &Hit| (hit.blocked.time, (self.rank)(hit.wall));
+        let rank = |hit: &Hit| (hit.impact.time, (self.rank)(hit.wall));
         if hit.as_ref().is_some_and(|hit| first.as_ref().is_none_or(|it| rank(hit) < rank(it))) {
             *first = hit;
         }
@@ -69,27 +69,23 @@ impl Solver<'_, '_> {
     ) -> Option<Hit> {
         let (warp, cast_ray) =
             (self.shrinking(), |from, way, most| self.ray_length(from, way, most));
-        self.meet(wall, |part| Approach {
+        self.meet(wall, |part| MoverCast {
             warp: warp.as_ref(),
             start,
             motion,
-            ..self.approach(part, wall, wanted, &cast_ray)
+            ..self.cast_for(part, wall, wanted, &cast_ray)
         })
     }
 
     /// The first meeting of any part with a wall.
     #[inline]
-    pub fn meet<'w>(
-        &self,
-        wall: &Obstacle,
-        approach: impl Fn(&Body) -> Approach<'w>,
-    ) -> Option<Hit> {
+    pub fn meet<'w>(&self, wall: &Obstacle, cast: impl Fn(&Body) -> MoverCast<'w>) -> Option<Hit> {
         let mut first = None::<Hit>;
         for body in self.mover.parts {
-            let (approach, before) =
-                (approach(body), first.as_ref().map_or(f64::INFINITY, |it| it.blocked.time));
-            if let Some((blocked, part)) = body.approach(&wall.placed, &approach, before) {
-                first = Some(Hit::new(wall, part, blocked, &approach));
+            let (cast, before) =
+                (cast(body), first.as_ref().map_or(f64::INFINITY, |it| it.impact.time));
+            if let Some((impact, part)) = body.cast_at(&wall.placed, &cast, before) {
+                first = Some(Hit::new(wall, part, impact, &cast));
             }
         }
         first
@@ -97,17 +93,17 @@ impl Solver<'_, '_> {
 
     /// With no move yet.
     #[inline]
-    pub fn approach<'w>(
+    pub fn cast_for<'w>(
         &self,
         part: &Body,
         wall: &Obstacle,
         wanted: Wanted,
         cast_ray: &'w dyn Fn(DVec2, DVec2, f64) -> Option<f64>,
-    ) -> Approach<'w> {
+    ) -> MoverCast<'w> {
         let tolerance = f64::from(part.tolerance(&wall.placed));
         let gap = self.mover.gap.max(tolerance);
         let ledges = Ledges { lip: self.mover.lip + REACH * gap, cast_ray };
-        Approach {
+        MoverCast {
             warp: None,
             start: DVec2::ZERO,
             motion: DVec2::ZERO,

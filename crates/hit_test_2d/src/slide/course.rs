@@ -49,7 +49,7 @@ fn turn(angle: f64) -> DMat2 {
 }
 
 /// What makes a box of the square from -1 to 1.
-pub(super) fn frame_of(quad: &Quad) -> DAffine2 {
+pub(super) fn pose_of(quad: &Quad) -> DAffine2 {
     DAffine2::from_cols(quad.half_x.into(), quad.half_y.into(), quad.center.into())
 }
 

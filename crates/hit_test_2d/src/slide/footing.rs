@@ -9,7 +9,7 @@ use super::solver::{REACH, Solver};
 use super::walls::Obstacle;
 use super::{Surface, Touch};
 use crate::order::Rank;
-use crate::query::{Approach, Blocked, Wanted};
+use crate::query::{Impact, MoverCast, Wanted};
 
 /// How many gaps it looks down. What is steep is that far down though it is only a gap away.
 const PROBE: f64 = 64.0;
@@ -28,7 +28,7 @@ impl Hit {
     /// How far the mover must rise, if it may drop by a distance. A one-way floor does not stop it from
     /// the side, so it can be a little way into that.
     fn sunk(&self, distance: f64) -> f64 {
-        if self.blocked.is_one_way && distance < -2.0 * self.gap { -distance } else { 0.0 }
+        if self.impact.is_one_way && distance < -2.0 * self.gap { -distance } else { 0.0 }
     }
 }
 
@@ -45,7 +45,7 @@ impl Solver<'_, '_> {
     }
 
     pub fn tread_on(&mut self, floor: &Hit) {
-        self.tread = Some(Tread { point: floor.blocked.point, normal: floor.normal });
+        self.tread = Some(Tread { point: floor.impact.point, normal: floor.normal });
         self.note(floor);
     }
 
@@ -58,7 +58,7 @@ impl Solver<'_, '_> {
     }
 
     pub fn highest_step(&self, hit: &Hit) -> f64 {
-        self.mover.step_height.max(self.mover.lip).max(HOP * hit.blocked.grain) + REACH * hit.gap
+        self.mover.step_height.max(self.mover.lip).max(HOP * hit.impact.grain) + REACH * hit.gap
     }
 
     /// How far the steepest floor rises for each unit across.
@@ -74,9 +74,9 @@ impl Solver<'_, '_> {
         if self.surface(hit) == Surface::Floor {
             return Some(*hit);
         }
-        let (point, gap, is_edge) = (hit.blocked.point, hit.gap, hit.is_at_corner());
+        let (point, gap, is_edge) = (hit.impact.point, hit.gap, hit.is_at_corner());
         let is_climbing = (is_edge || self.tread.is_some()) && hit.normal.dot(forward) < 0.0;
-        if hit.blocked.normal.dot(up) < 1e-4 || !(is_edge || is_climbing) {
+        if hit.impact.normal.dot(up) < 1e-4 || !(is_edge || is_climbing) {
             return None;
         }
         let room = self.highest_step(hit) - self.height_of(point, up);
@@ -93,7 +93,7 @@ impl Solver<'_, '_> {
         aheads[..if is_climbing { 3 } else { 1 }].iter().find_map(|&ahead| {
             let origin = point + uphill * ahead + up * above;
             let (distance, normal) = self.cast_ray(origin, -up, length)?;
-            let is_floor = self.surface_facing(normal, hit.blocked.grain) == Surface::Floor;
+            let is_floor = self.surface_facing(normal, hit.impact.grain) == Surface::Floor;
             (distance > 0.0 && is_floor).then(|| {
                 let roughness = (origin.dot(up) - distance - self.foot(up)).max(0.0) + 2.0 * gap;
                 Hit { normal, roughness, ..*hit }
@@ -103,7 +103,7 @@ impl Solver<'_, '_> {
 
     /// Whether there is a floor just beyond an edge, no more than a step down.
     pub fn ground_goes_on(&self, edge: &Hit, up: DVec2, outward: DVec2) -> bool {
-        let Blocked { point, grain, .. } = edge.blocked;
+        let Impact { point, grain, .. } = edge.impact;
         let ahead = (2.0 * edge.gap).max(0.5 * grain);
         let drop = ahead * self.steepest_gradient() + self.highest_step(edge) + edge.gap;
         let ground = self.cast_ray(point + outward * ahead + up * edge.gap, -up, drop);
@@ -123,7 +123,7 @@ impl Solver<'_, '_> {
             .cast(-up * length)
             .filter(|it| self.is_within(it, distance, length, up))
             .ok_or(None)?;
-        let free = hit.blocked.free * length;
+        let free = hit.impact.free * length;
         if let Some(floor) = self.as_floor(&hit, up, forward) {
             return Ok((floor, free));
         }
@@ -155,7 +155,7 @@ impl Solver<'_, '_> {
 
     /// Whether it would be right beside what a cast of some length has met, after dropping by a distance.
     fn is_within(&self, hit: &Hit, distance: f64, length: f64, up: DVec2) -> bool {
-        (hit.blocked.touch * length - distance) * hit.blocked.normal.dot(up)
+        (hit.impact.touch * length - distance) * hit.impact.normal.dot(up)
             <= self.standing_reach(hit.gap)
     }
 
@@ -182,7 +182,7 @@ impl Solver<'_, '_> {
             let Some(floor) = &floor else { return };
             touches.push(self.touch(floor));
             self.add_cells(&mut touches, wall, floor, up, length);
-            sunk = sunk.max(floor.sunk(floor.blocked.free * length));
+            sunk = sunk.max(floor.sunk(floor.impact.free * length));
             if main.as_ref().is_none_or(|main| self.floor_rank(floor) < self.floor_rank(main)) {
                 main = Some(*floor);
             }
@@ -198,7 +198,7 @@ impl Solver<'_, '_> {
         self.now.slide.touches = touches;
 
         if let Some(main) = &main {
-            let (along, run) = (at.dot(main.normal.perp()), main.blocked.run);
+            let (along, run) = (at.dot(main.normal.perp()), main.impact.run);
             let run = [along - run[0], run[1] - along].map(|it| it as f32);
             self.now.run = if main.roughness == 0.0 { run } else { [0.0; 2] };
             self.now.slide.floor = Some(self.touch(main));
@@ -214,8 +214,8 @@ impl Solver<'_, '_> {
     /// It stays with the floor that has carried it until it rolls off that, and else takes the nearest.
     fn floor_rank(&self, floor: &Hit) -> (bool, f64, Rank) {
         let is_known = self.mover.step.floor.is_some_and(|it| it.wall == floor.wall);
-        let rolls = floor.is_at_corner() && floor.blocked.radius > 0.0;
-        (!is_known || rolls, floor.blocked.time, (self.rank)(floor.wall))
+        let rolls = floor.is_at_corner() && floor.impact.radius > 0.0;
+        (!is_known || rolls, floor.impact.time, (self.rank)(floor.wall))
     }
 
     /// Each cell of a grid that it stands on.
@@ -236,14 +236,14 @@ impl Solver<'_, '_> {
         let (warp, cast_ray) =
             (self.shrinking(), |from, way, most| self.ray_length(from, way, most));
         for body in self.mover.parts {
-            let approach = Approach {
+            let cast = MoverCast {
                 warp: warp.as_ref(),
                 start: self.now.offset,
                 motion: -up * length,
-                ..self.approach(body, wall, Wanted::Facing(self.mover.flatness), &cast_ray)
+                ..self.cast_for(body, wall, Wanted::Facing(self.mover.flatness), &cast_ray)
             };
-            body.for_each_blocking_cell(&wall.placed, &approach, |blocked, part| {
-                let hit = Hit::new(wall, part, blocked, &approach);
+            body.for_each_blocking_cell(&wall.placed, &cast, |impact, part| {
+                let hit = Hit::new(wall, part, impact, &cast);
                 if self.is_within(&hit, 0.0, length, up)
                     && touches[first..].iter().all(|it| it.part != part)
                 {
@@ -255,8 +255,8 @@ impl Solver<'_, '_> {
 
     /// Whether it cannot slide down what is beneath it, though that is too steep to stand on.
     fn is_wedged(&mut self, steep: &Hit, up: DVec2) -> bool {
-        let least = (2.0 * REACH * steep.gap / steep.blocked.normal.dot(up).max(0.1))
-            .max(steep.blocked.grain);
+        let least = (2.0 * REACH * steep.gap / steep.impact.normal.dot(up).max(0.1))
+            .max(steep.impact.grain);
         let slope = steep.normal.perp_dot(up).abs().max(0.01);
         -self.try_glide(-up * 4.0 * least / (slope * slope)).dot(up) < least
     }

@@ -11,7 +11,7 @@ use glam::DVec2;
 use super::Surface;
 use super::hit::Hit;
 use super::solver::{REACH, Solver};
-use crate::query::{Blocked, Wanted};
+use crate::query::{Impact, Wanted};
 
 /// A hop along a mask needs this many pixels of room ahead. With less, it is in a corner.
 const HOPPING_ROOM: f64 = 3.0;
@@ -90,10 +90,10 @@ impl Solver<'_, '_> {
 
     /// How long the next leg along a surface is, and how far its pace would take it in a whole step.
     fn leg(&self, guide: &Hit, way: DVec2, wish: DVec2) -> (f64, DVec2) {
-        let Blocked { radius, grain, .. } = guide.blocked;
+        let Impact { radius, grain, .. } = guide.impact;
         let [straight, more] = self.stride(guide, way, grain);
         // It creeps along what it meets head on, and need not creep past the sliver at the end of that.
-        let creeps = guide.blocked.normal.dot(wish) < -HEAD_ON * wish.length();
+        let creeps = guide.impact.normal.dot(wish) < -HEAD_ON * wish.length();
         if creeps && straight > REACH * guide.gap {
             return ((straight - self.mover.lip).max(0.5 * straight), way);
         }
@@ -110,7 +110,7 @@ impl Solver<'_, '_> {
 
     /// On a mask there are two: the smooth surface, and the pixel's own side for where it cannot hop.
     fn add_planes(&self, planes: &mut Vec<(Hit, Option<DVec2>)>, hit: Hit, wish: DVec2) {
-        let exact = Hit { normal: hit.blocked.normal, roughness: 0.0, ..hit };
+        let exact = Hit { normal: hit.impact.normal, roughness: 0.0, ..hit };
         let is_same_kind = hit.roughness > 0.0 && self.surface(&exact) == self.surface(&hit);
         for hit in [hit].into_iter().chain(is_same_kind.then_some(exact)) {
             let is_known = |(it, _): &(Hit, _)| {
@@ -148,7 +148,7 @@ impl Solver<'_, '_> {
     pub fn slip_past(&mut self, hit: &Hit, way: DVec2) -> bool {
         let (start, ahead, gap) = (self.now.offset, way.normalize(), hit.gap);
         let side =
-            (self.mover.cover.center.as_dvec2() + start - hit.blocked.point).dot(ahead.perp());
+            (self.mover.cover.center.as_dvec2() + start - hit.impact.point).dot(ahead.perp());
         let away = ahead.perp() * side.signum();
         let (sliver, most) =
             (hit.end_toward(away).dot(away) - self.foot(away), self.mover.lip + REACH * gap);
@@ -157,11 +157,11 @@ impl Solver<'_, '_> {
         }
         let aside = away * (sliver.max(0.0) + gap);
         let place = match self.cast(aside * 2.0) {
-            Some(beside) if beside.blocked.touch < 0.5 => {
-                start + aside * 2.0 * beside.blocked.touch.max(0.0)
+            Some(beside) if beside.impact.touch < 0.5 => {
+                start + aside * 2.0 * beside.impact.touch.max(0.0)
             }
             // It slides by itself over a lip that is round or slanted.
-            _ if hit.blocked.radius > 0.0 || hit.blocked.normal.dot(ahead) > -HEAD_ON => {
+            _ if hit.impact.radius > 0.0 || hit.impact.normal.dot(ahead) > -HEAD_ON => {
                 return false;
             }
             None if self.cast(-away * (most + gap)).is_none() => return false,
@@ -180,11 +180,11 @@ impl Solver<'_, '_> {
     fn hop_along(&mut self, guide: &Hit, motion: DVec2, wish: DVec2) -> (f64, Option<Hit>) {
         let (start, lift) = (self.now.offset, guide.normal * guide.roughness);
         let (risen, _) = self.advance(lift);
-        let room = HOPPING_ROOM * guide.blocked.grain;
+        let room = HOPPING_ROOM * guide.impact.grain;
         let look = motion.clamp_length_min(room);
         let ahead = self.cast(look);
-        let free = ahead.map_or(1.0, |it| it.blocked.free) * look.length();
-        if ahead.is_some_and(|it| free < if it.blocked.grain > 0.0 { room } else { it.gap }) {
+        let free = ahead.map_or(1.0, |it| it.impact.free) * look.length();
+        if ahead.is_some_and(|it| free < if it.impact.grain > 0.0 { room } else { it.gap }) {
             self.now.offset = start;
             return (0.0, None);
         }
@@ -192,7 +192,7 @@ impl Solver<'_, '_> {
         self.now.offset += motion * share;
         self.advance(-lift * risen);
         // What would send it back is the other side of a hollow.
-        let next = self.cast(wish.normalize() * guide.blocked.grain);
+        let next = self.cast(wish.normalize() * guide.impact.grain);
         if next.is_some_and(|it| self.along(&it, wish).dot(motion) < 0.0) {
             self.now.offset = start;
             return (0.0, None);

@@ -6,7 +6,7 @@ use super::solver::Solver;
 use super::walls::Obstacle;
 use super::{Surface, Touch};
 use crate::Part;
-use crate::query::{Approach, Blocked};
+use crate::query::{Impact, MoverCast};
 
 /// How many pixels a mover rises off a mask to get over its stair steps.
 pub(super) const HOP: f64 = 2.5;
@@ -15,7 +15,7 @@ pub(super) const HOP: f64 = 2.5;
 pub(super) struct Hit {
     pub wall: u32,
     pub part: Part,
-    pub blocked: Blocked,
+    pub impact: Impact,
     /// That of the surface as the mover takes it: smoothed on a mask, and the top at a step's edge.
     pub normal: DVec2,
     /// How far it must rise off that surface to go along it. On most, 0.
@@ -27,33 +27,33 @@ pub(super) struct Hit {
 
 impl Hit {
     #[inline]
-    pub fn new(wall: &Obstacle, part: Part, blocked: Blocked, approach: &Approach) -> Self {
+    pub fn new(wall: &Obstacle, part: Part, impact: Impact, cast: &MoverCast) -> Self {
         Self {
             wall: wall.id,
             part,
-            blocked,
-            normal: blocked.smooth.unwrap_or(blocked.normal),
-            roughness: blocked.smooth.map_or(0.0, |_| HOP * blocked.grain),
-            gap: approach.gap,
-            leeway: approach.depth,
+            impact,
+            normal: impact.smooth.unwrap_or(impact.normal),
+            roughness: impact.smooth.map_or(0.0, |_| HOP * impact.grain),
+            gap: cast.gap,
+            leeway: cast.depth,
         }
     }
 
     /// Whether it has met a corner or a curve, and no side.
     pub fn is_at_corner(&self) -> bool {
-        self.blocked.face[0] == self.blocked.face[1]
+        self.impact.face[0] == self.impact.face[1]
     }
 
     /// The end of the side that it has met which lies farther one way.
     pub fn end_toward(&self, way: DVec2) -> DVec2 {
-        let [first, second] = self.blocked.face;
+        let [first, second] = self.impact.face;
         if (second - first).dot(way) > 0.0 { second } else { first }
     }
 }
 
 impl Solver<'_, '_> {
     pub fn surface(&self, hit: &Hit) -> Surface {
-        self.surface_facing(hit.normal, hit.blocked.grain)
+        self.surface_facing(hit.normal, hit.impact.grain)
     }
 
     pub fn surface_facing(&self, normal: DVec2, grain: f64) -> Surface {
@@ -72,10 +72,10 @@ impl Solver<'_, '_> {
         Touch {
             wall: hit.wall,
             part: hit.part,
-            point: hit.blocked.point.as_vec2(),
+            point: hit.impact.point.as_vec2(),
             normal: hit.normal.as_vec2(),
             surface: self.surface(hit),
-            is_one_way: hit.blocked.is_one_way,
+            is_one_way: hit.impact.is_one_way,
         }
     }
 

@@ -54,11 +54,11 @@ impl Solver<'_, '_> {
         self.walls.for_each(self.region(self.now.offset, lift), |wall| {
             if step.is_teleport || floor == Some(wall.id) && wall.unedited().is_some() {
                 let hit = self.cast_at(wall, self.now.offset + lift, -lift, Wanted::Facing(0.0));
-                self.keep_first(&mut first, hit.filter(|it| it.blocked.is_one_way));
+                self.keep_first(&mut first, hit.filter(|it| it.impact.is_one_way));
             }
         });
         if let Some(top) = first.filter(|it| self.surface(it) == Surface::Floor) {
-            self.advance(lift * (1.0 - top.blocked.free));
+            self.advance(lift * (1.0 - top.impact.free));
             self.now.is_disturbed = true;
         }
     }

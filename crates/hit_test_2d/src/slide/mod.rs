@@ -132,7 +132,7 @@ impl<'a> Wall<'a> {
 
 /// Moves the union of some shapes among walls. A [`Touch`] names a wall by its index.
 ///
-/// It looks at every wall. For many, use [`Detector::slide`](crate::detector::Detector::slide).
+/// It looks at every wall. For many, use [`CollisionWorld::slide`](crate::world::CollisionWorld::slide).
 pub fn slide(mover: &[Shape], walls: &[Wall], step: &Step) -> Slide {
     let known: Vec<_> = (0..).zip(walls).filter_map(|(id, wall)| wall.obstacle(id)).collect();
     let parts: Vec<_> = mover.iter().filter_map(Placed::of).map(Body::new).collect();

@@ -3,7 +3,7 @@
 use glam::{DAffine2, DVec2, Vec2};
 
 use super::Step;
-use super::course::{Course, corners, frame_of, has_area, map_between, map_between_boxes};
+use super::course::{Course, corners, has_area, map_between, map_between_boxes, pose_of};
 use super::outcome::Past;
 use super::walls::Obstacle;
 use crate::query::{Body, Placed};
@@ -161,7 +161,7 @@ impl<'a> Mover<'a> {
             return unchanged;
         }
         let carry = carried.unwrap_or_default();
-        let (now, before) = (frame_of(&self.cover), carry * frame_of(&past.cover));
+        let (now, before) = (pose_of(&self.cover), carry * pose_of(&past.cover));
         let noise = f64::from(self.own_tolerance);
         let stays = corners(now).iter().zip(corners(before)).all(|(a, b)| a.abs_diff_eq(b, noise));
         if stays && is_same_shape {

@@ -9,9 +9,9 @@ use super::footing::Tread;
 use super::hit::Hit;
 use super::mover::Mover;
 use super::outcome::{Past, Waypoint};
-use super::walls::{Search, Walls};
+use super::walls::{WallSearch, Walls};
 use crate::order::Rank;
-use crate::query::Blocked;
+use crate::query::Impact;
 
 /// A wall within this many gaps is right beside it.
 pub(super) const REACH: f64 = 3.0;
@@ -89,7 +89,7 @@ pub(super) struct Solver<'s, 'a> {
     pub tread: Option<Tread>,
 }
 
-pub(crate) fn solve(mover: &Mover, rank: &dyn Fn(u32) -> Rank, search: Search) -> Slide {
+pub(crate) fn solve(mover: &Mover, rank: &dyn Fn(u32) -> Rank, search: WallSearch) -> Slide {
     let mut solver = Solver::new(mover, rank, search, Progress::default());
     solver.give_way(&mover.change());
     solver.make_own_move();
@@ -101,7 +101,7 @@ impl<'s, 'a> Solver<'s, 'a> {
     pub fn new(
         mover: &'s Mover<'s>,
         rank: &'s dyn Fn(u32) -> Rank,
-        search: Search<'s, 'a>,
+        search: WallSearch<'s, 'a>,
         now: Progress,
     ) -> Self {
         let (way, start) = (mover.wish.clamp_length_max(2.0 * mover.size), now.offset);
@@ -169,7 +169,7 @@ impl<'s, 'a> Solver<'s, 'a> {
     /// How far it goes along a surface before it looks again: as far as that is known to be straight,
     /// and then a little more. On a mask that is one `hop`. `way` is that of the whole step.
     pub fn stride(&self, guide: &Hit, way: DVec2, hop: f64) -> [f64; 2] {
-        let Blocked { normal, run, radius, .. } = guide.blocked;
+        let Impact { normal, run, radius, .. } = guide.impact;
         let (at, size) = (self.now.offset.dot(normal.perp()), self.mover.size);
         // Met head on, a curve turns the move aside ever faster.
         let slant = way.length() / self.mover.wish.length().max(way.length());

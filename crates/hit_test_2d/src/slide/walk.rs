@@ -97,7 +97,7 @@ impl Solver<'_, '_> {
         let (up, lip) = (gait.up, self.mover.lip + REACH * wall.gap);
         self.surface(wall) == Surface::Wall
             && self.height_of(wall.end_toward(up), up) > self.highest_step(wall)
-            && wall.blocked.normal.dot(up).abs() < 1e-4
+            && wall.impact.normal.dot(up).abs() < 1e-4
             && wall.end_toward(-up).dot(up) < -self.foot(-up) - lip
             && f64::from(run[0].min(run[1])) > lip + gait.pace
     }
@@ -105,7 +105,7 @@ impl Solver<'_, '_> {
     /// Returns whether it is still on the ground when its move is done or blocked.
     fn walk(&mut self, mut floor: Hit, gait: &Gait) -> bool {
         let Gait { wish, up, forward, pace } = *gait;
-        if self.leaves_ground(&floor, gait) && wish.dot(floor.blocked.normal) > 0.0 {
+        if self.leaves_ground(&floor, gait) && wish.dot(floor.impact.normal) > 0.0 {
             return false;
         }
         let mut stalls = 0;
@@ -116,7 +116,7 @@ impl Solver<'_, '_> {
             }
             let (start, way) = (self.now.offset, gait.along(floor.normal) * pace);
             let [straight, more] =
-                self.stride(&floor, way, 4.0 * floor.blocked.grain).map(|it| it / way.length());
+                self.stride(&floor, way, 4.0 * floor.impact.grain).map(|it| it / way.length());
             let time = (straight + more).min(self.time_left);
             let risen = match floor.roughness > 0.0 {
                 true => floor.roughness * self.advance(up * floor.roughness).0,
@@ -128,7 +128,7 @@ impl Solver<'_, '_> {
             if share == 0.0 {
                 self.now.offset = start;
             } else if obstacle.is_some() && risen == 0.0 && unsure == 0.0 {
-                floor.blocked.point +=
+                floor.impact.point +=
                     if floor.is_at_corner() { DVec2::ZERO } else { way * time * share };
             } else {
                 // It may have shot up over a crest, and the ground may fall away beyond that.
@@ -172,11 +172,11 @@ impl Solver<'_, '_> {
     /// wish presses it down.
     fn leaves_ground(&self, floor: &Hit, gait: &Gait) -> bool {
         let Gait { wish, up, forward, .. } = *gait;
-        let (normal, grain) = (floor.blocked.normal, floor.blocked.grain);
+        let (normal, grain) = (floor.impact.normal, floor.impact.grain);
         let is_held =
             wish.dot(normal) <= 0.0 && self.surface_facing(normal, grain) == Surface::Floor;
         let falls_away =
-            floor.is_at_corner() && normal.dot(forward) > 1e-6 && floor.blocked.smooth.is_none();
+            floor.is_at_corner() && normal.dot(forward) > 1e-6 && floor.impact.smooth.is_none();
         falls_away && !is_held && !self.ground_goes_on(floor, up, forward)
     }
 
@@ -194,7 +194,7 @@ impl Solver<'_, '_> {
             let risen = lift * self.advance(up * lift).0;
             if self.advance(forward * CLEARING * hit.gap).1.is_none()
                 && let Ok((tread, distance)) = self.look_down(up, risen + REACH * hit.gap, forward)
-                && self.height_of(tread.blocked.point, up) <= highest
+                && self.height_of(tread.impact.point, up) <= highest
             {
                 self.come_down(&tread, up, distance);
                 self.spend(CLEARING * hit.gap / pace);

@@ -5,7 +5,7 @@ use core::cell::OnceCell;
 
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 
-use super::course::{Course, corners, frame_of, map_between, map_between_boxes};
+use super::course::{Course, corners, map_between, map_between_boxes, pose_of};
 use super::mover::Mover;
 use crate::Bounds;
 use crate::query::Placed;
@@ -61,7 +61,7 @@ impl<'a> WallPast<'a> {
         let [before, now] = frames;
         (before != now || former.is_some()).then(|| {
             let rigidly_back = Motion::between(before, now, now.translation)
-                .map_or(DAffine2::IDENTITY, |it| it.path().transform(0.0));
+                .map_or(DAffine2::IDENTITY, |it| it.sweep().transform(0.0));
             let back = map_between(now.as_daffine2(), before.as_daffine2());
             Box::new(Self {
                 back,
@@ -133,20 +133,20 @@ impl<'a> Obstacle<'a> {
         // What has come along with the mover has only been rounded otherwise.
         let noise = carried.map_or(0.0, |_| 2.0 * mover.tolerance(&self.placed));
         let moves = |point: DVec2| back.transform_point2(point).distance(point) > noise;
-        corners(frame_of(&mover.cover))
+        corners(pose_of(&mover.cover))
             .into_iter()
             .any(moves)
             .then(|| Course::new(back, mover.anchor))
     }
 
     fn back(&self, past: &WallPast, carry: DAffine2, mover: &Mover) -> Option<DAffine2> {
-        let now = frame_of(&self.placed.obb.quad);
+        let now = pose_of(&self.placed.obb.quad);
         let back = carry * if past.former.is_some() { past.rigidly_back } else { past.back };
         let is_mirrored = back.matrix2.determinant() <= 0.0;
         // One convex shape grows into the next. Any other is taken to have had its new shape all along.
         let back = match past.former {
             Some(former) if former.is_convex() && self.placed.is_convex() => {
-                map_between_boxes(now, carry * frame_of(&former.obb.quad)).0
+                map_between_boxes(now, carry * pose_of(&former.obb.quad)).0
             }
             _ if is_mirrored
                 && self.placed.is_convex()
@@ -173,18 +173,18 @@ fn drift(carry: DAffine2, mover: &Mover) -> DVec2 {
 }
 
 /// Visits at least the walls that are in a region, or have passed through it.
-pub(crate) type Search<'s, 'a> = &'s dyn Fn(Bounds, &mut dyn FnMut(Obstacle<'a>));
+pub(crate) type WallSearch<'s, 'a> = &'s dyn Fn(Bounds, &mut dyn FnMut(Obstacle<'a>));
 
 /// Most casts of a step stay within one small region, whose walls are found once.
 pub(super) struct Walls<'s, 'a> {
-    search: Search<'s, 'a>,
+    search: WallSearch<'s, 'a>,
     region: Bounds,
     /// The first is apart, since a level is often one wall.
     near: OnceCell<(Option<Obstacle<'a>>, Vec<Obstacle<'a>>)>,
 }
 
 impl<'s, 'a> Walls<'s, 'a> {
-    pub fn new(search: Search<'s, 'a>, region: Bounds) -> Self {
+    pub fn new(search: WallSearch<'s, 'a>, region: Bounds) -> Self {
         Self { search, region, near: OnceCell::new() }
     }
 

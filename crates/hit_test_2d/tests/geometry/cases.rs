@@ -2,8 +2,8 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
-use hit_test_2d::detector::{CastHit, Detector, Filter, OneThread};
 use hit_test_2d::glam::{Affine2, Vec2, vec2};
+use hit_test_2d::world::{CastHit, CollisionWorld, Filter, OneThread};
 use hit_test_2d::{Contact, Geometry, Invalid, MAX_VERTICES, Quad, contact, convex_hull, distance};
 
 use crate::figure::Figure;
@@ -34,23 +34,22 @@ pub fn rect(size: Vec2, x: f32, y: f32) -> Sample {
     Sample::new(Some(Quad::new(size)), Vec::new(), Affine2::from_translation(vec2(x, y)))
 }
 
-pub fn world(samples: &[Sample]) -> Detector {
-    let mut detector = Detector::default();
-    samples.iter().enumerate().for_each(|(id, sample)| sample.insert(&mut detector, id));
-    detector.step(&mut OneThread).unwrap();
-    detector
+pub fn scene(samples: &[Sample]) -> CollisionWorld {
+    let mut world = CollisionWorld::default();
+    samples.iter().enumerate().for_each(|(id, sample)| sample.insert(&mut world, id));
+    world.step(&mut OneThread).unwrap();
+    world
 }
 
 /// What a swept shape meets of one at rest.
 pub fn swept(target: &Sample, mover: &Sample, way: Vec2) -> Option<Contact> {
-    let (mut detector, mut description) =
-        (world(std::slice::from_ref(target)), mover.description());
-    description.swept = true;
+    let (mut world, mut definition) = (scene(std::slice::from_ref(target)), mover.definition());
+    definition.swept = true;
     for mover in [mover.clone(), mover.moved(way)] {
-        detector.insert(1, description.clone(), &mover.placement()).unwrap();
-        detector.step(&mut OneThread).unwrap();
+        world.insert(1, definition.clone(), &mover.placement()).unwrap();
+        world.step(&mut OneThread).unwrap();
     }
-    detector.pair(0, 1).map(|pair| pair.contact)
+    world.pair(0, 1).map(|pair| pair.contact)
 }
 
 fn hit(a: &Sample, b: &Sample) -> Option<Contact> {
@@ -58,7 +57,7 @@ fn hit(a: &Sample, b: &Sample) -> Option<Contact> {
 }
 
 fn ray(sample: &Sample, origin: Vec2, direction: Vec2) -> Option<CastHit> {
-    world(std::slice::from_ref(sample)).in_space(0).cast_ray(origin, direction, 100.0, Filter::ALL)
+    scene(std::slice::from_ref(sample)).in_space(0).cast_ray(origin, direction, 100.0, Filter::ALL)
 }
 
 #[track_caller]

@@ -1,31 +1,31 @@
 //! Heaps that would take quadratic time. If they did, these tests would run for many minutes.
 
-use hit_test_2d::detector::{Description, Detector, Filter, OneThread, Placement};
 use hit_test_2d::glam::{Affine2, Vec2};
+use hit_test_2d::world::{ColliderDef, CollisionWorld, Filter, OneThread, Placement};
 use hit_test_2d::{Layers, PointSet, Quad, Shape, contact, points_in_reach};
 
 use crate::random::within;
 use crate::test_seeds::seeded;
 
 /// Each kind accepts the next, and so none pairs.
-fn three_kinds(count: u32, spread: f32) -> Detector {
-    let (mut rng, mut detector) = (seeded(1), Detector::default());
+fn three_kinds(count: u32, spread: f32) -> CollisionWorld {
+    let (mut rng, mut world) = (seeded(1), CollisionWorld::default());
     for id in 0..count {
-        let mut description = Description::default();
-        description.layers = Layers { memberships: 1 << (id % 3), filters: 1 << ((id + 1) % 3) };
+        let mut definition = ColliderDef::default();
+        definition.layers = Layers { memberships: 1 << (id % 3), filters: 1 << ((id + 1) % 3) };
         let transform = Affine2::from_translation(within(&mut rng, spread));
-        detector
-            .insert(id, description, &Placement::new(Some(Quad::new(Vec2::splat(10.0))), transform))
+        world
+            .insert(id, definition, &Placement::new(Some(Quad::new(Vec2::splat(10.0))), transform))
             .unwrap();
     }
-    detector
+    world
 }
 
 #[test]
 fn a_pool_on_one_spot_whose_layers_never_pair_is_no_crowd() {
-    let mut detector = three_kinds(400_000, 0.0);
-    assert_eq!(detector.step(&mut OneThread), Ok(()));
-    assert_eq!(detector.counts().pairs, 0);
+    let mut world = three_kinds(400_000, 0.0);
+    assert_eq!(world.step(&mut OneThread), Ok(()));
+    assert_eq!(world.counts().pairs, 0);
 }
 
 #[test]
@@ -47,11 +47,11 @@ fn coincident_points_are_tested_as_one() {
         assert!((contact(&at(0.0), &at(7.0)).unwrap().depth - 3.0).abs() < 1e-3);
         assert_eq!(contact(&at(0.0), &at(10.1)), None);
 
-        let (mut detector, mut description) = (Detector::default(), Description::default());
-        description.geometry = heap.clone().into();
-        detector.insert(0, description, &Placement::new(None, Affine2::from_scale(scale))).unwrap();
-        detector.step(&mut OneThread).unwrap();
-        let hit = detector.in_space(0).cast_shape(&at(-30.0), Vec2::X, 100.0, Filter::ALL).unwrap();
+        let (mut world, mut definition) = (CollisionWorld::default(), ColliderDef::default());
+        definition.geometry = heap.clone().into();
+        world.insert(0, definition, &Placement::new(None, Affine2::from_scale(scale))).unwrap();
+        world.step(&mut OneThread).unwrap();
+        let hit = world.in_space(0).cast_shape(&at(-30.0), Vec2::X, 100.0, Filter::ALL).unwrap();
         assert!((hit.distance - 20.0).abs() < 1e-3);
     }
 }

@@ -1,8 +1,8 @@
 //! Every public function, fed the worst that `f32` has. None may panic or answer with NaN.
 
 use fastrand::Rng;
-use hit_test_2d::detector::{CastHit, Description, Detector, Filter, OneThread, Placement};
 use hit_test_2d::glam::{Affine2, Vec2};
+use hit_test_2d::world::{CastHit, ColliderDef, CollisionWorld, Filter, OneThread, Placement};
 use hit_test_2d::{
     Contact, Geometry, Invalid, PointSet, Quad, Shape, contact, convex_hull, distance, overlaps,
     points_in_reach,
@@ -94,52 +94,46 @@ fn pairs() {
 }
 
 #[test]
-fn detector() {
-    let (mut rng, mut detector, mut pairs) = (seeded(2), Detector::default(), 0);
+fn world() {
+    let (mut rng, mut world, mut pairs) = (seeded(2), CollisionWorld::default(), 0);
     for _ in 0..600 {
         for _ in 0..8 {
             let (id, (quad, geometry, transform)) = (rng.u32(..40), parts(&mut rng));
-            let mut description = Description::default();
-            (description.geometry, description.swept) = (geometry, rng.u8(..4) == 0);
-            description.body = rng.bool().then(|| rng.u32(..50));
+            let mut definition = ColliderDef::default();
+            (definition.geometry, definition.swept) = (geometry, rng.u8(..4) == 0);
+            definition.body = rng.bool().then(|| rng.u32(..50));
             let mut placement = Placement::new(quad, transform);
             if rng.u8(..4) == 0 {
-                (placement.pivot, placement.lineage) = (vector(&mut rng), number(&mut rng));
+                (placement.pivot, placement.magnitude) = (vector(&mut rng), number(&mut rng));
             }
-            let outcome = detector.insert(id, description, &placement);
-            assert!(outcome.is_ok() || !detector.contains(id));
+            let outcome = world.insert(id, definition, &placement);
+            assert!(outcome.is_ok() || !world.contains(id));
         }
-        detector.remove(rng.u32(..60));
-        detector.teleport(rng.u32(..60));
-        detector.step(&mut OneThread).unwrap();
-        detector.pairs().flatten().for_each(|pair| assert_sound(pair.contact));
-        pairs += detector.counts().pairs;
+        world.remove(rng.u32(..60));
+        world.teleport(rng.u32(..60));
+        world.step(&mut OneThread).unwrap();
+        world.pairs().flatten().for_each(|pair| assert_sound(pair.contact));
+        pairs += world.counts().pairs;
 
         for _ in 0..5 {
             let (point, direction, reach) = (vector(&mut rng), vector(&mut rng), number(&mut rng));
             let (quad, geometry, transform) = parts(&mut rng);
             let shape = Shape::of(quad, &geometry).at(transform);
-            detector.in_space(0).at_point(point, Filter::ALL, |_, _| assert!(point.is_finite()));
-            detector.in_space(0).overlapping(&shape, Filter::ALL, |_, hit| assert_sound(hit));
-            detector.in_space(0).cast_ray_all(
-                point,
-                direction,
-                reach,
-                Filter::ALL,
-                assert_sound_cast,
-            );
-            detector
+            world.in_space(0).at_point(point, Filter::ALL, |_, _| assert!(point.is_finite()));
+            world.in_space(0).overlapping(&shape, Filter::ALL, |_, hit| assert_sound(hit));
+            world.in_space(0).cast_ray_all(point, direction, reach, Filter::ALL, assert_sound_cast);
+            world
                 .in_space(0)
                 .cast_ray(point, direction, reach, Filter::ALL)
                 .into_iter()
                 .for_each(assert_sound_cast);
-            detector
+            world
                 .in_space(0)
                 .cast_shape(&shape, direction, reach, Filter::ALL)
                 .into_iter()
                 .for_each(assert_sound_cast);
             assert!(
-                detector
+                world
                     .in_space(0)
                     .nearest(point, Filter::ALL)
                     .is_none_or(|near| near.distance.is_finite() && near.point.is_finite())
@@ -153,7 +147,7 @@ fn detector() {
 fn each_fault_is_named() {
     let square = Some(Quad::new(Vec2::ONE));
     let place =
-        |id, quad, transform| Detector::default().place(id, &Placement::new(quad, transform));
+        |id, quad, transform| CollisionWorld::default().place(id, &Placement::new(quad, transform));
     assert_eq!(place(0, square, Affine2::NAN), Err(Invalid::TransformNotFinite));
     assert_eq!(
         place(0, Some(Quad::new(Vec2::NAN)), Affine2::IDENTITY),

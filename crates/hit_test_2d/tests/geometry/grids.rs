@@ -1,10 +1,10 @@
 //! Grids: small inputs with their right answers, and edits against a plain list of cells.
 
-use hit_test_2d::detector::Filter;
 use hit_test_2d::glam::{Affine2, UVec2, Vec2, uvec2, vec2};
+use hit_test_2d::world::Filter;
 use hit_test_2d::{Cell, Geometry, Grid, Invalid, MAX_CELLS_A_SIDE, Shape, contact, overlaps};
 
-use crate::cases::{assert_pushed, circle, figure, rect, swept, world};
+use crate::cases::{assert_pushed, circle, figure, rect, scene, swept};
 use crate::figure::Figure;
 use crate::plan::{Plan, places, tile};
 use crate::random::{Sample, between, distortion, dot, within};
@@ -33,12 +33,12 @@ fn a_floor_has_no_seams() {
     assert!(floor.shape().contains(vec2(16.0, -16.0)) && !floor.shape().contains(vec2(16.0, 0.0)));
     assert!(!overlaps(&floor.shape(), &rect(Vec2::splat(12.0), 16.0, 6.0).shape()));
 
-    let detector = world(std::slice::from_ref(&floor));
+    let world = scene(std::slice::from_ref(&floor));
     let ray =
-        detector.in_space(0).cast_ray(vec2(24.0, 8.0), Vec2::NEG_ONE, 99.0, Filter::ALL).unwrap();
+        world.in_space(0).cast_ray(vec2(24.0, 8.0), Vec2::NEG_ONE, 99.0, Filter::ALL).unwrap();
     assert_eq!(ray.normal, Vec2::Y);
     let slider = rect(Vec2::splat(12.0), -30.0, 6.0);
-    assert_eq!(detector.in_space(0).cast_shape(&slider.shape(), Vec2::X, 99.0, Filter::ALL), None);
+    assert_eq!(world.in_space(0).cast_shape(&slider.shape(), Vec2::X, 99.0, Filter::ALL), None);
     let drop = swept(&floor, &dot(vec2(16.0, 50.0)), vec2(0.0, -100.0)).unwrap();
     assert!(drop.normal == Vec2::Y && (drop.time_of_impact - 0.5).abs() < 1e-5, "{drop:?}");
 }
@@ -64,15 +64,15 @@ fn a_corner_of_a_room_pushes_out_of_both_walls() {
 
 #[test]
 fn a_point_inside_names_its_own_cell() {
-    let detector = world(&[level(&["#####"; 5])]);
+    let world = scene(&[level(&["#####"; 5])]);
     let mut parts = Vec::new();
-    detector.in_space(0).at_point(vec2(3.0, 17.0), Filter::ALL, |_, part| parts.push(part));
-    detector.in_space(0).overlapping(&circle(2.0, 3.0, 17.0).shape(), Filter::ALL, |_, hit| {
+    world.in_space(0).at_point(vec2(3.0, 17.0), Filter::ALL, |_, part| parts.push(part));
+    world.in_space(0).overlapping(&circle(2.0, 3.0, 17.0).shape(), Filter::ALL, |_, hit| {
         parts.push(hit.other_part)
     });
-    parts.extend(detector.in_space(0).nearest(vec2(3.0, 17.0), Filter::ALL).map(|it| it.part));
+    parts.extend(world.in_space(0).nearest(vec2(3.0, 17.0), Filter::ALL).map(|it| it.part));
     parts.extend(
-        detector.in_space(0).cast_ray(vec2(3.0, 17.0), Vec2::X, 9.0, Filter::ALL).map(|it| it.part),
+        world.in_space(0).cast_ray(vec2(3.0, 17.0), Vec2::X, 9.0, Filter::ALL).map(|it| it.part),
     );
     assert_eq!(parts.iter().map(|part| part.cell()).collect::<Vec<_>>(), [Some(uvec2(2, 3)); 4]);
 }
@@ -190,7 +190,7 @@ fn a_convex_shape_that_dips_into_a_level_is_taken_out_as_from_a_polygon() {
             });
         let ground = figure(Figure::Grid(plan));
         let body = Sample::of_kind(&mut rng, [0, 1, 3, 4][round % 4], 30.0).moved(Vec2::Y * 150.0);
-        let landing = world(std::slice::from_ref(&ground)).in_space(0).cast_shape(
+        let landing = scene(std::slice::from_ref(&ground)).in_space(0).cast_shape(
             &body.shape(),
             Vec2::NEG_Y,
             400.0,

@@ -1,10 +1,9 @@
-//! Seeded property tests of the geometry and the detector against plain references.
+//! Seeded property tests of the geometry and the collision world against plain references.
 
 mod cases;
 mod cells;
 mod contacts;
 mod crowds;
-mod detector;
 mod extremes;
 mod figure;
 mod grids;
@@ -26,3 +25,4 @@ mod sweeps;
 mod test_seeds;
 mod walking;
 mod walks;
+mod world;

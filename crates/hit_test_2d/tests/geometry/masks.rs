@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use hit_test_2d::detector::Filter;
 use hit_test_2d::glam::{Affine2, UVec2, Vec2, uvec2, vec2};
+use hit_test_2d::world::Filter;
 use hit_test_2d::{Cell, Geometry, Invalid, Mask, Shape, contact, distance, overlaps};
 
-use crate::cases::{assert_pushed, circle, figure, polygon, rect, swept, world};
+use crate::cases::{assert_pushed, circle, figure, polygon, rect, scene, swept};
 use crate::figure::Figure;
 use crate::plan::{Plan, places};
 use crate::random::{Sample, between, distortion, dot, within};
@@ -72,13 +72,10 @@ fn a_swept_point_cannot_slip_through_a_diagonal_line() {
             let (from, way) = (Vec2::from(from) * sign, Vec2::from(way) * sign);
             let hit = swept(&line, &dot(from), way * 20.0).expect("it crosses the line");
             assert!(hit.normal.dot(vec2(sign, -sign).normalize()) > 0.99, "{from} {hit:?}");
-            let detector = world(std::slice::from_ref(&line));
-            assert!(detector.in_space(0).cast_ray(from, way, 30.0, Filter::ALL).is_some());
+            let world = scene(std::slice::from_ref(&line));
+            assert!(world.in_space(0).cast_ray(from, way, 30.0, Filter::ALL).is_some());
             assert!(
-                detector
-                    .in_space(0)
-                    .cast_shape(&dot(from).shape(), way, 30.0, Filter::ALL)
-                    .is_some()
+                world.in_space(0).cast_shape(&dot(from).shape(), way, 30.0, Filter::ALL).is_some()
             );
         }
     }
@@ -105,7 +102,7 @@ fn normals_follow_a_slope_or_a_disc_and_not_its_stair_steps() {
         let (slope, is_disc) = (Vec2::from_angle(degrees.to_radians()).perp(), degrees < 0.0);
         let ground =
             picture(260, |at| if is_disc { at.length() < 100.0 } else { at.dot(slope) < 0.0 });
-        let detector = world(std::slice::from_ref(&ground));
+        let world = scene(std::slice::from_ref(&ground));
         let mut errors = [const { Vec::new() }; 9];
         for _ in 0..60 {
             let ideal = if is_disc { Vec2::from_angle(rng.f32() * TAU) } else { slope };
@@ -114,7 +111,7 @@ fn normals_follow_a_slope_or_a_disc_and_not_its_stair_steps() {
             let way = -Vec2::from_angle(between(&mut rng, -0.9, 0.9)).rotate(ideal);
             let error = |normal: Vec2| normal.angle_to(ideal).abs().to_degrees();
             errors[0].push(error(
-                detector
+                world
                     .in_space(0)
                     .cast_ray(foot - way * 9.0, way, 30.0, Filter::ALL)
                     .unwrap()
@@ -130,10 +127,8 @@ fn normals_follow_a_slope_or_a_disc_and_not_its_stair_steps() {
             ];
             for (kind, body) in bodies.into_iter().chain([arrow.clone()]).enumerate() {
                 let body = body.under(turn).moved(foot + ideal * 22.0);
-                let landing = detector
-                    .in_space(0)
-                    .cast_shape(&body.shape(), -ideal, 40.0, Filter::ALL)
-                    .unwrap();
+                let landing =
+                    world.in_space(0).cast_shape(&body.shape(), -ideal, 40.0, Filter::ALL).unwrap();
                 let dip = between(&mut rng, 0.1, 4.0);
                 let body = body.moved(-ideal * (landing.distance + dip));
                 let hit = contact(&ground.shape(), &body.shape()).unwrap();
@@ -240,7 +235,7 @@ fn a_filled_shape_lies_flush_with_cells_that_share_a_corner() {
     let (cells, body) =
         (picture(2, |at| at.x * at.y > 0.0), picture(1, |_| true).moved(vec2(-0.5, 0.5)));
     let cast = |way| {
-        world(std::slice::from_ref(&cells)).in_space(0).cast_shape(
+        scene(std::slice::from_ref(&cells)).in_space(0).cast_shape(
             &body.shape(),
             way,
             4.0,

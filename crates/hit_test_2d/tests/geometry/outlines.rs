@@ -3,11 +3,11 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use hit_test_2d::detector::Filter;
 use hit_test_2d::glam::{Affine2, Vec2, vec2};
+use hit_test_2d::world::Filter;
 use hit_test_2d::{Geometry, contact, distance, overlaps};
 
-use crate::cases::{circle, figure, world};
+use crate::cases::{circle, figure, scene};
 use crate::figure::{Figure, star};
 use crate::random::{Sample, between, within};
 use crate::test_seeds::seeded;
@@ -34,7 +34,7 @@ fn a_convex_shape_that_dips_into_hills_is_taken_out() {
         let (ground, body) =
             (hills(&mut rng), Sample::of_kind(&mut rng, [0, 1, 3, 4][round % 4], 30.0));
         let body = body.moved(Vec2::Y * 150.0);
-        let Some(landing) = world(std::slice::from_ref(&ground)).in_space(0).cast_shape(
+        let Some(landing) = scene(std::slice::from_ref(&ground)).in_space(0).cast_shape(
             &body.shape(),
             Vec2::NEG_Y,
             400.0,
@@ -88,8 +88,8 @@ fn a_coastline_is_built_and_tested_without_visiting_it_all() {
         })
         .collect();
     let island = figure(Figure::Polygon(vec![coast.clone()]));
-    let (detector, boat) = (
-        world(std::slice::from_ref(&island)),
+    let (world, boat) = (
+        scene(std::slice::from_ref(&island)),
         figure(Figure::Polygon(vec![star(&mut rng, 9, 3.0..9.0)])),
     );
     for _ in 0..20_000 {
@@ -99,7 +99,7 @@ fn a_coastline_is_built_and_tested_without_visiting_it_all() {
         assert!(overlaps(&island.shape(), &boat.moved(shore).shape()));
         assert!(island.shape().contains(inland) && !island.shape().contains(offshore));
         assert!(
-            detector
+            world
                 .in_space(0)
                 .cast_ray(offshore, -shore, 2000.0, Filter::ALL)
                 .unwrap()

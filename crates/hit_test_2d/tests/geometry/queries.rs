@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use hit_test_2d::detector::{Detector, Filter, OneThread};
 use hit_test_2d::glam::{Affine2, Vec2};
+use hit_test_2d::world::{CollisionWorld, Filter, OneThread};
 use hit_test_2d::{Quad, contact};
 
 use crate::random::{Sample, dot, within};
@@ -14,7 +14,7 @@ use crate::test_seeds::seeded;
 const REACH: f32 = 400.0;
 
 struct World {
-    detector: Detector,
+    world: CollisionWorld,
     samples: Vec<Sample>,
     outlines: Vec<Vec<Outline>>,
     rng: Rng,
@@ -27,17 +27,17 @@ impl World {
     /// Some shapes are static, some move, and some have left gaps among the static.
     fn new(seed: u64) -> Self {
         let mut rng = seeded(seed);
-        let mut detector = Detector::default();
+        let mut world = CollisionWorld::default();
         let mut samples: Vec<_> = (0..600).map(|_| Sample::random(&mut rng, REACH)).collect();
-        samples.iter().enumerate().for_each(|(id, sample)| sample.insert(&mut detector, id));
+        samples.iter().enumerate().for_each(|(id, sample)| sample.insert(&mut world, id));
         for moving in [0, 10, 10, 10, 10, 150] {
             for (id, sample) in samples.iter_mut().enumerate().take(moving) {
                 *sample = sample.moved(within(&mut rng, 30.0));
-                sample.insert(&mut detector, id);
+                sample.insert(&mut world, id);
             }
-            detector.step(&mut OneThread).unwrap();
+            world.step(&mut OneThread).unwrap();
         }
-        Self { detector, outlines: samples.iter().map(Sample::outlines).collect(), samples, rng }
+        Self { world, outlines: samples.iter().map(Sample::outlines).collect(), samples, rng }
     }
 
     fn verdicts(&self, probe: &Sample, margin: f64) -> impl Iterator<Item = (u32, Option<bool>)> {
@@ -100,11 +100,11 @@ fn segment(origin: Vec2, way: Vec2) -> Sample {
 
 #[test]
 fn at_point() {
-    let (mut world, mut total) = (World::new(1), 0);
+    let (mut scene, mut total) = (World::new(1), 0);
     for _ in 0..1000 {
-        let (point, mut found) = (within(&mut world.rng, REACH), Vec::new());
-        world.detector.in_space(0).at_point(point, FILTER, |id, _| found.push(id));
-        world.assert_finds(&dot(point), &found);
+        let (point, mut found) = (within(&mut scene.rng, REACH), Vec::new());
+        scene.world.in_space(0).at_point(point, FILTER, |id, _| found.push(id));
+        scene.assert_finds(&dot(point), &found);
         total += found.len();
     }
     assert!(total > 100);
@@ -112,14 +112,14 @@ fn at_point() {
 
 #[test]
 fn overlapping() {
-    let (mut world, mut total) = (World::new(2), 0);
+    let (mut scene, mut total) = (World::new(2), 0);
     for _ in 0..400 {
-        let (probe, mut found) = (Sample::random(&mut world.rng, REACH), Vec::new());
-        world.detector.in_space(0).overlapping(&probe.shape(), FILTER, |id, hit| {
-            assert_eq!(Some(hit), contact(&probe.shape(), &world.samples[id as usize].shape()));
+        let (probe, mut found) = (Sample::random(&mut scene.rng, REACH), Vec::new());
+        scene.world.in_space(0).overlapping(&probe.shape(), FILTER, |id, hit| {
+            assert_eq!(Some(hit), contact(&probe.shape(), &scene.samples[id as usize].shape()));
             found.push(id);
         });
-        world.assert_finds(&probe, &found);
+        scene.assert_finds(&probe, &found);
         total += found.len();
     }
     assert!(total > 200);
@@ -127,30 +127,27 @@ fn overlapping() {
 
 #[test]
 fn rays() {
-    let (mut world, mut total) = (World::new(3), 0);
+    let (mut scene, mut total) = (World::new(3), 0);
     for _ in 0..400 {
         let (origin, direction, mut all) =
-            (within(&mut world.rng, REACH), world.direction(), Vec::new());
-        world
-            .detector
-            .in_space(0)
-            .cast_ray_all(origin, direction, 150.0, FILTER, |hit| all.push(hit));
-        world.assert_finds(
+            (within(&mut scene.rng, REACH), scene.direction(), Vec::new());
+        scene.world.in_space(0).cast_ray_all(origin, direction, 150.0, FILTER, |hit| all.push(hit));
+        scene.assert_finds(
             &segment(origin, direction * 150.0),
             &all.iter().map(|hit| hit.id).collect::<Vec<_>>(),
         );
 
-        let first = world.detector.in_space(0).cast_ray(origin, direction, 150.0, FILTER);
+        let first = scene.world.in_space(0).cast_ray(origin, direction, 150.0, FILTER);
         assert_eq!(first, all.iter().copied().min_by_key(|hit| (hit.distance.to_bits(), hit.id)));
         let Some(hit) = first else { continue };
-        world.assert_reaches(&dot(hit.point), hit.id);
+        scene.assert_reaches(&dot(hit.point), hit.id);
         assert!(hit.point.abs_diff_eq(origin + direction * hit.distance, 1e-3));
         assert!(hit.normal.is_normalized() && hit.normal.dot(direction) <= 0.0);
         if hit.distance > 0.0 {
-            world.assert_clear(&segment(origin, direction * hit.distance));
+            scene.assert_clear(&segment(origin, direction * hit.distance));
             // A convex part lies wholly behind the tangent.
             let tangent = segment(hit.point - hit.normal.perp() * 20.0, hit.normal.perp() * 40.0);
-            let part = world.samples[hit.id as usize].only(hit.part);
+            let part = scene.samples[hit.id as usize].only(hit.part);
             let is_cut = any_overlap(&tangent.outlines(), &part.outlines(), 0.01) == Some(true);
             assert!(!(is_cut && part.is_convex()), "{hit:?}");
             // A mask's smooth normal may lead into the next stair step.
@@ -164,26 +161,26 @@ fn rays() {
 
 #[test]
 fn shape_casts() {
-    let (mut world, mut total) = (World::new(4), 0);
+    let (mut scene, mut total) = (World::new(4), 0);
     for _ in 0..600 {
-        let (probe, direction) = (Sample::random(&mut world.rng, REACH), world.direction());
-        let hit = world.detector.in_space(0).cast_shape(&probe.shape(), direction, 60.0, FILTER);
+        let (probe, direction) = (Sample::random(&mut scene.rng, REACH), scene.direction());
+        let hit = scene.world.in_space(0).cast_shape(&probe.shape(), direction, 60.0, FILTER);
         // An overlap at the start may be left, so it says nothing about the way.
-        if world.verdicts(&probe, 2e-3).any(|(_, verdict)| verdict != Some(false)) {
+        if scene.verdicts(&probe, 2e-3).any(|(_, verdict)| verdict != Some(false)) {
             continue;
         }
         let free = hit.map_or(60.0, |hit| hit.distance);
         if let Some(hit) = hit {
-            world.assert_reaches(&probe.moved(direction * free), hit.id);
-            world.assert_reaches(&dot(hit.point), hit.id);
+            scene.assert_reaches(&probe.moved(direction * free), hit.id);
+            scene.assert_reaches(&dot(hit.point), hit.id);
         }
         if free > 0.0 {
             (0..=20_u8).for_each(|step| {
-                world.assert_clear(&probe.moved(direction * free * f32::from(step) / 20.0))
+                scene.assert_clear(&probe.moved(direction * free * f32::from(step) / 20.0))
             });
             let stopped = probe.moved(direction * free);
-            world
-                .detector
+            scene
+                .world
                 .in_space(0)
                 .overlapping(&stopped.shape(), FILTER, |_, hit| panic!("stopped inside: {hit:?}"));
             total += usize::from(hit.is_some());
@@ -194,14 +191,14 @@ fn shape_casts() {
 
 #[test]
 fn nearest() {
-    let mut world = World::new(5);
+    let mut scene = World::new(5);
     for _ in 0..400 {
-        let point = within(&mut world.rng, 1.2 * REACH);
-        let found = world.detector.in_space(0).nearest(point, FILTER).unwrap();
+        let point = within(&mut scene.rng, 1.2 * REACH);
+        let found = scene.world.in_space(0).nearest(point, FILTER).unwrap();
         assert!((found.point.distance(point) - found.distance).abs() < 1e-3);
-        world.assert_reaches(&dot(found.point), found.id);
+        scene.assert_reaches(&dot(found.point), found.id);
         if found.distance > 0.0 {
-            world.assert_clear(&Sample::new(
+            scene.assert_clear(&Sample::new(
                 None,
                 vec![(point, found.distance)],
                 Affine2::IDENTITY,
@@ -212,23 +209,21 @@ fn nearest() {
 
 #[test]
 fn a_query_looks_at_few_shapes() {
-    let world = World::new(6);
+    let scene = World::new(6);
     let asked = std::cell::Cell::new(0);
     let filter =
         Filter { layers: u32::MAX, accept: |_| asked.replace(asked.get() + 1) < usize::MAX };
     let probe = dot(Vec2::ONE);
-    world.detector.in_space(0).at_point(Vec2::ONE, filter, |_, _| {});
-    world.detector.in_space(0).overlapping(&probe.shape(), filter, |_, _| {});
+    scene.world.in_space(0).at_point(Vec2::ONE, filter, |_, _| {});
+    scene.world.in_space(0).overlapping(&probe.shape(), filter, |_, _| {});
+    assert!(scene.world.in_space(0).cast_ray(Vec2::ONE, Vec2::X, f32::INFINITY, filter).is_some());
     assert!(
-        world.detector.in_space(0).cast_ray(Vec2::ONE, Vec2::X, f32::INFINITY, filter).is_some()
-    );
-    assert!(
-        world
-            .detector
+        scene
+            .world
             .in_space(0)
             .cast_shape(&probe.shape(), Vec2::X, f32::INFINITY, filter)
             .is_some()
     );
-    assert!(world.detector.in_space(0).nearest(Vec2::ONE, filter).is_some());
+    assert!(scene.world.in_space(0).nearest(Vec2::ONE, filter).is_some());
     assert!(asked.get() < 40, "{} of 600", asked.get());
 }

@@ -3,8 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use fastrand::Rng;
-use hit_test_2d::detector::{Description, Detector, Placement};
 use hit_test_2d::glam::{Affine2, DAffine2, DVec2, Vec2};
+use hit_test_2d::world::{ColliderDef, CollisionWorld, Placement};
 use hit_test_2d::{Geometry, Part, PointSet, Quad, Shape};
 
 use crate::figure::Figure;
@@ -160,18 +160,18 @@ impl Sample {
         circles.chain(square).chain(figure).collect()
     }
 
-    pub fn description(&self) -> Description {
-        let mut description = Description::default();
-        description.geometry = self.geometry.clone();
-        description
+    pub fn definition(&self) -> ColliderDef {
+        let mut definition = ColliderDef::default();
+        definition.geometry = self.geometry.clone();
+        definition
     }
 
     pub fn placement(&self) -> Placement {
         Placement::new(self.quad, self.transform)
     }
 
-    pub fn insert(&self, detector: &mut Detector, id: usize) {
-        detector.insert(id as u32, self.description(), &self.placement()).unwrap();
+    pub fn insert(&self, world: &mut CollisionWorld, id: usize) {
+        world.insert(id as u32, self.definition(), &self.placement()).unwrap();
     }
 }
 

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use hit_test_2d::archive::{Archive, Edits};
-use hit_test_2d::detector::{Detector, Filter, OneThread, Order, Pair, Snapshot};
 use hit_test_2d::glam::{Affine2, Vec2};
+use hit_test_2d::world::{CollisionWorld, Filter, OneThread, Order, Pair, Snapshot};
 use hit_test_2d::{Contact, Quad, contact};
 
 use crate::random::{Sample, within};
@@ -28,11 +28,11 @@ impl Member {
         }
     }
 
-    fn insert(&self, detector: &mut Detector, id: u32) {
-        let mut description = self.sample.description();
-        (description.space, description.group) = (self.space, self.group);
-        description.swept = self.swept;
-        detector.insert(id, description, &self.sample.placement()).unwrap();
+    fn insert(&self, world: &mut CollisionWorld, id: u32) {
+        let mut definition = self.sample.definition();
+        (definition.space, definition.group) = (self.space, self.group);
+        definition.swept = self.swept;
+        world.insert(id, definition, &self.sample.placement()).unwrap();
     }
 
     fn meets(&self, other: &Self) -> Option<Contact> {
@@ -44,55 +44,55 @@ impl Member {
 /// Moves, replaces and removes some members. Each has the id that `ids` gives its place.
 fn stir(
     rng: &mut Rng,
-    world: &mut [Option<Member>],
-    detector: &mut Detector,
+    scene: &mut [Option<Member>],
+    world: &mut CollisionWorld,
     ids: impl Fn(usize) -> u32,
     new: impl Fn(&mut Rng) -> Member,
 ) {
     let share = [1.0, 0.3, 0.01, 0.01, 0.01][rng.usize(..5)];
-    for (index, slot) in world.iter_mut().enumerate() {
+    for (index, slot) in scene.iter_mut().enumerate() {
         match (slot.as_mut(), rng.f32() < share, rng.u8(..10)) {
-            (None, ..) | (_, true, 0) => slot.insert(new(rng)).insert(detector, ids(index)),
+            (None, ..) | (_, true, 0) => slot.insert(new(rng)).insert(world, ids(index)),
             (_, false, _) => {}
             (_, _, 1) => {
                 *slot = None;
-                detector.remove(ids(index));
+                world.remove(ids(index));
             }
             (Some(Member { sample, .. }), ..) => {
                 *sample = sample.moved(within(rng, 15.0));
-                detector.place(ids(index), &sample.placement()).unwrap();
+                world.place(ids(index), &sample.placement()).unwrap();
             }
         }
     }
 }
 
-fn pairs(detector: &Detector) -> Vec<Pair> {
-    detector.pairs().flatten().copied().collect()
+fn pairs(world: &CollisionWorld) -> Vec<Pair> {
+    world.pairs().flatten().copied().collect()
 }
 
 #[test]
 fn spaces_and_groups_match_all_pairs() {
     for (count, spaces) in [(60, 1), (200, 3), (2500, 70)] {
-        let (mut rng, mut detector) = (seeded(count as u64), Detector::default());
-        let mut world = vec![None; count];
+        let (mut rng, mut world) = (seeded(count as u64), CollisionWorld::default());
+        let mut scene = vec![None; count];
         for step in 0..16 {
             let new = |rng: &mut Rng| Member::random(rng, spaces);
-            stir(&mut rng, &mut world, &mut detector, |index| index as u32, new);
-            detector.step(&mut OneThread).unwrap();
+            stir(&mut rng, &mut scene, &mut world, |index| index as u32, new);
+            world.step(&mut OneThread).unwrap();
 
-            let present = || (0..).zip(&world).filter_map(|(id, it)| Some((id, it.as_ref()?)));
+            let present = || (0..).zip(&scene).filter_map(|(id, it)| Some((id, it.as_ref()?)));
             let mut expected = Vec::new();
             for (a, first) in present() {
                 let later = present().filter(|&(b, _)| b > a);
                 expected.extend(later.filter_map(|(b, it)| Some(([a, b], first.meets(it)?))));
             }
             assert!(expected.len() > count / 20);
-            let found = pairs(&detector).into_iter().map(|pair| (pair.bodies, pair.contact));
+            let found = pairs(&world).into_iter().map(|pair| (pair.bodies, pair.contact));
             assert!(found.eq(expected), "step {step} of {count}");
 
             let (Member { space, .. }, point) = (new(&mut rng), within(&mut rng, 60.0));
             let mut found = Vec::new();
-            detector.in_space(space).at_point(point, Filter::ALL, |id, _| found.push(id));
+            world.in_space(space).at_point(point, Filter::ALL, |id, _| found.push(id));
             found.sort_unstable();
             let holds = |it: &Member| it.space == space && it.sample.shape().contains(point);
             assert!(present().filter(|(_, it)| holds(it)).map(|(id, _)| id).eq(found));
@@ -112,35 +112,35 @@ fn a_crowd_silences_only_its_own_space() {
         group: None,
         swept: false,
     };
-    let mut detector = Detector::default();
-    detector.set_pair_limit(100);
-    (0..2).for_each(|id| member(7, Vec2::ZERO).insert(&mut detector, id));
-    detector.step(&mut OneThread).unwrap();
+    let mut world = CollisionWorld::default();
+    world.set_pair_limit(100);
+    (0..2).for_each(|id| member(7, Vec2::ZERO).insert(&mut world, id));
+    world.step(&mut OneThread).unwrap();
 
-    (2..5000).for_each(|id| member(7 + id % 2, Vec2::ONE).insert(&mut detector, id));
-    (5000..5020).for_each(|id| member(id / 2, Vec2::ONE).insert(&mut detector, id));
-    detector.step(&mut OneThread).unwrap_err();
-    assert!(detector.overloads().map(|it| it.space).eq([7, 8]));
+    (2..5000).for_each(|id| member(7 + id % 2, Vec2::ONE).insert(&mut world, id));
+    (5000..5020).for_each(|id| member(id / 2, Vec2::ONE).insert(&mut world, id));
+    world.step(&mut OneThread).unwrap_err();
+    assert!(world.overloads().map(|it| it.space).eq([7, 8]));
     let quiet = (2500..2510).map(|space| [2 * space, 2 * space + 1]);
-    assert!(detector.started().map(|pair| pair.bodies).eq(quiet));
-    assert!(detector.pair(0, 1).is_some());
+    assert!(world.started().map(|pair| pair.bodies).eq(quiet));
+    assert!(world.pair(0, 1).is_some());
 
-    (4..5000).for_each(|id| detector.remove(id));
-    assert_eq!(detector.step(&mut OneThread), Ok(()));
-    assert!(detector.started().map(|pair| pair.bodies).eq([[0, 2], [1, 2]]));
+    (4..5000).for_each(|id| world.remove(id));
+    assert_eq!(world.step(&mut OneThread), Ok(()));
+    assert!(world.started().map(|pair| pair.bodies).eq([[0, 2], [1, 2]]));
 }
 
 #[test]
 fn many_crowds_together_stay_within_the_limit() {
-    let (mut rng, mut detector) = (seeded(1), Detector::default());
-    detector.set_pair_limit(300);
-    let mut world = vec![None; 1500];
+    let (mut rng, mut world) = (seeded(1), CollisionWorld::default());
+    world.set_pair_limit(300);
+    let mut scene = vec![None; 1500];
     for _ in 0..20 {
         let new = |rng: &mut Rng| Member::random(rng, 30);
-        stir(&mut rng, &mut world, &mut detector, |index| index as u32, new);
-        detector.step(&mut OneThread).unwrap_err();
+        stir(&mut rng, &mut scene, &mut world, |index| index as u32, new);
+        world.step(&mut OneThread).unwrap_err();
         // Those that go on, and those that are kept for the others.
-        assert!(detector.overloads().len() < 30 && detector.counts().pairs <= 2 * 300);
+        assert!(world.overloads().len() < 30 && world.counts().pairs <= 2 * 300);
     }
 }
 
@@ -149,21 +149,21 @@ fn with_orders_ids_do_not_matter() {
     let play = |seed| {
         let mut ids: Vec<u32> = (0..150).collect();
         seeded(seed).shuffle(&mut ids);
-        let (mut rng, mut detector) = (seeded(0), Detector::default());
+        let (mut rng, mut world) = (seeded(0), CollisionWorld::default());
         for (key, &id) in (0..).zip(&ids) {
-            detector.set_order(id, Some(Order { key, space: 0 })).unwrap();
+            world.set_order(id, Some(Order { key, space: 0 })).unwrap();
         }
-        detector.expect_sweeps();
-        let (mut world, mut story) = (vec![None; ids.len()], Vec::new());
+        world.expect_sweeps();
+        let (mut scene, mut story) = (vec![None; ids.len()], Vec::new());
         for _ in 0..20 {
             let new = |rng: &mut Rng| Member { swept: rng.u8(..4) == 0, ..Member::random(rng, 1) };
-            stir(&mut rng, &mut world, &mut detector, |index| ids[index], new);
-            detector.step(&mut OneThread).unwrap();
-            let by_key = |pair: Pair| match pair.bodies.map(|id| detector.order(id)) {
+            stir(&mut rng, &mut scene, &mut world, |index| ids[index], new);
+            world.step(&mut OneThread).unwrap();
+            let by_key = |pair: Pair| match pair.bodies.map(|id| world.order(id)) {
                 [a, b] if a < b => ([a, b], pair.contact),
                 [a, b] => ([b, a], pair.contact.flipped()),
             };
-            let mut found: Vec<_> = pairs(&detector).into_iter().map(by_key).collect();
+            let mut found: Vec<_> = pairs(&world).into_iter().map(by_key).collect();
             found.sort_by_key(|it| it.0);
             story.extend(found);
         }
@@ -174,36 +174,36 @@ fn with_orders_ids_do_not_matter() {
 }
 
 #[test]
-fn a_restored_detector_repeats_itself() {
-    let play = |step: usize, world: &mut [Option<Member>], detector: &mut Detector| {
+fn a_restored_world_repeats_itself() {
+    let play = |step: usize, scene: &mut [Option<Member>], world: &mut CollisionWorld| {
         let new = |rng: &mut Rng| Member { swept: rng.u8(..9) == 0, ..Member::random(rng, 20) };
-        detector.expect_sweeps();
-        stir(&mut seeded(step as u64), world, detector, |index| index as u32, new);
-        detector.step(&mut OneThread).unwrap();
-        let started: Vec<_> = detector.started().map(|pair| pair.bodies).collect();
-        let ended: Vec<_> = detector.ended().map(|pair| pair.bodies).collect();
-        (pairs(detector), started, ended)
+        world.expect_sweeps();
+        stir(&mut seeded(step as u64), scene, world, |index| index as u32, new);
+        world.step(&mut OneThread).unwrap();
+        let started: Vec<_> = world.started().map(|pair| pair.bodies).collect();
+        let ended: Vec<_> = world.ended().map(|pair| pair.bodies).collect();
+        (pairs(world), started, ended)
     };
-    let (mut world, mut detector) = (vec![None; 1200], Detector::default());
-    let expected: Vec<_> = (0..40).map(|step| play(step, &mut world, &mut detector)).collect();
+    let (mut scene, mut world) = (vec![None; 1200], CollisionWorld::default());
+    let expected: Vec<_> = (0..40).map(|step| play(step, &mut scene, &mut world)).collect();
 
-    let (mut rng, mut detector) = (seeded(3), Detector::default());
-    let mut saved = vec![(vec![None; world.len()], Snapshot::default())];
+    let (mut rng, mut world) = (seeded(3), CollisionWorld::default());
+    let mut saved = vec![(vec![None; scene.len()], Snapshot::default())];
     while saved.len() <= expected.len() {
         if rng.u8(..4) == 0 {
             saved.truncate(saved.len().saturating_sub(rng.usize(..4)).max(1));
             if rng.u8(..4) == 0 {
-                detector = Detector::default();
+                world = CollisionWorld::default();
             }
-            detector.restore(&saved[saved.len() - 1].1, &OneThread, |_, _| {});
+            world.restore(&saved[saved.len() - 1].1, &OneThread, |_, _| {});
             let then = saved.len().checked_sub(2).map(|step| &expected[step].0[..]);
-            assert_eq!(pairs(&detector), then.unwrap_or_default());
-            assert_eq!(detector.started().count() + detector.ended().count(), 0);
+            assert_eq!(pairs(&world), then.unwrap_or_default());
+            assert_eq!(world.started().count() + world.ended().count(), 0);
         }
         let step = saved.len() - 1;
-        let mut world = saved[step].0.clone();
-        assert!(play(step, &mut world, &mut detector) == expected[step], "step {step}");
-        saved.push((world, detector.snapshot(&saved[step].1)));
+        let mut scene = saved[step].0.clone();
+        assert!(play(step, &mut scene, &mut world) == expected[step], "step {step}");
+        saved.push((scene, world.snapshot(&saved[step].1)));
     }
 }
 

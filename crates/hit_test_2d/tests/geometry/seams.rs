@@ -1,10 +1,10 @@
 //! Where flush pieces meet, within a shape or between two, only the exposed surface is reported.
 
 use hit_test_2d::contact;
-use hit_test_2d::detector::{Detector, Filter, OneThread};
 use hit_test_2d::glam::{Affine2, Vec2, vec2};
+use hit_test_2d::world::{CollisionWorld, Filter, OneThread};
 
-use crate::cases::{CORNER, circle, figure, polygon, rect, world};
+use crate::cases::{CORNER, circle, figure, polygon, rect, scene};
 use crate::figure::Figure;
 use crate::random::{Sample, dot};
 
@@ -34,13 +34,13 @@ fn square(x: f32, y: f32) -> Sample {
 
 /// The contacts of a swept shape that goes from where it is by a shift, each seen from the floor.
 fn sweep(floor: &[Sample], mover: &Sample, shift: Vec2) -> Vec<hit_test_2d::Contact> {
-    let (mut detector, mut description): (Detector, _) = (world(floor), mover.description());
-    description.swept = true;
-    detector.insert(99, description, &mover.placement()).unwrap();
-    detector.step(&mut OneThread).unwrap();
-    detector.place(99, &mover.moved(shift).placement()).unwrap();
-    detector.step(&mut OneThread).unwrap();
-    detector.pairs().flatten().map(|pair| pair.contact).collect()
+    let (mut world, mut definition): (CollisionWorld, _) = (scene(floor), mover.definition());
+    definition.swept = true;
+    world.insert(99, definition, &mover.placement()).unwrap();
+    world.step(&mut OneThread).unwrap();
+    world.place(99, &mover.moved(shift).placement()).unwrap();
+    world.step(&mut OneThread).unwrap();
+    world.pairs().flatten().map(|pair| pair.contact).collect()
 }
 
 #[test]
@@ -50,22 +50,21 @@ fn what_lands_on_a_seam_gets_the_surface() {
     {
         let turn = Affine2::from_angle(angle);
         let floor: Vec<_> = floor.iter().map(|tile| tile.under(turn)).collect();
-        let (detector, up) = (world(&floor), turn.transform_vector2(Vec2::Y));
+        let (world, up) = (scene(&floor), turn.transform_vector2(Vec2::Y));
         for side in [1.0, -1.0] {
             let way = turn.transform_vector2(vec2(-side, -1.0));
             let origin = turn.transform_point2(vec2(32.0 + 8.0 * side, 8.0));
             let mover = square(48.0 + 14.0 * side, 14.0).under(turn);
-            let mut normals = vec![
-                detector.in_space(0).cast_ray(origin, way, 100.0, Filter::ALL).unwrap().normal,
-            ];
+            let mut normals =
+                vec![world.in_space(0).cast_ray(origin, way, 100.0, Filter::ALL).unwrap().normal];
             normals.push(
-                detector
+                world
                     .in_space(0)
                     .cast_shape(&mover.shape(), way, 100.0, Filter::ALL)
                     .unwrap()
                     .normal,
             );
-            detector
+            world
                 .in_space(0)
                 .cast_ray_all(origin, way, 12.0, Filter::ALL, |hit| normals.push(hit.normal));
             normals.extend(sweep(&floor, &mover, way * 10.0).iter().map(|hit| hit.normal));
@@ -81,11 +80,11 @@ fn what_lands_on_a_seam_gets_the_surface() {
 #[test]
 fn a_square_slides_along_a_floor_by_casts() {
     for floor in floors() {
-        let (detector, mut at) = (world(&floor), vec2(168.0, 6.0));
+        let (world, mut at) = (scene(&floor), vec2(168.0, 6.0));
         for _ in 0..32 {
             let mut left = vec2(-2.0, -4.0);
             for _ in 0..3 {
-                let hit = detector.in_space(0).cast_shape(
+                let hit = world.in_space(0).cast_shape(
                     &square(at.x, at.y).shape(),
                     left,
                     left.length(),
@@ -104,16 +103,17 @@ fn a_square_slides_along_a_floor_by_casts() {
 #[test]
 fn a_real_corner_and_a_real_wall_keep_their_normals() {
     let tile = |x, y| rect(Vec2::splat(16.0), x, y);
-    let wall = world(&[tile(8.0, -8.0), tile(8.0, 8.0)]);
+    let wall = scene(&[tile(8.0, -8.0), tile(8.0, 8.0)]);
     assert_eq!(
         wall.in_space(0).cast_ray(vec2(24.0, 8.0), -Vec2::ONE, 100.0, Filter::ALL).unwrap().normal,
         Vec2::X
     );
     // A neighbour that the query leaves out buries nothing.
-    let (floor, lone) = (world(&[tile(8.0, -8.0), tile(24.0, -8.0)]), world(&[tile(8.0, -8.0)]));
+    let (floor, lone) = (scene(&[tile(8.0, -8.0), tile(24.0, -8.0)]), scene(&[tile(8.0, -8.0)]));
     let first = Filter { layers: 1, accept: |id| id == 0 };
-    let cast =
-        |world: &Detector| world.in_space(0).cast_ray(vec2(24.0, 8.0), -Vec2::ONE, 100.0, first);
+    let cast = |scene: &CollisionWorld| {
+        scene.in_space(0).cast_ray(vec2(24.0, 8.0), -Vec2::ONE, 100.0, first)
+    };
     assert_eq!(cast(&floor), cast(&lone));
 }
 
@@ -130,9 +130,9 @@ fn an_overlap_at_a_joint_is_pushed_straight_out() {
             );
         }
         // Sunk in, it can still be cast along the floor and out, but not deeper.
-        let (detector, sunk) = (world(floor), square(40.0, 5.0));
+        let (world, sunk) = (scene(floor), square(40.0, 5.0));
         let cast = |way| {
-            detector
+            world
                 .in_space(0)
                 .cast_shape(&sunk.shape(), way, 100.0, Filter::ALL)
                 .map(|hit| hit.distance)
@@ -158,7 +158,7 @@ fn points_and_level_sides_do_not_slip_into_a_polygon() {
 
 #[test]
 fn a_sunk_concave_shape_is_cast_off_a_ledge_and_on_to_the_far_wall() {
-    let ground = world(&[polygon(&[
+    let ground = scene(&[polygon(&[
         (-50, -20),
         (50, -20),
         (50, 20),
@@ -191,7 +191,7 @@ fn a_polygon_that_only_rounding_gives_a_width_is_cast_as_a_line() {
         let turn = Affine2::from_angle(f32::from(step) * 0.03);
         let needle = polygon(&CORNER).under(turn * flat * Affine2::from_angle(0.5));
         let way = turn.transform_vector2(Vec2::X);
-        let hit = world(&[wall.under(turn)])
+        let hit = scene(&[wall.under(turn)])
             .in_space(0)
             .cast_shape(&needle.shape(), way, 200.0, Filter::ALL)
             .unwrap();
@@ -216,10 +216,10 @@ fn a_point_on_a_seam_is_in_one_of_the_flush_shapes_and_on_an_outline_in_none() {
         let (angle, far) = (f32::from(turn / 2) * 0.31, f32::from(turn % 2) * 1000.1);
         let place =
             Affine2::from_scale_angle_translation(Vec2::splat(0.7), angle, Vec2::splat(far));
-        let world = world(&Vec::from_iter(shapes.iter().map(|it| it.under(place))));
+        let scene = scene(&Vec::from_iter(shapes.iter().map(|it| it.under(place))));
         let count = |x: f32, y: f32| {
             let mut count = 0;
-            world
+            scene
                 .in_space(0)
                 .at_point(place.transform_point2(vec2(x, y)), Filter::ALL, |_, _| count += 1);
             count

@@ -1,8 +1,8 @@
 //! Sweeps against fine sub-stepping.
 
 use fastrand::Rng;
-use hit_test_2d::detector::{Description, Detector, OneThread, Placement};
 use hit_test_2d::glam::{Affine2, Vec2, uvec2, vec2};
+use hit_test_2d::world::{ColliderDef, CollisionWorld, OneThread, Placement};
 use hit_test_2d::{Quad, contact, distance};
 
 use crate::cases::{circle, figure, polygon, swept};
@@ -50,10 +50,10 @@ fn depth_at(movers: &[Mover; 2], time: f32) -> f32 {
 }
 
 fn distance_to(sample: &Sample, point: Vec2) -> f32 {
-    let mut detector = Detector::default();
-    sample.insert(&mut detector, 0);
-    detector.step(&mut OneThread).unwrap();
-    detector.in_space(0).nearest(point, hit_test_2d::detector::Filter::ALL).unwrap().distance
+    let mut world = CollisionWorld::default();
+    sample.insert(&mut world, 0);
+    world.step(&mut OneThread).unwrap();
+    world.in_space(0).nearest(point, hit_test_2d::world::Filter::ALL).unwrap().distance
 }
 
 #[test]
@@ -70,17 +70,17 @@ fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
                 mover.swept = true;
             }
         }
-        let mut detector = Detector::default();
+        let mut world = CollisionWorld::default();
         for time in [0.0, 1.0] {
             for (id, mover) in (0..).zip(&movers) {
-                let mut description = mover.start.description();
-                description.swept = mover.swept;
-                detector.insert(id, description, &mover.at(time).placement()).unwrap();
+                let mut definition = mover.start.definition();
+                definition.swept = mover.swept;
+                world.insert(id, definition, &mover.at(time).placement()).unwrap();
             }
-            detector.step(&mut OneThread).unwrap();
+            world.step(&mut OneThread).unwrap();
         }
         let (found, at_end) =
-            (detector.pair(0, 1).map(|pair| pair.contact), depth_at(&movers, 1.0) > 0.0);
+            (world.pair(0, 1).map(|pair| pair.contact), depth_at(&movers, 1.0) > 0.0);
         let mut times = (0..=SUB_STEPS).map(|step| f32::from(step) / f32::from(SUB_STEPS));
         // Only a turn brings the same two pieces together twice, and that is one hit.
         let began_inside = depth_at(&movers, 0.0) > 0.0;
@@ -122,8 +122,8 @@ fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
                 "{movers:?} {hit:?}"
             );
         }
-        detector.step(&mut OneThread).unwrap();
-        assert_eq!(detector.ended().count(), usize::from(!at_end));
+        world.step(&mut OneThread).unwrap();
+        assert_eq!(world.ended().count(), usize::from(!at_end));
         passed_through += usize::from(!at_end);
     }
     assert!(
@@ -141,15 +141,15 @@ fn a_shape_that_is_placed_twice_in_a_step_is_swept_from_where_the_step_found_it(
         )
     };
     let [once, twice] = [&[(50.0, 0.6)][..], &[(20.0, -1.0), (50.0, 0.6)]].map(|places| {
-        let mut detector = Detector::default();
-        let mut swept = Description::default();
+        let mut world = CollisionWorld::default();
+        let mut swept = ColliderDef::default();
         swept.swept = true;
-        detector.insert(0, swept, &at(-50.0, 0.0)).unwrap();
-        detector.place(1, &at(0.0, 0.0)).unwrap();
-        detector.step(&mut OneThread).unwrap();
-        places.iter().for_each(|&(x, angle)| detector.place(0, &at(x, angle)).unwrap());
-        detector.step(&mut OneThread).unwrap();
-        detector.pair(0, 1).unwrap().contact
+        world.insert(0, swept, &at(-50.0, 0.0)).unwrap();
+        world.place(1, &at(0.0, 0.0)).unwrap();
+        world.step(&mut OneThread).unwrap();
+        places.iter().for_each(|&(x, angle)| world.place(0, &at(x, angle)).unwrap());
+        world.step(&mut OneThread).unwrap();
+        world.pair(0, 1).unwrap().contact
     });
     assert!((once.time_of_impact - twice.time_of_impact).abs() < 1e-5, "{once:?} {twice:?}");
 }

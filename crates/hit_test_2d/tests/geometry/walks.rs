@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use hit_test_2d::contact;
-use hit_test_2d::detector::Filter;
 use hit_test_2d::glam::{Affine2, Vec2, vec2};
+use hit_test_2d::world::Filter;
 
-use crate::cases::{figure, rect, world};
+use crate::cases::{figure, rect, scene};
 use crate::figure::Figure;
 use crate::random::{Sample, between, within};
 use crate::reference::any_overlap;
@@ -50,8 +50,8 @@ fn a_mover_never_ends_inside_leaves_the_room_or_stalls() {
         let clutter = (0..14).map(|_| Sample::random(&mut rng, HALF)).filter(is_clear);
         let walls: Vec<_> =
             fence(round).into_iter().chain(clutter).map(|it| it.under(place)).collect();
-        let (detector, outlines) =
-            (world(&walls), walls.iter().flat_map(Sample::outlines).collect::<Vec<_>>());
+        let (world, outlines) =
+            (scene(&walls), walls.iter().flat_map(Sample::outlines).collect::<Vec<_>>());
         let margin = f64::from(1e-3 * scale + 2e-6 * center.x);
 
         let has_area = contact(&mover.shape(), &mover.shape()).is_some_and(|it| it.depth > 0.1)
@@ -68,7 +68,7 @@ fn a_mover_never_ends_inside_leaves_the_room_or_stalls() {
                     * scale;
             }
             let reach = wish.length() + 0.5 * scale;
-            let is_free = detector
+            let is_free = world
                 .in_space(0)
                 .cast_shape(&room.mover.shape(), wish, reach, Filter::ALL)
                 .is_none();

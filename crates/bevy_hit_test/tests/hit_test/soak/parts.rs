@@ -184,8 +184,8 @@ impl History<'_> {
     pub fn ways(&self, pair: [Entity; 2]) -> Option<[Way; 2]> {
         let [a, b] = pair.map(|entity| self.movers(entity));
         let (a, b) = (a?, b?);
-        let carrier = a.iter().copied().find(|mover| b.contains(mover));
-        Some([self.way(pair[0], &a, carrier)?, self.way(pair[1], &b, carrier)?])
+        let frame = a.iter().copied().find(|mover| b.contains(mover));
+        Some([self.way(pair[0], &a, frame)?, self.way(pair[1], &b, frame)?])
     }
 
     /// Whether two shapes can have met by any way between their poses, in the world or on an ancestor.
@@ -237,28 +237,28 @@ impl History<'_> {
         Some(movers)
     }
 
-    fn way(&self, entity: Entity, movers: &[Entity], carrier: Option<Entity>) -> Option<Way> {
+    fn way(&self, entity: Entity, movers: &[Entity], frame: Option<Entity>) -> Option<Way> {
         let now = &self.now[&entity];
         let part = now.part.as_ref()?;
         let last = self.before.get(&entity).filter(|_| !now.starts_afresh);
         let last = last.and_then(|last| Some((last.global, last.part.as_ref()?)));
         let last = last.filter(|(_, last_part)| last_part.space == part.space);
-        if movers.first().is_none_or(|&mover| Some(mover) == carrier) {
+        if movers.first().is_none_or(|&mover| Some(mover) == frame) {
             return Some(Way::default());
         }
         let Some((mut before, last_part)) = last else {
-            return carrier.is_none().then(Way::default);
+            return frame.is_none().then(Way::default);
         };
-        if let Some(carrier) = carrier {
-            before = self.now[&carrier].global * self.before[&carrier].global.inverse() * before;
+        if let Some(frame) = frame {
+            before = self.now[&frame].global * self.before[&frame].global.inverse() * before;
         }
 
         let turn = now.global.matrix2 * before.matrix2.inverse();
-        let is_plainly_swept = part.is_swept && last_part.is_swept && carrier.is_none();
+        let is_plainly_swept = part.is_swept && last_part.is_swept && frame.is_none();
         let DMat2 { x_axis, y_axis } = now.global.matrix2 * before.matrix2.transpose();
         let nearest_turn = DVec2::new(x_axis.x + y_axis.y, x_axis.y - y_axis.x);
         let angle = if turn.determinant() < 0.0 { 0.0 } else { nearest_turn.to_angle() };
-        let beneath_carrier = || movers.iter().copied().take_while(|&it| Some(it) != carrier);
+        let beneath_carrier = || movers.iter().copied().take_while(|&it| Some(it) != frame);
         let has_turned =
             |it: &Entity| self.before[it].local.rotation != self.now[it].local.rotation;
         let pivot = self.now[&beneath_carrier().find(has_turned).or(beneath_carrier().last())?]

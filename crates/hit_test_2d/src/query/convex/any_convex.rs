@@ -23,7 +23,7 @@ pub(crate) fn separation(a: &Convex, b: &Convex) -> Separation {
     let offset = b.center - a.center;
     let roundings = [a.rounding(), b.rounding()];
     let (toward, distance) = offset.normalize_and_length();
-    let mut search = Search {
+    let mut search = AxisSearch {
         pieces: [a, b],
         roundings,
         offset,
@@ -44,7 +44,7 @@ pub(crate) fn separation(a: &Convex, b: &Convex) -> Separation {
 
 /// The Minkowski difference at its farthest along one direction.
 #[derive(Clone, Copy)]
-struct Probe {
+struct Trial {
     normal: DVec2,
     vertex: DVec2,
     /// From the vertex to the outline.
@@ -55,7 +55,7 @@ struct Probe {
     slope: f64,
 }
 
-impl Probe {
+impl Trial {
     #[inline(always)]
     fn at(self, vertex: DVec2) -> Self {
         let tip = vertex + self.rounding;
@@ -68,7 +68,7 @@ impl Probe {
     }
 }
 
-struct Search<'a> {
+struct AxisSearch<'a> {
     pieces: [&'a Convex<'a>; 2],
     roundings: [Rounding; 2],
     offset: DVec2,
@@ -78,13 +78,13 @@ struct Search<'a> {
     best: Separation,
 }
 
-impl Search<'_> {
+impl AxisSearch<'_> {
     #[inline(always)]
-    fn probe(&mut self, normal: DVec2) -> Probe {
+    fn probe(&mut self, normal: DVec2) -> Trial {
         let [a, b] = self.pieces;
         let (mine, yours) = (self.roundings[0].tip(normal), self.roundings[1].tip(normal));
         let (rounding, curvature_radius) = (mine.0 + yours.0, mine.1 + yours.1);
-        let probe = Probe {
+        let probe = Trial {
             normal,
             vertex: DVec2::ZERO,
             rounding,
@@ -99,7 +99,7 @@ impl Search<'_> {
 
     /// Searches the arc that runs anticlockwise between two probes, a quarter turn at most.
     #[inline(always)]
-    fn split(&mut self, from: &Probe, to: &Probe, splits: u32) {
+    fn split(&mut self, from: &Trial, to: &Trial, splits: u32) {
         let dips = from.slope < -self.level && to.slope > self.level;
         let may_hide_dip = self.best.depth > self.tightest
             && (from.vertex != to.vertex || from.normal.dot(to.normal) < BLIND_ARC);
@@ -108,7 +108,7 @@ impl Search<'_> {
         }
     }
 
-    fn open(&mut self, from: &Probe, to: &Probe, dips: bool, splits: u32) {
+    fn open(&mut self, from: &Trial, to: &Trial, dips: bool, splits: u32) {
         let is_within =
             |way: &DVec2| from.normal.perp_dot(*way) > 0.0 && way.perp_dot(to.normal) > 0.0;
         // The difference holds the chord between the two tips, so no depth here is less than that's.
@@ -133,7 +133,7 @@ impl Search<'_> {
             let normal = (from.vertex - to.vertex).perp().normalize_or(from.normal);
             let end = if normal.dot(from.normal) > normal.dot(to.normal) { from } else { to };
             let middle = if is_within(&normal) { self.probe(normal) } else { *end };
-            let beyond = |end: &Probe| middle.normal.dot(middle.vertex - end.vertex);
+            let beyond = |end: &Trial| middle.normal.dot(middle.vertex - end.vertex);
             // With no vertex beyond the two, they are the ends of a side.
             let is_side = beyond(from).min(beyond(to)) <= 1e-4 * self.level;
             if is_side { [middle.at(from.vertex), middle.at(to.vertex)] } else { [middle; 2] }

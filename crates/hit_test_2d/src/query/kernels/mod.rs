@@ -6,7 +6,7 @@ pub(crate) mod discs;
 pub(crate) mod few_circles;
 pub(crate) mod few_ovals;
 pub(crate) mod quad_quad;
-pub(crate) mod rings;
 pub(crate) mod segments;
+pub(crate) mod small_polygons;
 #[cfg(test)]
 mod tests;

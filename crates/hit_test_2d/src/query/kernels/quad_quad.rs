@@ -158,7 +158,7 @@ struct Axis<V> {
 }
 
 /// The host's own frame: its x axis, then its y axis.
-type Frame<V> = [Axis<V>; 2];
+type Axes<V> = [Axis<V>; 2];
 
 #[inline(always)]
 fn test<S: Simd, V: SimdFloat<S, Element = f32>>(
@@ -215,7 +215,7 @@ fn frame<S: Simd, V: SimdFloat<S, Element = f32>>(
     host: &Quads<V>,
     visitor: &Quads<V>,
     offset: [V; 2],
-) -> Frame<V> {
+) -> Axes<V> {
     let (mut x, height) = unit(simd, [host.half_y[1], -host.half_y[0]], Vec2::X);
     let (mut y, width) = unit(simd, [-host.half_x[1], host.half_x[0]], Vec2::Y);
 
@@ -265,7 +265,7 @@ fn axis<S: Simd, V: SimdFloat<S, Element = f32>>(
 #[inline(always)]
 fn corners_inside<S: Simd, V: SimdFloat<S, Element = f32>>(
     simd: S,
-    [x, y]: &Frame<V>,
+    [x, y]: &Axes<V>,
     tolerance: V,
 ) -> V {
     let zero = V::splat(simd, 0.0);
@@ -283,7 +283,7 @@ fn corners_inside<S: Simd, V: SimdFloat<S, Element = f32>>(
 
 /// The stretches of a rectangle's sides that are inside another: their length, and the sum of
 /// their middles, weighted by length, in units of the rectangle's half sides.
-struct Outline<V> {
+struct Clipped<V> {
     weight: V,
     along_x: V,
     along_y: V,
@@ -292,15 +292,15 @@ struct Outline<V> {
 #[inline(always)]
 fn outline_inside<S: Simd, V: SimdFloat<S, Element = f32>>(
     simd: S,
-    [x, y]: &Frame<V>,
-    own: &Frame<V>,
+    [x, y]: &Axes<V>,
+    own: &Axes<V>,
     tolerance: V,
-) -> Outline<V> {
+) -> Clipped<V> {
     let (center, reach) = ([x.center, y.center], [x.reach + tolerance, y.reach + tolerance]);
     let (half_x, half_y) = ([x.half_x, y.half_x], [x.half_y, y.half_y]);
     let level = sides_inside(simd, center, half_x, half_y, reach, own[1].half_side, tolerance);
     let upright = sides_inside(simd, center, half_y, half_x, reach, own[0].half_side, tolerance);
-    Outline {
+    Clipped {
         weight: level.weight + upright.weight,
         along_x: level.along_x + upright.along_y,
         along_y: level.along_y + upright.along_x,
@@ -317,11 +317,11 @@ fn sides_inside<S: Simd, V: SimdFloat<S, Element = f32>>(
     reach: [V; 2],
     half_side: V,
     tolerance: V,
-) -> Outline<V> {
+) -> Clipped<V> {
     let (zero, one) = (V::splat(simd, 0.0), V::splat(simd, 1.0));
     // The floor keeps a side that is parallel to the host's from making infinities.
     let per_unit = [one / along[0].abs().max(1e-20), one / along[1].abs().max(1e-20)];
-    let mut outline = Outline { weight: zero, along_x: zero, along_y: zero };
+    let mut outline = Clipped { weight: zero, along_x: zero, along_y: zero };
     for side in [-1.0, 1.0] {
         let (mut from, mut to) = (-one, one);
         for i in 0..2 {

@@ -14,7 +14,7 @@ use crate::query::convex::{any_convex, ovals};
 use crate::query::dispatch::{Test, deepest};
 use crate::query::outline::{Outline, at_every_crossing};
 use crate::query::ray::Ray;
-use crate::query::{CapsuleBatch, Placed, Screen};
+use crate::query::{BoxReject, CapsuleBatch, Placed};
 use crate::shape::Primitive;
 use crate::test_seeds::seeded;
 use crate::{Cell, Corner, Geometry, Grid, PointSet, Quad, Shape, convex_hull};
@@ -124,8 +124,11 @@ fn two_ovals_meet_as_any_two_pieces_do() {
 /// clearest, and must then agree with the general test of that one.
 #[track_caller]
 fn assert_is_at_a_clearest_crossing(found: &Overlap, a: &Placed, b: &Placed) {
-    let reach =
-        [a, b].into_iter().filter_map(Placed::ring).map(|it| it.reach).fold(f32::MAX, f32::min);
+    let reach = [a, b]
+        .into_iter()
+        .filter_map(Placed::small_polygon)
+        .map(|it| it.reach)
+        .fold(f32::MAX, f32::min);
     let mut all = std::vec::Vec::new();
     a.for_each_tree_pair(b, |a, b| {
         all = at_every_crossing(&Outline::of(a).unwrap(), &Outline::of(b).unwrap(), reach.into())
@@ -153,7 +156,7 @@ fn two_small_rings_meet_as_any_two_polygons_do() {
         let [a, b] = owned
             .each_ref()
             .map(|(ring, place)| Placed::of(&Shape::from(ring).at(*place)).unwrap());
-        let Test::Rings([mine, yours]) = Test::choose(&a, &b) else { continue };
+        let Test::SmallPolygons([mine, yours]) = Test::choose(&a, &b) else { continue };
         match (mine.test(&yours, Level::baseline(), a.tolerance(&b)), deepest(&a, &b)) {
             (Verdict::Unclear, _) => {}
             (Verdict::Miss, None) => clear[round % 2][0] += 1,
@@ -296,7 +299,7 @@ fn two_small_sets_of_circles_meet_as_any_two_sets_do() {
 }
 
 #[test]
-fn the_screen_rules_out_no_hit_and_most_misses() {
+fn the_box_reject_rules_out_no_hit_and_most_misses() {
     let (mut rng, mut misses, mut ruled_out) = (seeded(7), 0, 0);
     for _ in 0..50_000 {
         let scale = [1e-7, 1.0, 1.0, 1e10][rng.usize(..4)];
@@ -308,10 +311,10 @@ fn the_screen_rules_out_no_hit_and_most_misses() {
             Placed::of(&Shape::from(Quad::new(size)).at(place)).unwrap()
         });
         let way = if rng.bool() { DVec2::X } else { vector(&mut rng).normalize() };
-        let (screen, distance) = (Screen::new(&a.obb, &b.obb), 3.0 * scale * rng.f32());
-        assert!(!screen.are_apart() || a.contact(&b).is_none(), "{a:?} {b:?}");
+        let (boxes, distance) = (BoxReject::new(&a.obb, &b.obb), 3.0 * scale * rng.f32());
+        assert!(!boxes.are_apart() || a.contact(&b).is_none(), "{a:?} {b:?}");
         let is_hit = a.first_obstacle(way, &b, distance.into()).is_some();
-        let stay_apart = screen.stay_apart(way.as_vec2(), distance);
+        let stay_apart = boxes.stay_apart(way.as_vec2(), distance);
         assert!(!(is_hit && stay_apart), "{a:?} {b:?} {way} {distance}");
         misses += usize::from(!is_hit);
         ruled_out += usize::from(stay_apart);
@@ -348,7 +351,7 @@ fn a_ray_meets_a_grid_or_a_ring_as_it_does_any_polygon() {
             let (ray, limit) = (Ray { origin, direction, tolerance }, [2.0, 100.0][rng.usize(..2)]);
             let quickly = match shape.cells(tolerance) {
                 Some(cells) => cells.cast_ray(&ray, limit),
-                None => shape.ring().and_then(|ring| ring.cast_ray(&ray)),
+                None => shape.small_polygon().and_then(|ring| ring.cast_ray(&ray)),
             };
             let Some(found) = quickly.filter(|_| shape.lone_piece().is_none()) else { continue };
             let (found, plain) =

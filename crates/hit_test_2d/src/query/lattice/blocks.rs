@@ -25,7 +25,7 @@ struct Window<'c, 'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Obstacle {
+struct BlockOverlap {
     block: Area,
     own: Separation,
 }
@@ -75,7 +75,8 @@ impl Window<'_, '_> {
     #[inline]
     fn test(&self, piece: &Piece, under: Area) -> Verdict {
         let body = &piece.convex;
-        let deeper = |a: Obstacle, b: Obstacle| if b.own.depth > a.own.depth { b } else { a };
+        let deeper =
+            |a: BlockOverlap, b: BlockOverlap| if b.own.depth > a.own.depth { b } else { a };
         let Some(deepest) = self.obstacles(body, under, None).reduce(deeper) else {
             return Verdict::Miss;
         };
@@ -97,14 +98,18 @@ impl Window<'_, '_> {
 
     /// Out of one block, and beyond another if that is in the way.
     #[inline]
-    fn way_out(&self, body: &Convex, Obstacle { block, own }: Obstacle) -> Option<Separation> {
+    fn way_out(
+        &self,
+        body: &Convex,
+        BlockOverlap { block, own }: BlockOverlap,
+    ) -> Option<Separation> {
         let landing = |push: Separation| {
             let moved = body.moved(push.normal * push.depth);
             let under = self.cells.area_under(&moved);
             (under.within(self.area) == under)
                 .then(|| self.obstacles(&moved, under, Some(block)).next())
         };
-        let Some(Obstacle { own: next, .. }) = landing(own)? else { return Some(own) };
+        let Some(BlockOverlap { own: next, .. }) = landing(own)? else { return Some(own) };
         let slant = next.normal.dot(own.normal);
         let next = Separation { depth: next.depth + own.depth * slant, ..next };
         let push = if next.depth * slant >= own.depth { next } else { own.beyond_both(next)? };
@@ -118,11 +123,12 @@ impl Window<'_, '_> {
         body: &Convex,
         under: Area,
         but: Option<Area>,
-    ) -> impl Iterator<Item = Obstacle> {
+    ) -> impl Iterator<Item = BlockOverlap> {
         let own_bits = |area: Area| bits(area.moved(-self.area.min));
         let blocks = blocks(self.solid, own_bits(under) & !but.map_or(0, own_bits))
             .map(|it| it.moved(self.area.min));
-        let obstacle = |block| Obstacle { block, own: separation(&self.cells.convex(block), body) };
+        let obstacle =
+            |block| BlockOverlap { block, own: separation(&self.cells.convex(block), body) };
         blocks.map(obstacle).filter(|it| it.own.depth > self.cells.tolerance)
     }
 }

@@ -17,7 +17,7 @@ use crate::query::convex::{Separation, reach};
 use crate::shape::lattice::{Area, SMOOTHING};
 
 /// An edge pixel, and a pixel of the other mask that it overlaps.
-type Touch = [IVec2; 2];
+type PixelPair = [IVec2; 2];
 
 pub(super) fn test(a: &PlacedCells, b: &PlacedCells, level: Level) -> Verdict {
     let is_flipped = b.pixel_area() < a.pixel_area();
@@ -116,7 +116,7 @@ impl View<'_, '_> {
     }
 
     #[inline(always)]
-    fn farthest(&self, runs: &[Run], way: DVec2) -> Option<Touch> {
+    fn farthest(&self, runs: &[Run], way: DVec2) -> Option<PixelPair> {
         let way = self.own.to_world.matrix2.transpose() * way;
         let mut best = (f64::NEG_INFINITY, runs.first()?.first);
         for run in runs {
@@ -132,7 +132,7 @@ impl View<'_, '_> {
     }
 
     /// How far the other mask must move one way, for all of it that is behind a pixel to pass.
-    fn thickness(&self, [pixel, first]: Touch, way: DVec2) -> f64 {
+    fn thickness(&self, [pixel, first]: PixelPair, way: DVec2) -> f64 {
         let Self { own, other, .. } = self;
         let back = other.to_cells.matrix2 * -way;
         let step = back / back.abs().max_element();

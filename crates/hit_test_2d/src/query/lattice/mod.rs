@@ -4,8 +4,8 @@
 mod aligned;
 mod blocks;
 mod masks;
+mod raster;
 mod ray;
-mod stencil;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -21,7 +21,7 @@ use super::convex::piece::Verdict;
 use crate::Part;
 use crate::shape::lattice::{Area, WINDOW};
 use crate::shape::{Lattice, NodeId};
-pub(crate) use stencil::cells_under;
+pub(crate) use raster::cells_under;
 
 /// The kernels need the tolerance to be less than this share of a cell.
 const MOST_MARGIN: f64 = 0.2;

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use glam::{Affine2, UVec2};
 
-use super::stencil::{Stencil, cells_under};
+use super::raster::{Raster, cells_under};
 use crate::{Grid, Mask, Shape};
 
 impl Grid {
@@ -28,10 +28,10 @@ impl Mask {
     }
 
     fn paint(&mut self, transform: Affine2, shape: &Shape, solid: bool) -> Option<Range<UVec2>> {
-        // The stencil reads a clone, which shares the pixels.
+        // The raster reads a clone, which shares the pixels.
         let before = self.0.clone();
-        let stencil = Stencil::new(&before, transform, shape)?;
-        let changed = self.0.cells.paint(stencil.area(), solid, |area| stencil.rows(area));
+        let raster = Raster::new(&before, transform, shape)?;
+        let changed = self.0.cells.paint(raster.area(), solid, |area| raster.rows(area));
         (!changed.is_empty()).then(|| changed.min.as_uvec2()..changed.max.as_uvec2())
     }
 }

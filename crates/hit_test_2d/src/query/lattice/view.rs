@@ -1,8 +1,7 @@
 //! One mask's edge pixels, looked up in another.
 
-use alloc::vec::Vec;
-
 use glam::{DAffine2, DVec2, IVec2};
+use smallvec::SmallVec;
 
 use super::PlacedCells;
 use crate::math::bits::set_bits;
@@ -30,6 +29,9 @@ pub(super) struct Run {
     pub bits: u64,
 }
 
+/// Only an overlap that is hundreds of pixels tall takes the heap.
+pub(super) type Runs = SmallVec<[Run; 256]>;
+
 impl<'c, 'a> View<'c, 'a> {
     /// From each mask to the other. `None` if their pixels are too unequal, or if one of the first's
     /// could overlap more than the nine of the other's that are around its centre.
@@ -46,7 +48,7 @@ impl<'c, 'a> View<'c, 'a> {
 
     /// The edge pixels whose centres are in the other mask.
     #[inline(always)]
-    pub fn centred_inside(&self) -> Vec<Run> {
+    pub fn centred_inside(&self) -> Runs {
         self.select(0, |chunk, y| chunk.edges[y], is_solid)
     }
 
@@ -58,7 +60,7 @@ impl<'c, 'a> View<'c, 'a> {
 
     /// The edge pixels that overlap the other mask by more than the tolerance.
     #[inline(always)]
-    pub fn overlapping(&self) -> Vec<Run> {
+    pub fn overlapping(&self) -> Runs {
         let mut runs = self.select(1, |chunk, y| chunk.edges[y], is_near_solid);
         runs.retain_mut(|run| {
             let is_clear =
@@ -95,12 +97,12 @@ impl<'c, 'a> View<'c, 'a> {
         reach: i32,
         pixels: impl Fn(&Chunk, usize) -> u64,
         test: impl Fn(&Chunk, IVec2) -> bool,
-    ) -> Vec<Run> {
+    ) -> Runs {
         let (own, other) = (&self.own.lattice.cells, &self.other.lattice.cells);
         let fixed = |vector: DVec2| (vector * f64::from(1 << FRACTION)).as_ivec2();
         let (across, down) =
             (fixed(self.to_other.matrix2.x_axis), fixed(self.to_other.matrix2.y_axis));
-        let mut runs = Vec::new();
+        let mut runs = Runs::new();
         let near = around(other.bounds().grown(reach), &self.from_other);
         for (corner, chunk, area) in own.chunks_with_edges(near) {
             let there = around(area.moved(corner), &self.to_other).grown(reach);
@@ -119,7 +121,6 @@ impl<'c, 'a> View<'c, 'a> {
                                 << x;
                     }
                     if bits != 0 {
-                        runs.reserve(area.rows().end - y);
                         runs.push(Run { first: corner + IVec2::Y * y as i32, bits });
                     }
                 }

@@ -10,11 +10,11 @@ use super::blocks::blocks;
 use crate::Part;
 use crate::query::convex::separation::separation;
 use crate::query::convex::{Convex, Separation};
-use crate::query::time_of_impact::approach::{Approach, Blocked};
+use crate::query::time_of_impact::mover_cast::{Impact, MoverCast};
 use crate::shape::lattice::{Area, WINDOW};
 
 /// Something convex within some cells.
-struct Obstacle {
+struct CellPiece {
     convex: Convex<'static>,
     cells: Area,
     /// If it is a polygon's side, the outward normal.
@@ -22,37 +22,32 @@ struct Obstacle {
     is_one_way: bool,
 }
 
-type First = Option<(Obstacle, (f64, Separation))>;
+type First = Option<(CellPiece, (f64, Separation))>;
 
 impl PlacedCells<'_> {
     /// Where a piece's move is first blocked, if before a time.
-    pub fn block(
-        &self,
-        body: &Convex,
-        approach: &Approach,
-        before: f64,
-    ) -> Option<(Blocked, Part)> {
+    pub fn block(&self, body: &Convex, cast: &MoverCast, before: f64) -> Option<(Impact, Part)> {
         let mut first = None;
-        self.search(self.area_along(body, approach), body, approach, before, &mut first);
-        first.map(|(obstacle, met)| self.blocked_by(&obstacle, body, approach, met))
+        self.search(self.area_along(body, cast), body, cast, before, &mut first);
+        first.map(|(obstacle, met)| self.impact_on(&obstacle, body, cast, met))
     }
 
     /// Takes each cell of a grid by itself. A mask's pixels are passed over.
     pub fn for_each_blocking_cell(
         &self,
         body: &Convex,
-        approach: &Approach,
-        visit: &mut impl FnMut(Blocked, Part),
+        cast: &MoverCast,
+        visit: &mut impl FnMut(Impact, Part),
     ) {
         if self.lattice.is_mask {
             return;
         }
-        let edges = self.lattice.cells.edges_in(self.area_along(body, approach));
+        let edges = self.lattice.cells.edges_in(self.area_along(body, cast));
         for cell in edges.cells() {
             self.for_each_obstacle(Area::square(cell, 1), |obstacle| {
-                if let Some(met) = self.meets(&obstacle, body, approach) {
-                    let (blocked, part) = self.blocked_by(&obstacle, body, approach, met);
-                    visit(blocked, part);
+                if let Some(met) = self.meets(&obstacle, body, cast) {
+                    let (impact, part) = self.impact_on(&obstacle, body, cast, met);
+                    visit(impact, part);
                 }
             });
         }
@@ -80,69 +75,62 @@ impl PlacedCells<'_> {
                 && cells.holding(self.to_cells.transform_point2(body.center)).is_some())
     }
 
-    pub fn is_clear_along(&self, body: &Convex, approach: &Approach) -> bool {
-        self.lattice.cells.is_clear(self.area_along(body, approach))
+    pub fn is_clear_along(&self, body: &Convex, cast: &MoverCast) -> bool {
+        self.lattice.cells.is_clear(self.area_along(body, cast))
     }
 
     #[inline]
     fn meets(
         &self,
-        obstacle: &Obstacle,
+        obstacle: &CellPiece,
         body: &Convex,
-        approach: &Approach,
+        cast: &MoverCast,
     ) -> Option<(f64, Separation)> {
         let up = || self.normal_in_world(DVec2::Y).normalize();
-        let one_way = approach.one_way.or_else(|| obstacle.is_one_way.then(up));
-        approach.meets(&obstacle.convex, body, one_way, || obstacle.face)
+        let one_way = cast.one_way.or_else(|| obstacle.is_one_way.then(up));
+        cast.meets(&obstacle.convex, body, one_way, || obstacle.face)
     }
 
-    fn blocked_by(
+    fn impact_on(
         &self,
-        obstacle: &Obstacle,
+        obstacle: &CellPiece,
         body: &Convex,
-        approach: &Approach,
+        cast: &MoverCast,
         met: (f64, Separation),
-    ) -> (Blocked, Part) {
-        let mut blocked = approach.blocked(&obstacle.convex, body, met);
-        let cell = self.cell_at(blocked.point).clamp(obstacle.cells.min, obstacle.cells.max - 1);
-        blocked.is_one_way |= obstacle.is_one_way;
+    ) -> (Impact, Part) {
+        let mut impact = cast.impact(&obstacle.convex, body, met);
+        let cell = self.cell_at(impact.point).clamp(obstacle.cells.min, obstacle.cells.max - 1);
+        impact.is_one_way |= obstacle.is_one_way;
         if self.lattice.is_mask {
-            let smooth = self.smooth_normal(cell, blocked.normal);
-            blocked.smooth = smooth.filter(|it| it.dot(blocked.normal) < 1.0 - 1e-9);
-            blocked.grain = self.to_world.x_axis.length().max(self.to_world.y_axis.length());
+            let smooth = self.smooth_normal(cell, impact.normal);
+            impact.smooth = smooth.filter(|it| it.dot(impact.normal) < 1.0 - 1e-9);
+            impact.grain = self.to_world.x_axis.length().max(self.to_world.y_axis.length());
         }
-        (blocked, self.lattice.part(cell))
+        (impact, self.lattice.part(cell))
     }
 
     #[inline]
-    fn area_along(&self, body: &Convex, approach: &Approach) -> Area {
-        let [min, max] = approach.place(body, 0.0).bounds_in(&self.to_cells);
-        let [end_min, end_max] = match approach.warp {
-            Some(_) => approach.place(body, 1.0).bounds_in(&self.to_cells),
-            None => [min, max].map(|it| it + self.to_cells.matrix2 * approach.motion),
+    fn area_along(&self, body: &Convex, cast: &MoverCast) -> Area {
+        let [min, max] = cast.place(body, 0.0).bounds_in(&self.to_cells);
+        let [end_min, end_max] = match cast.warp {
+            Some(_) => cast.place(body, 1.0).bounds_in(&self.to_cells),
+            None => [min, max].map(|it| it + self.to_cells.matrix2 * cast.motion),
         };
         // A thin piece is thickened, and what is only touched cannot block any other.
-        let margin = self.margin * if approach.is_thin(body) { 2.0 } else { -0.5 };
+        let margin = self.margin * if cast.is_thin(body) { 2.0 } else { -0.5 };
         let area = Area::under(min.min(end_min) - margin, max.max(end_max) + margin);
         area.within(self.lattice.cells.bounds())
     }
 
     /// Halves an area until it is a window, and tries the nearer half first.
-    fn search(
-        &self,
-        area: Area,
-        body: &Convex,
-        approach: &Approach,
-        before: f64,
-        first: &mut First,
-    ) {
+    fn search(&self, area: Area, body: &Convex, cast: &MoverCast, before: f64, first: &mut First) {
         let limit = |first: &First| first.as_ref().map_or(before, |(_, (time, _))| *time);
         if area.is_empty() {
             return;
         }
         let Some(halves) = area.halves().filter(|_| area.size().max_element() > WINDOW) else {
             return self.for_each_obstacle(area, |obstacle| {
-                let met = self.meets(&obstacle, body, approach);
+                let met = self.meets(&obstacle, body, cast);
                 if let Some(met) = met.filter(|&(time, _)| time < limit(first)) {
                     *first = Some((obstacle, met));
                 }
@@ -150,20 +138,20 @@ impl PlacedCells<'_> {
         };
         let [a, b] = halves.map(|half| match self.lattice.cells.is_clear(half) {
             true => (f64::INFINITY, half),
-            false => (approach.reaches(&self.convex(half), body), half),
+            false => (cast.reaches(&self.convex(half), body), half),
         });
         for (time, half) in if b.0 < a.0 { [b, a] } else { [a, b] } {
             if time < limit(first) {
-                self.search(half, body, approach, before, first);
+                self.search(half, body, cast, before, first);
             }
         }
     }
 
     #[inline]
-    fn for_each_obstacle(&self, window: Area, mut visit: impl FnMut(Obstacle)) {
+    fn for_each_obstacle(&self, window: Area, mut visit: impl FnMut(CellPiece)) {
         let (solid, has_polygons) = self.lattice.cells.solid_in(window);
         for cells in blocks(solid, solid).map(|block| block.moved(window.min)) {
-            visit(Obstacle { convex: self.convex(cells), cells, face: None, is_one_way: false });
+            visit(CellPiece { convex: self.convex(cells), cells, face: None, is_one_way: false });
         }
         if !has_polygons {
             return;
@@ -173,7 +161,7 @@ impl PlacedCells<'_> {
             let place =
                 |vertex: Vec2| self.to_world.transform_point2(at.as_dvec2() + vertex.as_dvec2());
             for [from, to] in cell.sides().map(|side| side.map(place)) {
-                visit(Obstacle {
+                visit(CellPiece {
                     convex: Convex::parallelogram(
                         from.midpoint(to),
                         (to - from) * 0.5,

@@ -1,18 +1,17 @@
 //! Two bare outlines. They overlap if they cross, or if one lies within the other.
 
-use alloc::vec::Vec;
-
 use glam::{DVec2, Vec2};
+use smallvec::SmallVec;
 
 use super::grazing::{BAND, gets_through};
-use super::{Outline, Side, Walk, bulge};
+use super::{Outline, Side, Walk, crossing_depth};
 use crate::Bounds;
 use crate::query::convex::piece::Overlap;
 use crate::query::convex::{Convex, Separation};
 use crate::query::tree::{Tree, gap};
 use crate::shape::NodeId;
 
-/// The search ends after this many crossings, and the bulge at the clearest is measured.
+/// The search ends after this many crossings, and the depth at the clearest is measured.
 const MOST_CROSSINGS: usize = 64;
 
 /// How many sides each way a ring is followed, to find how deep in another it lies.
@@ -31,7 +30,8 @@ pub(crate) fn crossing<'a>(
     b: &Outline<'_, 'a>,
     tolerance: f64,
 ) -> Option<Overlap> {
-    let (mut clearest, mut grazing, mut count) = (None::<Crossing>, Vec::new(), 0);
+    let (mut clearest, mut count) = (None::<Crossing>, 0);
+    let mut grazing = SmallVec::<[_; 16]>::new();
     let nested = || nested(a, b, tolerance);
     a.tree.search(b.tree, BAND * tolerance, gap, |found| {
         let sides = [a.side(found.mine.number), b.side(found.yours.number)];
@@ -88,8 +88,8 @@ pub(crate) fn at_every_crossing<'a>(
     a: &Outline<'_, 'a>,
     b: &Outline<'_, 'a>,
     reach: f64,
-) -> Vec<(Overlap, f64)> {
-    let mut all = Vec::new();
+) -> alloc::vec::Vec<(Overlap, f64)> {
+    let mut all = alloc::vec::Vec::new();
     a.tree.search(b.tree, 1e-9, gap, |found| {
         let crossing = Crossing::of([a.side(found.mine.number), b.side(found.yours.number)]);
         all.extend(crossing.map(|it| (measure(a, b, it, reach), it.depth)));
@@ -104,7 +104,7 @@ fn measure(
     Crossing { sides, point, depth }: Crossing,
     reach: f64,
 ) -> Overlap {
-    let push = bulge::measure((a, b), sides, depth, reach);
+    let push = crossing_depth::measure((a, b), sides, depth, reach);
     Overlap { push, point, parts: [a.part(&sides[0]), b.part(&sides[1])] }
 }
 

@@ -3,8 +3,8 @@
 //! A piece's own shortest way out often leads into its neighbour. The joints tell which normals are
 //! those of the exposed surface, and only these are reported.
 
-pub(crate) mod bulge;
 mod crossing;
+pub(crate) mod crossing_depth;
 mod grazing;
 mod side;
 mod smooth;
@@ -20,10 +20,10 @@ use super::tree::{Branch, Tree, gap};
 use crate::Part;
 use crate::shape::lattice::SMOOTHING;
 use crate::shape::{Holds, Joining, Kind, Lattice, NodeId, Primitive};
-pub(crate) use bulge::Walk;
 #[cfg(test)]
 pub(crate) use crossing::at_every_crossing;
 pub(crate) use crossing::{at_crossing, crossing, nested};
+pub(crate) use crossing_depth::Walk;
 pub(crate) use side::Side;
 
 #[derive(Clone, Copy, Debug)]

@@ -3,9 +3,9 @@
 //! Each side offers a plane to be pushed beyond. Those are tried alone, and in pairs for a hollow.
 //! If the shortest move that clears all sides lands on new ones, they join in.
 
-use alloc::vec::Vec;
-
+use arrayvec::ArrayVec;
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use super::{Outline, Walk, grazing};
 use crate::query::convex::common_point::common_point;
@@ -28,7 +28,7 @@ const LONGEST_DETOUR: f64 = 12.0;
 const PARALLEL: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
-struct Obstacle<'a> {
+struct BlockingSide<'a> {
     piece: Piece<'a>,
     /// The shortest way clear of this side alone.
     own: Separation,
@@ -38,7 +38,7 @@ struct Obstacle<'a> {
     is_firm: bool,
 }
 
-impl Obstacle<'_> {
+impl BlockingSide<'_> {
     fn plane(&self) -> Separation {
         if self.is_firm { self.own } else { self.face }
     }
@@ -55,7 +55,7 @@ struct Escape<'s, 'a> {
     tolerance: f64,
     /// Whether the body's centre is inside. Then it is too deep to be held back by any side.
     is_buried: bool,
-    obstacles: Vec<Obstacle<'a>>,
+    obstacles: SmallVec<[BlockingSide<'a>; 2 * MOST_SIDES]>,
 }
 
 pub(super) fn overlap<'a>(
@@ -65,7 +65,7 @@ pub(super) fn overlap<'a>(
 ) -> Option<Overlap> {
     let is_buried = outline.encloses(body.convex.center);
     let mut escape =
-        Escape { outline, body: &body.convex, tolerance, is_buried, obstacles: Vec::new() };
+        Escape { outline, body: &body.convex, tolerance, is_buried, obstacles: SmallVec::new() };
     let inner_point = escape.gather(DVec2::ZERO);
     let met = escape.obstacles.len();
 
@@ -80,7 +80,8 @@ pub(super) fn overlap<'a>(
         }
     }
 
-    let share = |it: &&Obstacle| it.own.depth.max(tolerance) * it.plane().normal.dot(push.normal);
+    let share =
+        |it: &&BlockingSide| it.own.depth.max(tolerance) * it.plane().normal.dot(push.normal);
     let side = escape.obstacles[..met].iter().max_by(|a, b| share(a).total_cmp(&share(b)))?;
     let point =
         inner_point.unwrap_or_else(|| common_point(&side.piece.convex, &body.convex, side.own));
@@ -121,7 +122,7 @@ impl<'a> Escape<'_, 'a> {
             // A wall that the body began in front of stays one, even if it is only met at a joint.
             let is_wall = !is_firm && face.depth <= tolerance;
             let own = if is_wall { face } else { own };
-            self.obstacles.push(Obstacle { piece, own, face, is_firm: is_firm || is_wall });
+            self.obstacles.push(BlockingSide { piece, own, face, is_firm: is_firm || is_wall });
         }
         if self.obstacles.len() > known {
             return None;
@@ -136,7 +137,7 @@ impl<'a> Escape<'_, 'a> {
             Convex { center: point, form: Form::Circle(nearest.score.max(0.0) + 4.0 * tolerance) };
         for (_, piece) in self.deepest_new_sides(around) {
             let face = self.face(&piece);
-            self.obstacles.push(Obstacle {
+            self.obstacles.push(BlockingSide {
                 piece,
                 own: face,
                 face,
@@ -146,8 +147,11 @@ impl<'a> Escape<'_, 'a> {
         Some(point)
     }
 
-    fn deepest_new_sides(&self, probe: Convex<'a>) -> Vec<(f64, Piece<'a>)> {
-        let mut deepest: Vec<(f64, Piece)> = Vec::new();
+    fn deepest_new_sides(
+        &self,
+        probe: Convex<'a>,
+    ) -> ArrayVec<(f64, Piece<'a>), { MOST_SIDES + 1 }> {
+        let mut deepest = ArrayVec::<(f64, Piece), _>::new();
         self.outline.tree.search(&Tree::probe(probe), -self.tolerance, gap, |found| {
             if self.obstacles.iter().all(|known| known.piece.number != found.mine.number) {
                 let place = deepest.partition_point(|&(gap, _)| gap <= found.score);
@@ -172,9 +176,9 @@ impl<'a> Escape<'_, 'a> {
     }
 
     /// The likeliest ways out: the deepest sides' own, and then the shallowest faces.
-    fn planes(&self) -> Vec<Separation> {
+    fn planes(&self) -> SmallVec<[Separation; 4 * MOST_SIDES]> {
         let is_real = |plane: &Separation| plane.depth > self.tolerance;
-        let mut planes: Vec<_> = self
+        let mut planes: SmallVec<[Separation; _]> = self
             .obstacles
             .iter()
             .filter(|it| it.is_outward())
@@ -218,8 +222,8 @@ impl<'a> Escape<'_, 'a> {
         let mut hindrance = None;
         // A buried body is still held back by a wall that it began in front of.
         let holds =
-            |it: &Obstacle| it.is_firm && (!self.is_buried || it.face.depth <= self.tolerance);
-        let is_ahead = |it: &&Obstacle| holds(it) && it.own.normal.dot(normal) <= PARALLEL;
+            |it: &BlockingSide| it.is_firm && (!self.is_buried || it.face.depth <= self.tolerance);
+        let is_ahead = |it: &&BlockingSide| holds(it) && it.own.normal.dot(normal) <= PARALLEL;
         let to_clear = |plane: Separation| {
             let rate = plane.normal.dot(normal);
             if rate > PARALLEL { plane.depth / rate } else { f64::INFINITY }
@@ -238,7 +242,7 @@ impl<'a> Escape<'_, 'a> {
             }
         }
         let blocks =
-            |it: &&Obstacle| depth * it.own.normal.dot(normal) < it.own.depth - self.tolerance;
+            |it: &&BlockingSide| depth * it.own.normal.dot(normal) < it.own.depth - self.tolerance;
         match self.obstacles.iter().filter(is_ahead).find(blocks) {
             Some(blocker) => (Separation { normal, depth: f64::INFINITY }, Some(blocker.own)),
             None => (Separation { normal, depth }, hindrance),

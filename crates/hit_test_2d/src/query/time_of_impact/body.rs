@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::approach::{Approach, Blocked};
+use super::mover_cast::{Impact, MoverCast};
 use crate::query::convex::Convex;
 use crate::query::convex::piece::Piece;
 use crate::query::convex::separation::separation;
@@ -57,28 +57,22 @@ impl<'a> Body<'a> {
     }
 
     /// Where a move is first blocked by a wall, if before a time, and by which of its parts.
-    pub fn approach(
-        &self,
-        wall: &Placed,
-        approach: &Approach,
-        before: f64,
-    ) -> Option<(Blocked, Part)> {
+    pub fn cast_at(&self, wall: &Placed, cast: &MoverCast, before: f64) -> Option<(Impact, Part)> {
         // The commonest pairs need no tree.
         if let Some(Piece { convex: body, .. }) = &self.piece {
-            if let Some(cells) = wall.cells(approach.depth) {
-                return cells.block(body, approach, before);
+            if let Some(cells) = wall.cells(cast.depth) {
+                return cells.block(body, cast, before);
             } else if let Some(piece) = wall.lone_piece() {
-                let met = approach.meets(&piece.convex, body, approach.one_way, || None);
+                let met = cast.meets(&piece.convex, body, cast.one_way, || None);
                 return met
                     .filter(|met| met.0 < before)
-                    .map(|met| approach.blocked_by(&piece, body, met));
+                    .map(|met| cast.impact_on(&piece, body, met));
             }
         }
-        let mut first = None::<(Blocked, Part)>;
+        let mut first = None::<(Impact, Part)>;
         self.for_each_tree(|body| {
             wall.for_each_tree(|tree| {
-                first =
-                    approach.of_trees(body, tree, first.map_or(before, |it| it.0.time)).or(first);
+                first = cast.of_trees(body, tree, first.map_or(before, |it| it.0.time)).or(first);
             });
         });
         first
@@ -88,17 +82,17 @@ impl<'a> Body<'a> {
     pub fn for_each_blocking_cell(
         &self,
         wall: &Placed,
-        approach: &Approach,
-        mut visit: impl FnMut(Blocked, Part),
+        cast: &MoverCast,
+        mut visit: impl FnMut(Impact, Part),
     ) {
         wall.for_each_tree(|tree| {
-            let Some(cells) = Outline::of(tree).and_then(|it| it.cells(approach.depth)) else {
+            let Some(cells) = Outline::of(tree).and_then(|it| it.cells(cast.depth)) else {
                 return;
             };
-            let may_meet = |it: &Branch| !cells.is_clear_along(&it.piece.convex, approach);
+            let may_meet = |it: &Branch| !cells.is_clear_along(&it.piece.convex, cast);
             self.for_each_tree(|body| {
                 body.for_each_piece(may_meet, |piece| {
-                    cells.for_each_blocking_cell(&piece.convex, approach, &mut visit);
+                    cells.for_each_blocking_cell(&piece.convex, cast, &mut visit);
                 });
             });
         });

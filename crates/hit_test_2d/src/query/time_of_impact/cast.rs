@@ -2,15 +2,15 @@
 
 use glam::DVec2;
 
-use super::path::Path;
-use super::sweep::{Meeting, Sweep, Touch};
+use super::sweep::Sweep;
+use super::swept_pair::{FirstTouch, Meeting, SweptPair};
 use crate::Contact;
+use crate::query::box_reject::BoxReject;
 use crate::query::dispatch::best_level;
 use crate::query::families::overlap;
 use crate::query::kernels::segments::Kernel;
 use crate::query::outline::Outline;
 use crate::query::placed::Placed;
-use crate::query::screen::Screen;
 use crate::query::tree::Tree;
 
 /// A move that points into a side by less than this angle runs along it, but for rounding.
@@ -21,54 +21,54 @@ impl Placed<'_> {
     /// start give a time of exactly 0, unless they part and meet anew and that is sought.
     pub fn first_touch(
         &self,
-        path: &Path,
+        sweep: &Sweep,
         other: &Self,
-        other_path: &Path,
+        other_sweep: &Sweep,
         seeks_anew: bool,
-    ) -> Option<Touch> {
-        let (tolerance, paths) = (self.sweep_tolerance(other), [path, other_path]);
-        let first_that = |counts: &dyn Fn(&Sweep, &Meeting) -> bool| {
+    ) -> Option<FirstTouch> {
+        let (tolerance, sweeps) = (self.sweep_tolerance(other), [sweep, other_sweep]);
+        let first_that = |counts: &dyn Fn(&SweptPair, &Meeting) -> bool| {
             let (mut first, mut limit) = (None, f64::INFINITY);
             self.for_each_tree_pair(other, |a, b| {
-                let sweep = Sweep::new([a, b], paths, tolerance, 1.0);
-                if let Some((time, touch)) = sweep.first(limit, |meeting| counts(&sweep, meeting)) {
+                let pair = SweptPair::new([a, b], sweeps, tolerance, 1.0);
+                if let Some((time, touch)) = pair.first(limit, |meeting| counts(&pair, meeting)) {
                     (first, limit) = (Some(touch), time);
                 }
             });
             first
         };
         let at = |time: f64| {
-            [(self, path), (other, other_path)]
-                .map(|(placed, path)| placed.moved(path.transform(time).as_affine2()))
+            [(self, sweep), (other, other_sweep)]
+                .map(|(placed, sweep)| placed.moved(sweep.transform(time).as_affine2()))
         };
         if self.is_convex() && other.is_convex() {
             return first_that(&|_, _| true);
         }
         // One may start wholly within the other, and never meet a side.
         let [a, b] = at(0.0);
-        let inside = (!Screen::new(&a.obb, &b.obb).are_apart()).then(|| a.contact(&b)).flatten();
+        let inside = (!BoxReject::new(&a.obb, &b.obb).are_apart()).then(|| a.contact(&b)).flatten();
         let first = inside.map(at_once).or_else(|| first_that(&|_, _| true))?;
         if first.time > 0.0 || !seeks_anew {
             return Some(first);
         }
         // They began overlapping. But a grid is many walls, so they may part and meet anew.
         let were_apart = |time| matches!(at(time), [a, b] if !a.overlaps(&b));
-        first_that(&|sweep, meeting| sweep.just_before(meeting).is_some_and(were_apart))
+        first_that(&|pair, meeting| pair.just_before(meeting).is_some_and(were_apart))
             .or(Some(first))
     }
 
     /// No point of either moves farther than this, as the other sees it.
     #[inline]
-    pub fn travel(&self, path: &Path, other: &Self, other_path: &Path) -> f64 {
-        let swing = path.swing_of_box(&self.obb.quad) + other_path.swing_of_box(&other.obb.quad);
-        path.velocity.distance(other_path.velocity) + swing
+    pub fn travel(&self, sweep: &Sweep, other: &Self, other_sweep: &Sweep) -> f64 {
+        let swing = sweep.swing_of_box(&self.obb.quad) + other_sweep.swing_of_box(&other.obb.quad);
+        sweep.velocity.distance(other_sweep.velocity) + swing
     }
 
     /// Like [`Self::first_touch`], for a move along a unit vector toward a shape at rest, where time
     /// is distance. An overlap at the start counts only if the move deepens it, so nothing gets
     /// stuck.
-    pub fn first_obstacle(&self, direction: DVec2, other: &Self, until: f64) -> Option<Touch> {
-        let (path, rest) = (Path { velocity: direction, ..Path::default() }, Path::default());
+    pub fn first_obstacle(&self, direction: DVec2, other: &Self, until: f64) -> Option<FirstTouch> {
+        let (sweep, rest) = (Sweep { velocity: direction, ..Sweep::default() }, Sweep::default());
         let tolerance = self.sweep_tolerance(other);
         let (mut first, mut limit) = (None, f64::INFINITY);
         self.for_each_tree_pair(other, |a, b| {
@@ -81,11 +81,11 @@ impl Placed<'_> {
             {
                 return (first, limit) = (Some(at_once(inside.contact())), 0.0);
             }
-            let sweep = Sweep::new([a, b], [&path, &rest], tolerance, until);
-            let found = sweep.first(limit, |meeting| {
+            let pair = SweptPair::new([a, b], [&sweep, &rest], tolerance, until);
+            let found = pair.first(limit, |meeting| {
                 // From within an outline, sides are also met on the way along or out.
                 let deepens = meeting.push.normal.dot(direction) > SLIDING
-                    && sweep.is_head_on(meeting, direction, 0.5 * SLIDING);
+                    && pair.is_head_on(meeting, direction, 0.5 * SLIDING);
                 if meeting.time > 0.0 {
                     deepens || !has_outline
                 } else {
@@ -112,6 +112,6 @@ fn is_outline(tree: &Tree) -> bool {
     Outline::of(tree).is_some()
 }
 
-fn at_once(contact: Contact) -> Touch {
-    Touch { time: 0.0, contact: Contact { time_of_impact: 0.0, ..contact }, seam: None }
+fn at_once(contact: Contact) -> FirstTouch {
+    FirstTouch { time: 0.0, contact: Contact { time_of_impact: 0.0, ..contact }, seam: None }
 }

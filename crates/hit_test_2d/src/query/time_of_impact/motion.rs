@@ -2,9 +2,9 @@ use core::f32::consts::PI;
 
 use glam::{Affine2, Mat2, Vec2};
 
-use crate::bvh::Passage;
+use crate::bvh::SweptBounds;
 use crate::math::obb::Obb;
-use crate::query::Path;
+use crate::query::Sweep;
 use crate::{Bounds, Quad, ROUNDING};
 
 /// It covers the whole valid range, and keeps boxes finite whatever a pivot is.
@@ -29,7 +29,7 @@ impl Motion {
     pub fn between(before: Affine2, now: Affine2, pivot: Vec2) -> Option<Self> {
         let (a, b) = (before.matrix2, now.matrix2);
         // Mirroring is no turn.
-        let turn = if a.determinant() * b.determinant() < 0.0 {
+        let turn = if is_mirrored(&before, &now) {
             Vec2::X
         } else {
             let Vec2 { x: cos, y: sin } = turn_between(a, b);
@@ -50,16 +50,16 @@ impl Motion {
         Self { from, to: later.to, turn: self.turn.rotate(later.turn) }
     }
 
-    /// Whether [`Self::frame_of`] holds for this rectangle, given in its shape's own space.
+    /// Whether [`Self::pose_of`] holds for this rectangle, given in its shape's own space.
     #[inline(always)]
-    pub fn shows_frame(local: &Quad) -> bool {
+    pub fn shows_pose(local: &Quad) -> bool {
         let is_upright = local.half_x.y == 0.0 && local.half_y.x == 0.0;
         is_upright && local.center == Vec2::ZERO && local.half_x.x >= 0.0 && local.half_y.y >= 0.0
     }
 
     /// The transform of a rectangle that is upright and centred in its own space, but for scale.
     /// So most rectangles need not keep theirs.
-    pub fn frame_of(quad: &Quad) -> Affine2 {
+    pub fn pose_of(quad: &Quad) -> Affine2 {
         Affine2::from_mat2_translation(Mat2::from_cols(quad.half_x, quad.half_y), quad.center)
     }
 
@@ -111,33 +111,33 @@ impl Motion {
     /// A box around the whole way of the shape that is now `obb`.
     #[inline]
     pub fn bounds(&self, obb: &Quad) -> Bounds {
-        obb.bounds().union(self.at_start(obb).bounds()).grown(self.bulge(obb))
+        obb.bounds().union(self.at_start(obb).bounds()).grown(self.sagitta(obb))
     }
 
     #[inline]
-    pub fn passage(&self, obb: &Obb) -> Passage {
+    pub fn swept_bounds(&self, obb: &Obb) -> SweptBounds {
         let rounding = 4.0 * (obb.tolerance + ROUNDING * self.from.abs().max_element());
-        let margin = (self.bulge(&obb.quad) + rounding).min(MOST_MARGIN);
+        let margin = (self.sagitta(&obb.quad) + rounding).min(MOST_MARGIN);
         let [start, end] = [self.at_start(&obb.quad), obb.quad].map(|it| it.bounds().grown(margin));
-        Passage { start, end }
+        SweptBounds { start, end }
     }
 
     /// An arc strays from its chord by at most radius × angle² / 8, and this is no less.
     #[inline]
-    fn bulge(&self, obb: &Quad) -> f32 {
+    fn sagitta(&self, obb: &Quad) -> f32 {
         let radius = ((obb.center - self.to).abs() + obb.extents()).length();
         let chord = (self.turn - Vec2::X).length();
         chord * (radius * 0.31 * chord + ARC * self.to.distance(self.from))
     }
 
-    pub fn path(&self) -> Path {
+    pub fn sweep(&self) -> Sweep {
         let pivot = self.to.as_dvec2();
         let spin = if self.turn == Vec2::X {
             0.0
         } else {
             libm::atan2(self.turn.y.into(), self.turn.x.into())
         };
-        Path { now: 1.0, pivot, velocity: pivot - self.from.as_dvec2(), spin }
+        Sweep { now: 1.0, pivot, velocity: pivot - self.from.as_dvec2(), spin }
     }
 
     fn at_start(&self, obb: &Quad) -> Quad {
@@ -205,4 +205,17 @@ pub(crate) fn excess(before: (&Quad, Vec2), now: (&Quad, Vec2)) -> f32 {
             .max(Vec2::ZERO)
             .element_sum()
     }
+}
+
+/// Whether a pose has been mirrored, or has changed its size by more than rounding does.
+#[inline(always)]
+pub(crate) fn is_stretched(before: &Affine2, now: &Affine2) -> bool {
+    let lengths = |it: &Affine2| Vec2::new(it.x_axis.length_squared(), it.y_axis.length_squared());
+    (lengths(before) - lengths(now)).abs().cmpgt(lengths(now) * 2e-6).any()
+        || is_mirrored(before, now)
+}
+
+#[inline(always)]
+pub(crate) fn is_mirrored(before: &Affine2, now: &Affine2) -> bool {
+    before.matrix2.determinant() * now.matrix2.determinant() < 0.0
 }

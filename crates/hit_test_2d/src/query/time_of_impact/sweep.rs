@@ -1,338 +1,83 @@
-//! When the pieces of two moving kinds first meet.
-//!
-//! Two pieces cannot meet before the gap along their separating direction has closed, so time is
-//! advanced by that much, again and again. Without turning, this takes a few steps however long
-//! the way is.
+use glam::{DAffine2, DMat2, DVec2};
 
-use fearless_simd::Level;
-use glam::DVec2;
+use crate::query::convex::{Convex, Form};
+use crate::query::tree::Branch;
+use crate::{Contact, Quad};
 
-use super::path::Path;
-use super::seam::Seam;
-use crate::query::convex::common_point::common_point;
-use crate::query::convex::piece::{Piece, corners_inside};
-use crate::query::convex::separation::separation;
-use crate::query::convex::{Convex, Separation};
-use crate::query::dispatch::best_level;
-use crate::query::frame::Frame;
-use crate::query::kernels::segments::{Closing, Guest, Kernel, Party, Source};
-use crate::query::outline::{Outline, Walk};
-use crate::query::tree::{Branch, Tree};
-use crate::{Contact, Part};
-
-/// Bounds the work for pieces that turn while almost touching.
-const MOST_STEPS: u32 = 4096;
-
-/// How many times the tolerance the [lining](Outline::lining) of a polygon's side is wide.
-const LINING: f64 = 4.0;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Touch {
-    pub time: f64,
-    pub contact: Contact,
-    /// On the shape that is at rest, if one is.
-    pub seam: Option<Seam>,
+/// Moving along a line while turning about a pivot, both at a steady rate.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sweep {
+    /// The time at which the shape and the pivot are where they are said to be.
+    pub now: f64,
+    pub pivot: DVec2,
+    pub velocity: DVec2,
+    pub spin: f64,
 }
 
-/// Two pieces at the time when they first overlap by more than the tolerance.
-pub(crate) struct Meeting<'a> {
-    pub time: f64,
-    /// Out of the exposed surface.
-    pub push: Separation,
-    /// Whether that is the pieces' own shortest way apart.
-    pub is_exposed: bool,
-    own: Separation,
-    /// Where they were placed, and where they are at that time.
-    pieces: [Piece<'a>; 2],
-    carried: [Convex<'a>; 2],
-}
-
-pub(crate) struct Sweep<'t, 'a> {
-    trees: [&'t Tree<'a>; 2],
-    outlines: [Option<Outline<'t, 'a>>; 2],
-    paths: [&'t Path; 2],
-    tolerance: f64,
-    until: f64,
-    /// With none, the trees alone are searched.
-    pub level: Option<Level>,
-}
-
-impl<'t, 'a> Sweep<'t, 'a> {
+impl Sweep {
     #[inline(always)]
-    pub fn new(trees: [&'t Tree<'a>; 2], paths: [&'t Path; 2], tolerance: f64, until: f64) -> Self {
-        Self {
-            trees,
-            outlines: [Outline::of(trees[0]), Outline::of(trees[1])],
-            paths,
-            tolerance,
-            until,
-            level: Some(best_level()),
+    pub(crate) fn carry<'a>(&self, piece: &Convex<'a>, time: f64) -> Convex<'a> {
+        let shift = self.velocity * (time - self.now);
+        if self.spin == 0.0 {
+            return piece.moved(shift);
         }
+        piece.moved(-self.pivot).turned(self.turn(time)).moved(self.pivot + shift)
     }
 
-    /// The earliest meeting before `limit` that counts: its time, and the touch that led to it.
-    pub fn first(&self, mut limit: f64, counts: impl Fn(&Meeting) -> bool) -> Option<(f64, Touch)> {
-        let has_inside = self.outlines.iter().flatten().any(Outline::has_inside);
-        let score = |a: &Branch<'a>, b: &Branch<'a>, _| {
-            let pieces = [&a.piece, &b.piece];
-            if !has_inside {
-                self.first_overlap(&a.piece.convex, &b.piece.convex, 0.0)
-            } else if a.is_group() || b.is_group() {
-                // A cover holds its sides, but not their linings or plugs.
-                self.first_overlap(&a.piece.convex, &b.piece.convex, 2.0 * LINING * self.tolerance)
-            } else {
-                self.bare_or_lined(pieces).0
-            }
-        };
-        let (mut first, before) = (None, limit);
-        let mut offer = |time: f64, pieces: [Piece<'a>; 2], limit: &mut f64| {
-            let meeting = self.meeting(time, pieces);
-            if counts(&meeting) {
-                *limit = first.insert(meeting).time;
-            }
-        };
-        let by_kernel = self.for_each_nearing(before, |pieces @ [a, b]| {
-            let (time, pieces) = match has_inside {
-                true => self.bare_or_lined(pieces.each_ref()),
-                false => (self.first_overlap(&a.convex, &b.convex, 0.0), pieces),
-            };
-            if time < limit {
-                offer(time, pieces, &mut limit);
-            }
-            limit
-        });
-        if by_kernel.is_none() {
-            let near = match has_inside {
-                true => Some([self.near_the_way(0)?, self.near_the_way(1)?]),
-                false => None,
-            };
-            let trees = near.as_ref().map_or(self.trees, <[_; 2]>::each_ref);
-            trees[0].search(trees[1], before, score, |found| {
-                let pieces = [found.mine, found.yours];
-                let pieces =
-                    if has_inside { self.bare_or_lined(pieces.each_ref()).1 } else { pieces };
-                offer(found.score, pieces, &mut limit);
-                limit
-            });
-        }
-        first.map(|meeting| (meeting.time, self.touch(&meeting)))
-    }
-
-    /// Visits the pairs of pieces that may meet before a `limit`, which each visit returns anew.
-    /// `None` if the kernel does not suit the two.
     #[inline]
-    pub fn for_each_nearing(
-        &self,
-        limit: f64,
-        mut visit: impl FnMut([Piece<'a>; 2]) -> f64,
-    ) -> Option<()> {
-        let (level, roots) = (self.level?, self.trees.map(|it| &it.root));
-        let (host, guest) = if roots[0].size < roots[1].size { (1, 0) } else { (0, 1) };
-        let placed = |i: usize| self.trees[i].source.filter(|_| roots[i].is_group());
-        let at_start = |i: usize| {
-            let frame = placed(i)?.1;
-            Some(Frame { transform: self.paths[i].transform(0.0) * frame.transform, ..*frame })
-        };
-        let (host_frame, guest_frame) = (at_start(host)?, at_start(guest));
-        let party = |i: usize, frame| {
-            let placed = placed(i)?;
-            Some(Party { source: Source::new(placed.0, frame)?, placed })
-        };
-        let other = match &guest_frame {
-            Some(frame) => Guest::Kind(party(guest, frame)?),
-            None => Guest::Piece(roots[guest].piece),
-        };
-        let closing = Closing {
-            velocity: self.paths[host].velocity - self.paths[guest].velocity,
-            swing: self.paths[0].whole_swing(roots[0]) + self.paths[1].whole_swing(roots[1]),
-            until: self.until,
-            margin: 2.0 * LINING * self.tolerance,
-        };
-        let cover = self.paths[guest].carry(&roots[guest].piece.convex, 0.0);
-        let kernel = Kernel { level, tolerance: self.tolerance as f32 };
-        kernel.for_each_nearing(
-            &party(host, &host_frame)?,
-            (&other, &cover),
-            &closing,
-            limit,
-            |[own, other]| visit(if host == 0 { [own, other] } else { [other, own] }),
+    pub(crate) fn turn(&self, time: f64) -> DMat2 {
+        let (sin, cos) = libm::sincos(self.spin * (time - self.now));
+        DMat2::from_cols(DVec2::new(cos, sin), DVec2::new(-sin, cos))
+    }
+
+    pub fn transform(&self, time: f64) -> DAffine2 {
+        DAffine2::from_mat2_translation(
+            self.turn(time),
+            self.carry(&Convex::point(DVec2::ZERO), time).center,
         )
     }
 
-    /// Of a grid or mask at rest, the other comes near only a few cells. `None` if none has a side.
-    fn near_the_way(&self, i: usize) -> Option<Tree<'a>> {
-        let resting = self.outlines[i].filter(|_| self.paths[i].is_at_rest());
-        let Some(cells) = resting.and_then(|it| it.cells(self.tolerance)) else {
-            return Some(*self.trees[i]);
-        };
-        let (cover, path) = (&self.trees[1 - i].root.piece.convex, self.paths[1 - i]);
-        let margin = path.swing(cover) * self.until + 4.0 * LINING * self.tolerance;
-        let ends = [0.0, self.until].map(|time| path.carry(cover, time));
-        Some(self.trees[i].beneath(cells.node_along(ends, margin)?))
+    /// The part between two times as a path from 0 to 1, shifted by so much at either end. Also returns
+    /// what takes a shape to where that ends.
+    pub fn stretch(&self, [start, end]: [f64; 2], shifts: [DVec2; 2]) -> (Self, DAffine2) {
+        let pose = DAffine2::from_translation(shifts[1]) * self.transform(end);
+        let velocity = self.velocity * (end - start) + (shifts[1] - shifts[0]);
+        let pivot = self.pivot + self.velocity * (end - self.now) + shifts[1];
+        (Self { now: 1.0, pivot, velocity, spin: self.spin * (end - start) }, pose)
     }
 
-    /// Whether the polygons' sides in a meeting face a move without turning, rather than lie along
-    /// it or are met from within.
-    pub fn is_head_on(&self, meeting: &Meeting, direction: DVec2, least: f64) -> bool {
-        [(0, direction), (1, -direction)].into_iter().all(|(i, way)| {
-            let polygon = self.outlines[i].filter(Outline::has_inside);
-            polygon.is_none_or(|it| it.side(meeting.pieces[i].number).outward().dot(way) > least)
-        })
+    /// Takes a contact that was found on a reference frame at rest to where the reference frame was at that time.
+    pub fn carry_contact(&self, contact: Contact) -> Contact {
+        let time = f64::from(contact.time_of_impact);
+        let point = self.carry(&Convex::point(contact.point.as_dvec2()), time).center;
+        let normal = self.turn(time) * contact.normal.as_dvec2();
+        Contact { point: point.as_vec2(), normal: normal.as_vec2(), ..contact }
     }
 
-    /// When the pieces of a meeting were still clearly apart, if they close in and that is after the start.
-    pub fn just_before(&self, meeting: &Meeting) -> Option<f64> {
-        let [path_a, path_b] = self.paths;
-        let velocity = |path: &Path, piece: &Convex, toward: DVec2| {
-            let pivot = path.pivot + path.velocity * (meeting.time - path.now);
-            path.velocity + (piece.center + piece.support(toward) - pivot).perp() * path.spin
-        };
-        let ([a, b], normal) = (&meeting.carried, meeting.push.normal);
-        let closing = (velocity(path_a, a, normal) - velocity(path_b, b, -normal)).dot(normal);
-        // Not by the push, which is long if they meet at a buried side while already overlapping.
-        let time = meeting.time - (meeting.own.depth + 2.0 * LINING * self.tolerance) / closing;
-        (closing > 0.0 && time > 0.0).then_some(time)
+    /// The most that turning moves any of the piece in unit time.
+    #[inline]
+    pub(crate) fn swing(&self, piece: &Convex) -> f64 {
+        if self.spin == 0.0 { 0.0 } else { self.spin.abs() * piece.lever(self.pivot) }
     }
 
-    /// A polygon's side overlaps no point or parallel line, though they go right through it.
-    fn bare_or_lined(&self, pieces: [&Piece<'a>; 2]) -> (f64, [Piece<'a>; 2]) {
-        let timed =
-            |[a, b]: [Piece<'a>; 2]| (self.first_overlap(&a.convex, &b.convex, 0.0), [a, b]);
-        let bare = timed(pieces.map(|piece| *piece));
-        if pieces.iter().any(|piece| piece.convex.spine(2.0 * self.tolerance).is_none()) {
-            return bare;
-        }
-        let lined = timed([0, 1].map(|i| match self.outlines[i].filter(Outline::has_inside) {
-            Some(polygon) => Piece {
-                convex: polygon.lining(&polygon.side(pieces[i].number), LINING * self.tolerance),
-                ..*pieces[i]
-            },
-            None => *pieces[i],
-        }));
-        let plugged = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().filter_map(|(i, end)| {
-            let (outline, mut pieces) = (self.outlines[i]?, bare.1);
-            // What has an inside cannot slip through, and may lie flush.
-            if self.outlines[1 - i].is_some_and(|other| other.has_inside()) {
-                return None;
+    /// The same for all that is under a branch. A circle around a group does not spin on the spot.
+    #[inline]
+    pub(crate) fn whole_swing(&self, branch: &Branch) -> f64 {
+        match branch.piece.convex.form {
+            Form::Circle(radius) if branch.is_group() => {
+                self.swing(&branch.piece.convex) + self.spin.abs() * radius
             }
-            let side = outline.side(pieces[i].number);
-            pieces[i].convex = outline.plug(&side, end, LINING * self.tolerance)?;
-            Some(timed(pieces))
-        });
-        plugged.chain([lined]).fold(bare, |first, it| if it.0 < first.0 { it } else { first })
-    }
-
-    /// When two pieces first overlap by more than the tolerance, less a margin, or infinity.
-    fn first_overlap(&self, a: &Convex, b: &Convex, margin: f64) -> f64 {
-        let [path_a, path_b] = self.paths;
-        let approach = path_a.velocity - path_b.velocity;
-        let swing = path_a.swing(a) + path_b.swing(b);
-        let mut time = 0.0;
-        for step in 0..MOST_STEPS {
-            let found = separation(&path_a.carry(a, time), &path_b.carry(b, time));
-            let depth = found.depth + margin;
-            if depth > self.tolerance {
-                return time;
-            }
-            // Aim a little past the tolerance, and further as the steps run out. These shares of
-            // the swing add up to the whole of it within the allowed steps.
-            let impatience = f64::from(step) / f64::from(MOST_STEPS);
-            let target = 1.5 * self.tolerance + swing * impatience * impatience / 256.0;
-            let closing = approach.dot(found.normal) + swing;
-            let earliest = time + (self.tolerance - depth) / closing;
-            if !(closing > 0.0 && earliest < self.until) {
-                break;
-            }
-            time = (time + (target - depth) / closing).min(self.until);
+            _ => self.swing(&branch.piece.convex),
         }
-        f64::INFINITY
     }
 
-    fn meeting(&self, time: f64, pieces: [Piece<'a>; 2]) -> Meeting<'a> {
-        let carry = |i: usize| self.paths[i].carry(&pieces[i].convex, time);
-        let carried @ [a, b] = &[carry(0), carry(1)];
-        let own = separation(a, b);
-        if let [None, None] = self.outlines {
-            return Meeting { time, push: own, is_exposed: true, own, pieces, carried: *carried };
-        }
-        // Each outline's side, and what takes its outward normals to a push at that time.
-        let sides = [(0, 1.0), (1, -1.0)].map(|(i, sign)| {
-            self.outlines[i].map(|outline| {
-                (outline, outline.side(pieces[i].number), self.paths[i].turn(time) * sign)
-            })
-        });
-        let sides = || sides.iter().flatten();
-        let is_exposed = sides().all(|(outline, side, turn)| {
-            outline.exposes(side, turn.transpose() * own.normal, self.tolerance)
-        });
-        let mut push =
-            Separation { depth: if is_exposed { own.depth } else { f64::INFINITY }, ..own };
-        for (outline, side, turn) in sides().filter(|_| !is_exposed) {
-            outline.for_each_face(side, |face| {
-                push = push.or_shallower(Separation::along(*turn * face, a, b))
-            });
-        }
-        Meeting { time, push, is_exposed, own, pieces, carried: *carried }
+    /// No point of a box moves farther than this through turning.
+    #[inline]
+    pub fn swing_of_box(&self, quad: &Quad) -> f64 {
+        self.swing(&Convex::quad(quad))
     }
 
-    fn touch(&self, meeting: &Meeting) -> Touch {
-        let Meeting { push, own, pieces: [mine, yours], carried: [a, b], .. } = meeting;
-        let [path_a, path_b] = self.paths;
-        let (mut time, mut depth, mut margin) = (0.0, push.depth, self.tolerance);
-        if meeting.time > 0.0 {
-            // Go back from the slight overlap to the touch.
-            let swing = path_a.swing(&mine.convex) + path_b.swing(&yours.convex);
-            let closing = (path_a.velocity - path_b.velocity).dot(push.normal) + swing;
-            let since_touch = if closing > 0.0 { push.depth / closing } else { 0.0 };
-            time = (meeting.time - since_touch).max(f64::from(f32::MIN_POSITIVE));
-            (depth, margin) = (0.0, -self.tolerance);
-        }
-        let point = common_point(a, b, *own);
-        let part = |piece: &Piece, own: &Convex, other: &Convex, outward: DVec2| {
-            let part = Piece { convex: *own, ..*piece }.part_at(point, outward);
-            if part.is_rect() {
-                Part::rect(corners_inside(own, other, outward, margin))
-            } else {
-                part
-            }
-        };
-        let normal = self.smooth_normal(meeting);
-        let contact = Contact {
-            normal: normal.as_vec2(),
-            depth: depth as f32,
-            point: point.as_vec2(),
-            time_of_impact: time as f32,
-            part: part(mine, a, b, push.normal),
-            other_part: part(yours, b, a, -push.normal),
-        };
-        Touch { time, contact, seam: self.seam(meeting, time).filter(|_| normal == push.normal) }
-    }
-
-    /// The meeting's normal, or that of a mask's surface there if the move leads into that too.
-    fn smooth_normal(&self, meeting: &Meeting) -> DVec2 {
-        let approach = self.paths[0].velocity - self.paths[1].velocity;
-        [(0, 1.0), (1, -1.0)].into_iter().fold(meeting.push.normal, |normal, (i, sign)| {
-            let smooth = self.outlines[i].and_then(|outline| {
-                let turn = self.paths[i].turn(meeting.time) * sign;
-                let side = outline.side(meeting.pieces[i].number);
-                Some(turn * outline.smooth_normal(&side, turn.transpose() * normal)?)
-            });
-            let is_met = |smooth: &DVec2| smooth.dot(approach) > 0.0 || normal.dot(approach) <= 0.0;
-            smooth.filter(is_met).unwrap_or(normal)
-        })
-    }
-
-    fn seam(&self, meeting: &Meeting, time: f64) -> Option<Seam> {
-        let target = self.paths.iter().position(|path| path.is_at_rest())?;
-        let path = self.paths[1 - target];
-        let mover = path.carry(&meeting.pieces[1 - target].convex, time);
-        let normal = if target == 0 { meeting.push.normal } else { -meeting.push.normal };
-        Seam::at(
-            self.outlines[target].as_ref(),
-            &meeting.pieces[target],
-            normal,
-            (&mover, path.velocity),
-            self.tolerance,
-        )
+    pub fn is_at_rest(&self) -> bool {
+        self.spin == 0.0 && self.velocity == DVec2::ZERO
     }
 }

@@ -1,6 +1,6 @@
 //! A quadtree of chunks, whose clones share all that neither has changed.
 //!
-//! The detector keeps the last step's shape while the app edits its own. So an edit copies one chunk
+//! The collision world keeps the last step's shape while the app edits its own. So an edit copies one chunk
 //! and the few nodes above it, and never the whole.
 
 use alloc::sync::Arc;

@@ -1,6 +1,6 @@
 //! Finds the movers of a group that are near a place, while they move.
 //!
-//! The detector's index is built once, so it would lose them. Movers are of a size, which suits a grid.
+//! The collision world's index is built once, so it would lose them. Movers are of a size, which suits a grid.
 
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{SEED, Yielding};
 use crate::Bounds;
-use crate::query::{Approach, Wanted};
+use crate::query::{MoverCast, Wanted};
 use crate::slide::casts::LEEWAY;
 use crate::slide::mover::Change;
 use crate::slide::solver::{Progress, Solver};
@@ -24,7 +24,7 @@ const MOST_GROWTHS: u32 = 12;
 
 /// Where it may look.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scope {
+pub(super) enum Heeded {
     Nearby,
     OnItsSide,
     Anywhere,
@@ -44,11 +44,11 @@ impl Solver<'_, '_> {
     }
 
     /// Goes to about the nearest place that has room for it, and returns whether there is one.
-    pub(super) fn find_room(&mut self, scope: Scope) -> bool {
+    pub(super) fn find_room(&mut self, scope: Heeded) -> bool {
         let (mover, before) = (self.mover, self.now.clone());
         let size = mover.size.max(8.0 * mover.least_gap());
         let mut farthest =
-            if scope == Scope::Nearby { FARTHEST_SQUIRM * size } else { f64::INFINITY };
+            if scope == Heeded::Nearby { FARTHEST_SQUIRM * size } else { f64::INFINITY };
         let first = mover.up.unwrap_or(DVec2::Y);
         let (sin, cos) = libm::sincos(core::f64::consts::TAU / f64::from(DIRECTIONS));
         let mut ways = [Some(first); DIRECTIONS as usize];
@@ -65,7 +65,7 @@ impl Solver<'_, '_> {
                 let Some(place) = open_way.map(|way| before.offset + way * radius) else {
                     continue;
                 };
-                if scope != Scope::Anywhere && self.crosses_a_wall(before.offset, place) {
+                if scope != Heeded::Anywhere && self.crosses_a_wall(before.offset, place) {
                     *open_way = None;
                 }
                 if open_way.is_none() || self.is_buried(place) {
@@ -88,11 +88,11 @@ impl Solver<'_, '_> {
     }
 
     /// If it fits where it is, or can grow to, goes from there as near to `home` as it can.
-    fn settle_toward(&mut self, home: DVec2, scope: Scope, growths: &mut u32) -> bool {
+    fn settle_toward(&mut self, home: DVec2, scope: Heeded, growths: &mut u32) -> bool {
         let (place, is_convex) = (self.now.offset, self.mover.is_convex());
         let mut yielding = Yielding::new(self, &Change::FRESH);
         let fits = yielding.is_clear();
-        if !fits && (scope == Scope::Nearby || *growths == MOST_GROWTHS) {
+        if !fits && (scope == Heeded::Nearby || *growths == MOST_GROWTHS) {
             return false;
         }
         // Only by growing is it sure to have no wall between its parts.
@@ -118,7 +118,7 @@ impl Solver<'_, '_> {
         let point = self.mover.parts[0].shrunk_to(from);
         self.walls.any(self.around([from, to]), |wall| {
             let placed = wall.unedited().unwrap_or(wall.placed);
-            let approach = Approach {
+            let cast = MoverCast {
                 warp: None,
                 start: DVec2::ZERO,
                 motion: to - from,
@@ -128,7 +128,7 @@ impl Solver<'_, '_> {
                 one_way: wall.one_way,
                 ledges: None,
             };
-            !placed.is_solid_at(from) && point.approach(&placed, &approach, f64::INFINITY).is_some()
+            !placed.is_solid_at(from) && point.cast_at(&placed, &cast, f64::INFINITY).is_some()
         })
     }
 

@@ -16,12 +16,12 @@ use alloc::vec::Vec;
 use glam::{DAffine2, DVec2};
 
 use super::casts::scaling;
-use super::course::{Course, corners, frame_of};
+use super::course::{Course, corners, pose_of};
 use super::mover::Change;
 use super::solver::Solver;
 use super::walls::{Obstacle, Role};
 use crate::{Bounds, Quad};
-use escape::Scope;
+use escape::Heeded;
 use overlap::Overlap;
 use planes::Plane;
 use ride::Ride;
@@ -153,7 +153,7 @@ impl<'y, 's, 'a> Yielding<'y, 's, 'a> {
             // A floor that tilts or shrinks may sink beneath one side of it.
             let then = ride.course.at(0.0);
             let sink = |corner: DVec2| (then.transform_point2(corner) - corner + carried).dot(up);
-            let corners = corners(frame_of(&mover.cover)).map(|it| it + self.solver.now.offset);
+            let corners = corners(pose_of(&mover.cover)).map(|it| it + self.solver.now.offset);
             let most = corners.into_iter().map(sink).fold(0.0, f64::max);
             if most > mover.least_gap() {
                 self.solver.set_down(up, most / mover.flatness, DVec2::ZERO);
@@ -210,9 +210,9 @@ impl<'y, 's, 'a> Yielding<'y, 's, 'a> {
         }
         let scope = match plight {
             _ if !is_buried && !self.lacks_room() => None,
-            _ if self.change.is_fresh => Some(Scope::Anywhere),
-            _ if !is_buried => Some(Scope::Nearby),
-            Plight::Buried if !self.solver.mover.step.was_crushed => Some(Scope::OnItsSide),
+            _ if self.change.is_fresh => Some(Heeded::Anywhere),
+            _ if !is_buried => Some(Heeded::Nearby),
+            Plight::Buried if !self.solver.mover.step.was_crushed => Some(Heeded::OnItsSide),
             // The far side of a wall that has run over it is no way out.
             _ => None,
         };
@@ -230,7 +230,7 @@ impl<'y, 's, 'a> Yielding<'y, 's, 'a> {
     fn stages(&self, ride: Option<&Ride>) -> f64 {
         let (mover, at) = (self.solver.mover, self.solver.now.offset);
         let carried = ride.map_or(DVec2::ZERO, |it| it.shift_by(1.0));
-        let corners = corners(frame_of(&mover.cover));
+        let corners = corners(pose_of(&mover.cover));
         let length = STAGE_LENGTH * mover.size.max(mover.least_gap());
         let needs = |course: &Course, at: DVec2, carried: DVec2| {
             let back = course.at(0.0);
@@ -271,14 +271,14 @@ impl<'y, 's, 'a> Yielding<'y, 's, 'a> {
         let mover = self.solver.mover;
         let mut region = self.solver.swept_bounds(from, to - from).grown(mover.nearness());
         if let Some(course) = self.change.course {
-            let before = corners(course.at(0.0) * frame_of(&mover.cover));
+            let before = corners(course.at(0.0) * pose_of(&mover.cover));
             let places =
                 before.into_iter().flat_map(|it| [it + from, it + to]).map(|it| it.as_vec2());
             region = region.union(Bounds::of(places)).grown((0.2 * mover.size) as f32);
         }
         let Some(carried) = self.change.carried else { return region };
         let back = carried.inverse();
-        let before = corners(back * frame_of(&Quad::filling(region)));
+        let before = corners(back * pose_of(&Quad::filling(region)));
         let shift = back.transform_point2(mover.anchor).distance(mover.anchor) + mover.size;
         // An arc strays from its chord by no more than this.
         let bulge = 0.25 * shift * (back.matrix2.x_axis.normalize_or_zero() - DVec2::X).length();

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::{DAffine2, DVec2};
 
 use super::Yielding;
-use crate::query::{Approach, Body, Wanted};
+use crate::query::{Body, MoverCast, Wanted};
 use crate::slide::casts::LEEWAY;
 use crate::slide::course::Course;
 use crate::slide::hit::Hit;
@@ -119,14 +119,9 @@ impl Yielding<'_, '_, '_> {
         let cast_ray = |from, way, most| Some(wall.placed.cast_ray(from, way, most)?.distance);
         let holds = wanted == Wanted::Lasting && !self.passed_ledges.contains(&wall.id);
         self.solver.meet(wall, |part| {
-            let approach = self.solver.approach(part, wall, wanted, &cast_ray);
-            let depth = STRICTNESS * approach.depth;
-            Approach {
-                warp: Some(&warp),
-                depth,
-                ledges: approach.ledges.filter(|_| holds),
-                ..approach
-            }
+            let cast = self.solver.cast_for(part, wall, wanted, &cast_ray);
+            let depth = STRICTNESS * cast.depth;
+            MoverCast { warp: Some(&warp), depth, ledges: cast.ledges.filter(|_| holds), ..cast }
         })
     }
 }

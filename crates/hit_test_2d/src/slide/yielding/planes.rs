@@ -39,7 +39,7 @@ enum Skin {
 impl Plane {
     /// Whether it is let through sooner than crush the mover.
     pub fn is_soft(&self) -> bool {
-        self.hit.blocked.is_one_way || self.role < Role::Cornered
+        self.hit.impact.is_one_way || self.role < Role::Cornered
     }
 
     /// How far short of it a mover is.

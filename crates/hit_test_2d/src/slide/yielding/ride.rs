@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::Yielding;
 use super::planes::Plane;
 use crate::Part;
-use crate::query::Blocked;
+use crate::query::Impact;
 use crate::slide::course::Course;
 use crate::slide::hit::Hit;
 use crate::slide::walls::Role;
@@ -55,8 +55,8 @@ impl Yielding<'_, '_, '_> {
         let (mover, own) = (self.solver.mover, self.own_pose(0.0));
         let (way, length) = (own.matrix2.transpose() * normal).normalize_and_length();
         let lowest = mover.parts.iter().map(|it| it.lowest(way)).fold(f64::INFINITY, f64::min);
-        let (gap, blocked) =
-            (mover.least_gap(), Blocked { point, is_one_way: true, ..Blocked::default() });
+        let (gap, impact) =
+            (mover.least_gap(), Impact { point, is_one_way: true, ..Impact::default() });
         Plane {
             normal,
             base: normal.dot(point - self.anchor_at(0.0)),
@@ -68,7 +68,7 @@ impl Yielding<'_, '_, '_> {
             hit: Hit {
                 wall,
                 part: Part::CAPSULE,
-                blocked,
+                impact,
                 normal,
                 roughness: 0.0,
                 gap,

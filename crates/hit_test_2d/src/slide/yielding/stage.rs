@@ -73,8 +73,8 @@ impl Yielding<'_, '_, '_> {
                 self.plight = Plight::RunOver;
             }
             // A grid's one-way cells are let through, and its others still hold.
-            let is_ledge = hit.blocked.is_one_way;
-            planes.retain(|it| it.hit.wall != hit.wall || is_ledge && !it.hit.blocked.is_one_way);
+            let is_ledge = hit.impact.is_one_way;
+            planes.retain(|it| it.hit.wall != hit.wall || is_ledge && !it.hit.impact.is_one_way);
             if is_ledge { &mut self.passed_ledges } else { &mut self.passed }.push(hit.wall);
             self.overruled.extend((role < Role::Wall && !is_ledge).then_some((hit.wall, role)));
         }
@@ -97,11 +97,11 @@ impl Yielding<'_, '_, '_> {
                 return;
             };
             let (normal, length) =
-                (after.matrix2.transpose() * hit.blocked.normal).normalize_and_length();
-            let tip = poses[1].transform_point2(hit.blocked.final_tip);
-            let travel = tip - poses[0].transform_point2(hit.blocked.final_tip);
+                (after.matrix2.transpose() * hit.impact.normal).normalize_and_length();
+            let tip = poses[1].transform_point2(hit.impact.final_tip);
+            let travel = tip - poses[0].transform_point2(hit.impact.final_tip);
             let is_heading_there = normal.dot(self.carry) < 0.0 || self.change.course.is_some();
-            let rank = |hit: &Hit| (hit.blocked.time, (solver.rank)(hit.wall));
+            let rank = |hit: &Hit| (hit.impact.time, (solver.rank)(hit.wall));
             if wall.role == Role::Blocking && normal.dot(travel) > hit.leeway && !is_heading_there
                 || first.as_ref().is_some_and(|first| rank(&first.hit) < rank(&hit))
             {
@@ -109,12 +109,12 @@ impl Yielding<'_, '_, '_> {
             }
             let reach = normal.dot(anchor - tip) / scale;
             // What rounding has done is undone, and no more.
-            let is_rounded = hit.blocked.final_depth < 3.0 * hit.leeway;
+            let is_rounded = hit.impact.final_depth < 3.0 * hit.leeway;
             let hit = Hit { gap: if is_rounded { hit.leeway } else { hit.gap }, ..hit };
             let is_floor = solver.surface_facing(normal, 0.0) == Surface::Floor;
             first = Some(Plane {
                 normal,
-                base: normal.dot(offset) + hit.blocked.final_depth / length - reach * scale,
+                base: normal.dot(offset) + hit.impact.final_depth / length - reach * scale,
                 reach,
                 push: solver.mover.up.filter(|_| is_floor).unwrap_or(normal),
                 role: wall.role,

@@ -49,7 +49,7 @@ pub(crate) enum Guest<'s, 'a> {
     Kind(Party<'s, 'a>),
 }
 
-struct Pair {
+struct Candidate {
     earliest: f32,
     /// Of the host and the guest.
     segments: [u16; 2],
@@ -82,7 +82,7 @@ impl Kernel {
         if segments.len == 0 {
             return Some(());
         }
-        let (mut proxy, mut pairs) = (Proxy::default(), ArrayVec::<Pair, MOST_PAIRS>::new());
+        let (mut proxy, mut pairs) = (Proxy::default(), ArrayVec::<Candidate, MOST_PAIRS>::new());
         let mut depths = Depths::default();
         let mut offer = |proxy: &Proxy, row: usize, size: f32| {
             depths.measure(&segments, proxy);
@@ -108,7 +108,7 @@ impl Kernel {
                 }
             }
         }
-        let pieces = |&Pair { segments: [column, row], .. }: &Pair| {
+        let pieces = |&Candidate { segments: [column, row], .. }: &Candidate| {
             let in_row = rows.as_ref().map_or(1, |it| it.piece_count(row.into()));
             segments.piece_count(column.into()) * in_row
         };
@@ -116,7 +116,7 @@ impl Kernel {
             return None;
         }
         pairs.sort_unstable_by_key(|it| (it.earliest.to_bits(), it.segments));
-        for &Pair { earliest, segments: [column, row] } in &pairs {
+        for &Candidate { earliest, segments: [column, row] } in &pairs {
             if f64::from(earliest) >= limit {
                 break;
             }
@@ -142,7 +142,7 @@ fn add_pairs<S: Simd>(
     closing: &Closing,
     margin: f32,
     row: usize,
-    pairs: &mut ArrayVec<Pair, MOST_PAIRS>,
+    pairs: &mut ArrayVec<Candidate, MOST_PAIRS>,
 ) -> Option<()> {
     let (velocity, until) = (closing.velocity.as_vec2(), closing.until.min(1e18) as f32);
     let swing = closing.swing as f32 + SLACK * velocity.abs().element_sum();
@@ -152,7 +152,7 @@ fn add_pairs<S: Simd>(
         for lane in set_bits(gap.simd_le((speed * until).min(LARGEST)).to_bitmask()) {
             let earliest = gap[lane] / speed[lane] * (1.0 - SLACK);
             pairs
-                .try_push(Pair { earliest, segments: [(first + lane) as u16, row as u16] })
+                .try_push(Candidate { earliest, segments: [(first + lane) as u16, row as u16] })
                 .ok()?;
         }
     }

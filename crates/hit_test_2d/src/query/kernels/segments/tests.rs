@@ -14,8 +14,8 @@ use crate::query::families::Member;
 use crate::query::frame::Stretch;
 use crate::query::kernels::tests::{star, transform, vector};
 use crate::query::outline::{Outline, at_every_crossing};
-use crate::query::time_of_impact::sweep::Sweep;
-use crate::query::{Path, Placed, best_level, families};
+use crate::query::time_of_impact::swept_pair::SweptPair;
+use crate::query::{Placed, Sweep, best_level, families};
 use crate::test_seeds::seeded;
 use crate::{Cell, Corner, Geometry, Grid, Mask, PointSet, Quad, Shape, convex_hull};
 
@@ -238,7 +238,7 @@ fn a_sweep_meets_what_a_search_of_the_trees_does() {
                 };
                 let Some(b) = (0..40).map(lowered).find(|b| a.overlaps(b)) else { continue };
                 for _ in 0..3 {
-                    let mut path = |shape: &Placed, velocity: DVec2, spin: f64| Path {
+                    let mut path = |shape: &Placed, velocity: DVec2, spin: f64| Sweep {
                         now: 1.0,
                         pivot: shape.obb.quad.center.into(),
                         velocity: velocity + 0.2 * vector(&mut rng),
@@ -247,7 +247,7 @@ fn a_sweep_meets_what_a_search_of_the_trees_does() {
                     let paths = [path(&a, DVec2::ZERO, 0.01), path(&b, DVec2::NEG_Y * 0.5, 0.2)];
                     let tolerance = a.tolerance(&b).into();
                     a.for_each_tree_pair(&b, |a, b| {
-                        let mut sweep = Sweep::new([a, b], paths.each_ref(), tolerance, 1.0);
+                        let mut sweep = SweptPair::new([a, b], paths.each_ref(), tolerance, 1.0);
                         by_kernel += usize::from(sweep.for_each_nearing(1.0, |_| 0.0).is_some());
                         let [found, plain] = [Some(best_level()), None].map(|level| {
                             sweep.level = level;

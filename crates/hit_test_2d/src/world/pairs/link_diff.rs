@@ -1,0 +1,39 @@
+//! Compares one step's transient pairs with the last's.
+
+use alloc::vec::Vec;
+
+use crate::math::buffers::resize;
+use crate::world::narrow_phase::findings::Link;
+
+#[derive(Debug, Default)]
+pub(crate) struct LinkDiff {
+    gone: Vec<Link>,
+    arrived: Vec<Link>,
+}
+
+impl LinkDiff {
+    /// The pairs of bodies that are only in `before`, and those only in `now`. All are sorted.
+    pub fn between(&mut self, before: &[Link], now: &[Link]) -> (&[Link], &[Link]) {
+        let Self { gone, arrived } = self;
+        resize(gone, before.len());
+        resize(arrived, now.len());
+        let [mut old, mut new, mut gone_len, mut arrived_len] = [0; 4];
+        // Every link is written down and only some are counted, as no branch could be predicted.
+        while let (Some(&earlier), Some(&later)) = (before.get(old), now.get(new)) {
+            (gone[gone_len], arrived[arrived_len]) = (earlier, later);
+            gone_len += usize::from(earlier.key() < later.key());
+            arrived_len += usize::from(later.key() < earlier.key());
+            old += usize::from(earlier.key() <= later.key());
+            new += usize::from(later.key() <= earlier.key());
+        }
+        gone.truncate(gone_len);
+        gone.extend_from_slice(&before[old..]);
+        arrived.truncate(arrived_len);
+        arrived.extend_from_slice(&now[new..]);
+        (gone, arrived)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.gone.capacity().max(self.arrived.capacity())
+    }
+}

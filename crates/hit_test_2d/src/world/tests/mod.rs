@@ -1,0 +1,3 @@
+mod determinism;
+mod sweeps;
+mod threads;
