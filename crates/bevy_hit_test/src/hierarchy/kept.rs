@@ -36,7 +36,7 @@ impl Poses {
 
     /// Whether this step has looked at it, though it may not be kept.
     #[inline(always)]
-    pub fn was_visited(&self, entity: Entity) -> bool {
+    fn was_visited(&self, entity: Entity) -> bool {
         self.visits.get(entity.index_u32() as usize) == Some(&self.step)
     }
 
@@ -104,17 +104,6 @@ impl Poses {
         let kept = self.kept.get_or_default(entity);
         kept.set_pose(&pose);
         kept.set_place(place);
-        self.note_move(entity);
-    }
-
-    /// An entity that was last seen under the same parent. Any change must be [noted](Self::note_move).
-    #[inline(always)]
-    pub(super) fn edit(&mut self, entity: Entity, parent: Option<Entity>) -> Option<&mut Kept> {
-        self.kept.get_mut(entity).filter(|kept| kept.is_placed_in(parent))
-    }
-
-    #[inline(always)]
-    pub(super) fn note_move(&mut self, entity: Entity) {
         self.edits.note(entity.index_u32());
         self.note_visit(entity);
     }

@@ -15,6 +15,6 @@ mod unfiltered;
 pub(crate) use inherited::{Inheritance, Inherited};
 pub(crate) use kept::{Poses, Restored, SavedPoses};
 pub(crate) use pose::{Pose, PoseSource};
-pub(crate) use propagation::{LatestPoses, PosePropagation};
+pub(crate) use propagation::{LatestPoses, Node, Placer, PosePropagation};
 pub(crate) use tree::{Memo, Tree, Visited};
 pub(crate) use unfiltered::{SpareFilters, Unfiltered, all_with};

@@ -62,11 +62,6 @@ impl Kept {
         self.has_place
     }
 
-    #[inline(always)]
-    pub fn is_placed_in(&self, parent: Option<Entity>) -> bool {
-        self.has_place && self.parent == parent
-    }
-
     #[inline]
     pub fn place(&self) -> Option<Place> {
         self.has_place.then(|| (self.parent, self.local()))

@@ -1,4 +1,5 @@
-//! Works out where child shapes and their ancestors are, and how they came there.
+//! Works out where child shapes and their ancestors are, and how they came there. Each entity is
+//! worked out once in a step, after its parent, by the same routine in every schedule.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
@@ -7,8 +8,8 @@ use hit_test_2d::world::{CollisionWorld, ReferenceFrame};
 
 use super::packed::{Kept, Place};
 use super::{Pose, PoseSource, Poses, Tree, Unfiltered};
-use crate::affine_2d;
 use crate::components::Restart;
+use crate::{OrientedRect, affine_2d};
 
 /// Works out poses within a step. It must be asked about every kept entity that may have moved.
 #[derive(SystemParam)]
@@ -27,16 +28,38 @@ pub(crate) struct PosePropagation<'w, 's> {
     ancestors: Local<'s, Vec<Entity>>,
 }
 
-type Node = (
-    Option<(&'static Transform, &'static GlobalTransform)>,
-    Option<&'static ChildOf>,
-    Has<Children>,
+/// What is read of an entity to pose and place it.
+pub(crate) type Node = NodeWith<'static, Has<Children>>;
+
+type NodeItem<'a> = NodeWith<'a, bool>;
+type NodeWith<'a, HasChildren> = (
+    Option<(&'a Transform, &'a GlobalTransform)>,
+    Option<&'a ChildOf>,
+    HasChildren,
+    Option<&'a OrientedRect>,
 );
+
+/// Hears of what has been worked out.
+pub(crate) trait Placer {
+    fn world(&mut self) -> &mut CollisionWorld;
+
+    /// Once in a step for each child that is posed, whether or not it has a shape.
+    fn place_child(&mut self, child: Entity, pose: &Pose, rect: Option<&OrientedRect>);
+}
+
+/// It places nothing, for a shape that is about to be defined afresh.
+impl Placer for CollisionWorld {
+    fn world(&mut self) -> &mut Self {
+        self
+    }
+
+    fn place_child(&mut self, _: Entity, _: &Pose, _: Option<&OrientedRect>) {}
+}
 
 /// That of an entity without a transform.
 const CUT_OFF: Pose = Pose { is_cut_off: true, ..Pose::ORIGIN };
 
-impl PosePropagation<'_, '_> {
+impl<'w> PosePropagation<'w, '_> {
     pub fn begin_step(&mut self) {
         self.poses.begin_step();
         (*self.restarts, *self.starts) = default();
@@ -65,22 +88,52 @@ impl PosePropagation<'_, '_> {
 
     /// For an entity without a shape. Its moves would go unnoticed, as only parents' are looked for.
     pub fn forget_if_childless(&mut self, entity: Entity) {
-        if !self.nodes.get(entity).is_ok_and(|(.., has_children)| has_children) {
+        if !self.nodes.get(entity).is_ok_and(|(_, _, has_children, _)| has_children) {
             self.poses.forget(entity);
         }
     }
 
-    /// `None` if the entity has no transform. The collision world hears of each ancestor that has moved.
+    /// `None` if the entity has no transform.
     pub fn pose<P: PoseSource>(
         &mut self,
         entity: Entity,
-        world: &mut CollisionWorld,
+        placer: &mut impl Placer,
     ) -> Option<Pose> {
-        let poses = &mut *self.poses;
-        if let Some(known) = poses.current(entity) {
-            return known.has_place().then(|| known.pose());
+        match self.poses.current(entity) {
+            Some(known) => known.has_place().then(|| known.pose()),
+            None => self.pose_node::<P>(entity, self.node(entity), placer),
         }
-        let mut above = None;
+    }
+
+    /// The same for an entity that this step has not posed.
+    #[inline(always)]
+    pub fn pose_node<P: PoseSource>(
+        &mut self,
+        entity: Entity,
+        node @ (_, child_of, ..): NodeItem,
+        placer: &mut impl Placer,
+    ) -> Option<Pose> {
+        let above =
+            child_of.map(ChildOf::parent).and_then(|parent| match self.poses.current(parent) {
+                Some(known) => Some(known.pose()),
+                None => self.pose_ancestors::<P>(entity, placer),
+            });
+        self.update::<P>(entity, node, above.as_ref(), placer)
+    }
+
+    #[inline(always)]
+    fn node(&self, entity: Entity) -> NodeItem<'w> {
+        (*self.nodes).get_inner(entity).unwrap_or_default()
+    }
+
+    /// Returns the pose of the parent.
+    #[inline(never)]
+    fn pose_ancestors<P: PoseSource>(
+        &mut self,
+        entity: Entity,
+        placer: &mut impl Placer,
+    ) -> Option<Pose> {
+        let (poses, mut above) = (&mut *self.poses, None);
         self.tree.climb(entity, &mut self.ancestors, |ancestor| {
             // The index of one that is gone may be another's by now.
             above =
@@ -88,68 +141,20 @@ impl PosePropagation<'_, '_> {
             above.is_none()
         });
         while let Some(ancestor) = self.ancestors.pop() {
-            above = Some(self.update::<P>(ancestor, above.as_ref(), world).unwrap_or(CUT_OFF));
+            let pose = self.update::<P>(ancestor, self.node(ancestor), above.as_ref(), placer);
+            above = Some(pose.unwrap_or(CUT_OFF));
         }
-        self.update::<P>(entity, above.as_ref(), world)
+        above
     }
 
-    /// A short way to the [pose](Self::pose) of most children: those that have none of their own,
-    /// whose `Transform` is as it was, and that Bevy has carried along with a root.
     #[inline(always)]
-    pub fn ride(
-        &mut self,
-        entity: Entity,
-        root: Entity,
-        (local, global): (&Transform, &GlobalTransform),
-        world: &mut CollisionWorld,
-    ) -> Option<Pose> {
-        if self.poses.was_visited(entity)
-            || self.restarts.contains_key(&entity)
-            || self.restarts.contains_key(&root)
-        {
-            return None;
-        }
-        if !self.poses.was_visited(root) {
-            self.move_root(root, world)?;
-        }
-        let above = self.poses.current(root).filter(|it| it.is_placed_in(None))?.pose();
-        let is_carried = above.pivot.is_some() && !above.is_unpropagated_root;
-        if !is_carried || *global == GlobalTransform::IDENTITY {
-            return None;
-        }
-        let pose = above.reaching(*global);
-        let kept = self.poses.edit(entity, Some(root)).filter(|kept| kept.local() == *local)?;
-        kept.set_pose(&pose);
-        self.poses.note_move(entity);
-        self.carried.extend(pose.frame.map(|frame| (entity, frame)));
-        Some(pose)
-    }
-
-    /// Does what [`Self::update`] would for a root that was one in the last step, and has moved.
-    #[inline(always)]
-    fn move_root(&mut self, root: Entity, world: &mut CollisionWorld) -> Option<()> {
-        let (Some((local, global)), None, true) = self.nodes.get(root).ok()? else { return None };
-        let kept = self.poses.edit(root, None)?;
-        let before = kept.global();
-        if before == *global || *global == GlobalTransform::IDENTITY {
-            return None;
-        }
-        let frame = world.move_frame(None, affine_2d(&before), affine_2d(global));
-        let pivot = Some(global.translation().xy());
-        kept.set_local(local);
-        kept.set_pose(&Pose { pivot, frame, ..Pose::ORIGIN.reaching(*global) });
-        self.poses.note_move(root);
-        self.carried.extend(frame.map(|frame| (root, frame)));
-        Some(())
-    }
-
     fn update<P: PoseSource>(
         &mut self,
         entity: Entity,
+        (transforms, child_of, has_children, rect): NodeItem,
         above: Option<&Pose>,
-        world: &mut CollisionWorld,
+        placer: &mut impl Placer,
     ) -> Option<Pose> {
-        let (transforms, child_of, has_children) = self.nodes.get(entity).unwrap_or_default();
         let parent = child_of.map(ChildOf::parent);
         let mut pose = above.copied().unwrap_or_default();
         let place = transforms.map(|(local, _)| (parent, *local));
@@ -175,7 +180,7 @@ impl PosePropagation<'_, '_> {
                 pose.pivot = pose.pivot.filter(|_| swings).or(Some(pose.global.translation().xy()));
                 if has_children || pose.frame.is_some() {
                     let [before, now] = [&before, &pose.global].map(affine_2d);
-                    pose.frame = world.move_frame(pose.frame, before, now);
+                    pose.frame = placer.world().move_frame(pose.frame, before, now);
                 }
             }
         } else {
@@ -189,11 +194,16 @@ impl PosePropagation<'_, '_> {
         } else {
             self.poses.forget(entity);
         }
-        place.map(|_| pose)
+        let pose = place.map(|_| pose)?;
+        if parent.is_some() {
+            placer.place_child(entity, &pose, rect);
+        }
+        Some(pose)
     }
 
     /// Where an entity's way began, if it has itself moved and was not only carried. `pose` still
     /// has its parent's pivot.
+    #[inline(always)]
     fn moved_from(
         &mut self,
         entity: Entity,

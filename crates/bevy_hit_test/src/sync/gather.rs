@@ -4,12 +4,14 @@
 use bevy::ecs::change_detection::ContiguousRef;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
-use hit_test_2d::world::Placement;
+use hit_test_2d::world::{CollisionWorld, Placement};
 
 use super::define::Definer;
 use super::edited::Edited;
 use crate::components::Restart;
-use crate::hierarchy::{Memo, PosePropagation, PoseSource, Tree, Unfiltered, Visited};
+use crate::hierarchy::{
+    Memo, Node, Placer, Pose, PosePropagation, PoseSource, Tree, Unfiltered, Visited,
+};
 use crate::scan::ChangedRows;
 use crate::shapes::HasShape;
 use crate::state::HitWorld;
@@ -19,26 +21,19 @@ use crate::{HitSpace, OrientedRect, Swept, affine_2d};
 
 /// A child that runs against its parent's move changes only its `Transform`.
 type Moved<P> = Or<(Changed<P>, Changed<Transform>)>;
-type MovedParents<P> = Query<'static, 'static, Entity, (With<Children>, Moved<P>)>;
-type Child = (
-    Entity,
-    &'static ChildOf,
-    Has<Children>,
-    Option<(&'static Transform, &'static GlobalTransform)>,
-    Option<&'static OrientedRect>,
-);
+type MovedParents<P> = Query<'static, 'static, (Entity, Node), (With<Children>, Moved<P>)>;
+type MovedChild<P> = (HasShape, With<ChildOf>, Or<(Moved<P>, Changed<OrientedRect>)>);
 type Root<P> = (Entity, Ref<'static, P>, Option<Ref<'static, OrientedRect>>);
 
 #[derive(SystemParam)]
 pub(crate) struct Gather<'w, 's, P: PoseSource> {
-    shapes: Query<'w, 's, (Entity, Option<&'static OrientedRect>), HasShape>,
+    shapes: Query<'w, 's, Entity, HasShape>,
     edited: Edited<'w, 's>,
     respaced: Unfiltered<'w, 's, Query<'static, 'static, Entity, Changed<HitSpace>>>,
     moved: Query<'w, 's, (), Changed<P>>,
     sweeps: Query<'w, 's, (Entity, &'static mut Swept)>,
     roots: Query<'w, 's, Root<P>, (HasShape, Without<ChildOf>)>,
-    moved_children:
-        Query<'w, 's, Child, (HasShape, With<ChildOf>, Or<(Moved<P>, Changed<OrientedRect>)>)>,
+    moved_children: Query<'w, 's, (Entity, Node), MovedChild<P>>,
     moved_parents: Unfiltered<'w, 's, MovedParents<P>>,
     ticks: SystemChangeTick,
     refused: Local<'s, Vec<Entity>>,
@@ -63,13 +58,10 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             (std::mem::take(&mut hits.notes), self.propagation.take_unpropagated());
         self.queue_changes(hits, &notes, from_scratch);
         self.place_roots(hits);
-        self.place_families(hits);
-        for (entity, rect) in unpropagated.into_iter().filter_map(|it| self.shapes.get(it).ok()) {
-            place_child::<P>(hits, &mut self.propagation, entity, rect);
-        }
+        self.place_families(hits, &unpropagated);
         self.queue_overlooked(hits, &notes.displaced);
         if from_scratch {
-            self.shapes.iter().for_each(|(entity, _)| hits.registry.queue_entity(entity));
+            self.shapes.iter().for_each(|entity| hits.registry.queue_entity(entity));
         }
 
         let mut memo = Memo::default();
@@ -124,7 +116,7 @@ impl<P: PoseSource> Gather<'_, '_, P> {
 
         // Only now, as restarts need the poses of the last step.
         for &entity in &notes.rearranged {
-            self.propagation.pose::<P>(entity, &mut hits.world);
+            self.propagation.pose::<P>(entity, &mut Placing { hits, shapes: &self.shapes });
             if !self.shapes.contains(entity) {
                 self.propagation.forget_if_childless(entity);
             }
@@ -153,7 +145,8 @@ impl<P: PoseSource> Gather<'_, '_, P> {
         let Ok(tables) = self.roots.contiguous_iter() else {
             for (entity, pose, rect) in &self.roots {
                 if pose.is_changed() || rect.as_ref().is_some_and(Ref::is_changed) {
-                    place(hits, entity, &root_placement(&*pose, rect.as_deref()));
+                    Placing { hits, shapes: &self.shapes }
+                        .place(entity, || root_placement(&*pose, rect.as_deref()));
                 }
             }
             return;
@@ -179,40 +172,32 @@ impl<P: PoseSource> Gather<'_, '_, P> {
     }
 
     /// Places the shapes that have a parent, and keeps their ancestors' poses up to date.
-    fn place_families(&mut self, hits: &mut HitWorld) {
-        self.moved_children.iter().for_each(
-            |(entity, child_of, has_children, transforms, rect)| {
-                if let Some(transforms) = transforms
-                    && P::IS_GLOBAL
-                    && !has_children
-                    && let Some(pose) = self.propagation.ride(
-                        entity,
-                        child_of.parent(),
-                        transforms,
-                        &mut hits.world,
-                    )
-                {
-                    place(hits, entity, &pose.placement(rect));
-                } else {
-                    place_child::<P>(hits, &mut self.propagation, entity, rect);
-                }
-            },
-        );
-        for parent in self.moved_parents.iter() {
-            if P::IS_GLOBAL && self.propagation.poses.was_visited(parent)
-                || !self.propagation.poses.keeps(parent)
-            {
-                continue;
+    fn place_families(&mut self, hits: &mut HitWorld, unpropagated: &[Entity]) {
+        let (propagation, placing) =
+            (&mut self.propagation, &mut Placing { hits, shapes: &self.shapes });
+        self.moved_parents.iter().for_each(|(parent, node)| {
+            if propagation.poses.keeps(parent) && !propagation.poses.is_current(parent) {
+                propagation.pose_node::<P>(parent, node, placing);
             }
-            self.propagation.pose::<P>(parent, &mut hits.world);
-            if !P::IS_GLOBAL {
+        });
+        self.moved_children.iter().for_each(|(child, node)| {
+            if !propagation.poses.is_current(child) {
+                propagation.pose_node::<P>(child, node, placing);
+            }
+        });
+
+        // Where Bevy has not carried a child along, none of its components tells of the move.
+        for &child in unpropagated.iter().filter(|&&it| self.shapes.contains(it)) {
+            propagation.pose::<P>(child, placing);
+        }
+        if P::IS_GLOBAL {
+            return;
+        }
+        for (parent, _) in self.moved_parents.iter() {
+            if propagation.poses.keeps(parent) {
                 self.tree.descend(parent, &mut self.visited, |entity| {
-                    if entity != parent
-                        && let Ok((_, rect)) = self.shapes.get(entity)
-                    {
-                        place_child::<P>(hits, &mut self.propagation, entity, rect);
-                    } else if self.propagation.poses.keeps(entity) {
-                        self.propagation.pose::<P>(entity, &mut hits.world);
+                    if propagation.poses.keeps(entity) {
+                        propagation.pose::<P>(entity, placing);
                     }
                 });
             }
@@ -223,23 +208,34 @@ impl<P: PoseSource> Gather<'_, '_, P> {
     }
 }
 
-#[inline(always)]
-fn place(hits: &mut HitWorld, entity: Entity, placement: &Placement) {
-    let id = hits.registry.ids.current_lookup()(entity);
-    if id.is_none_or(|id| hits.world.place(id, placement).is_err()) {
-        hits.registry.queue_unless_switched_off(entity);
+/// Passes poses on to the shapes that have only moved, and queues the others.
+struct Placing<'a, 'w, 's> {
+    hits: &'a mut HitWorld,
+    shapes: &'a Query<'w, 's, Entity, HasShape>,
+}
+
+impl Placing<'_, '_, '_> {
+    #[inline(always)]
+    fn place(&mut self, entity: Entity, placement: impl FnOnce() -> Placement) {
+        let HitWorld { world, registry, .. } = self.hits;
+        let id = registry.ids.current_lookup()(entity);
+        if id.is_none_or(|id| world.place(id, &placement()).is_err())
+            && self.shapes.contains(entity)
+        {
+            registry.queue_unless_switched_off(entity);
+        }
     }
 }
 
-#[inline(always)]
-fn place_child<P: PoseSource>(
-    hits: &mut HitWorld,
-    propagation: &mut PosePropagation,
-    entity: Entity,
-    rect: Option<&OrientedRect>,
-) {
-    if let Some(pose) = propagation.pose::<P>(entity, &mut hits.world) {
-        place(hits, entity, &pose.placement(rect));
+impl Placer for Placing<'_, '_, '_> {
+    #[inline(always)]
+    fn world(&mut self) -> &mut CollisionWorld {
+        &mut self.hits.world
+    }
+
+    #[inline(always)]
+    fn place_child(&mut self, child: Entity, pose: &Pose, rect: Option<&OrientedRect>) {
+        self.place(child, || pose.placement(rect));
     }
 }
 
