@@ -3,11 +3,12 @@
 use std::alloc::System;
 use std::time::Duration;
 
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_hit_test::prelude::*;
 use bevy_hit_test::{HitTestOverload, MessagesDropped};
-use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -54,7 +55,8 @@ fn spawn(app: &mut App, count: u32, place: fn(u32) -> Transform) -> Vec<Entity> 
 
 #[test]
 fn memory() {
-    a_steady_frame_reuses_its_buffers();
+    a_steady_step_reuses_its_buffers();
+    no_pair_of_kinds_allocates();
     copies_of_a_polygon_hold_it_once();
     geometry_is_compiled_once();
     for plugin in [HitTestPlugin::default(), HitTestPlugin::new(FixedPostUpdate)] {
@@ -66,19 +68,66 @@ fn memory() {
     catch_up_steps_do_not_multiply_a_crowd();
 }
 
-fn a_steady_frame_reuses_its_buffers() {
-    let [bare, ours] = [None, Some(HitTestPlugin::default())].map(|plugin| {
-        let mut app = app(plugin);
-        spawn(&mut app, 10_000, in_rows);
-        app.add_systems(Update, |mut all: Query<&mut Transform>| {
-            all.iter_mut().for_each(|mut it| it.translation.y += 1.0)
-        });
-        run(&mut app, 80);
-        // On a busy machine, a thread may get its first share of the work, and its buffers, at any time.
-        (0..3).map(|_| allocated_by(|| run(&mut app, 40)) / 40).min().unwrap()
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Step;
+
+/// The bytes and the allocations of a mean step, while all shapes but a grid move.
+fn allocated_in_a_step(spawn: impl FnOnce(&mut App), least_pairs: usize) -> [usize; 2] {
+    const STEPS: usize = 30;
+    let mut app = app(Some(HitTestPlugin::new(Step)));
+    spawn(&mut app);
+    app.add_systems(Update, |mut all: Query<&mut Transform, Without<HitGrid>>| {
+        all.iter_mut().for_each(|mut it| it.translation.y += 0.01)
     });
-    // Handing work to the task pool allocates a little. A buffer for the pairs would be 480 KB.
-    assert!(ours - bare < 32 * KB, "{ours} against {bare} bytes a frame");
+    let mut step = || {
+        app.update();
+        let region = Region::new(ALLOCATOR);
+        app.world_mut().run_schedule(Step);
+        let Stats { bytes_allocated, allocations, reallocations, .. } = region.change();
+        assert!(app.world().resource::<Messages<Collision>>().len() >= least_pairs);
+        [bytes_allocated, allocations + reallocations]
+    };
+    (0..10).for_each(|_| _ = step());
+    let sum = (0..STEPS).map(|_| step()).fold([0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
+    sum.map(|it| it / STEPS)
+}
+
+fn a_steady_step_reuses_its_buffers() {
+    let [bytes, _] = allocated_in_a_step(|app| _ = spawn(app, 40_000, in_rows), 39_000);
+    // Each wait for the task pool allocates over 4 KB, and a busy machine has about ten in a step.
+    // The smallest buffer takes 8 bytes a pair.
+    assert!(bytes < 3 * 40_000, "{bytes} bytes");
+}
+
+fn no_pair_of_kinds_allocates() {
+    let spawn = |app: &mut App| {
+        let slope = |at: UVec2| HitCell::slope(0.0, (at.x % 2 + 1) as f32 / 2.0);
+        app.world_mut().spawn(HitGrid::from_fn(uvec2(60, 1), Vec2::splat(8.0), slope));
+        let star = || cog(12).zip([1.0, 2.0].into_iter().cycle()).map(|(it, by)| it * by);
+        // Each kind meets every other, still or swept, in a heap of its own.
+        for index in 0..20 * 8_u16 {
+            let (heap, turn) = (f32::from(index / 8), f32::from(index));
+            let place = Vec2::X * (22.0 * heap - 220.0) + Vec2::from_angle(turn) * 2.0;
+            let pose = Transform::from_translation(place.extend(0.0));
+            let mut entity = app.world_mut().spawn(pose.with_rotation(Quat::from_rotation_z(turn)));
+            match index % 8 {
+                0 => entity.insert(OrientedRect::new(10.0, 6.0)),
+                1 => entity.insert(HitPoints::circle(4.0)),
+                2 => entity.insert(HitCapsule::between(Vec2::ZERO, Vec2::X * 4.0, 3.0)),
+                3 => entity.insert(HitPolygon::new(cog(12).step_by(2))),
+                4 => entity.insert(HitPolygon::new(star())),
+                5 => entity.insert(HitPoints::new(star(), 1.5)),
+                6 => entity.insert(HitPolyline::new(star()).with_radius(1.0)),
+                _ => entity.insert(HitMask::from_fn(UVec2::splat(12), |at| at.x + at.y > 5)),
+            };
+            if index / 8 % 2 == 0 {
+                entity.insert(Swept::default());
+            }
+        }
+    };
+    // There are 20 pairs of any two kinds, and half of them are swept.
+    let [_, allocations] = allocated_in_a_step(spawn, 20 * 28);
+    assert!(allocations < 10, "{allocations}");
 }
 
 fn cog(vertices: u16) -> impl Iterator<Item = Vec2> {

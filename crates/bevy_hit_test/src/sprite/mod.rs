@@ -26,6 +26,7 @@ pub use outcome::SpriteFit;
 pub use settings::{FitMode, FitSprite};
 
 use crate::HitTestSystems;
+use look::{Look, Renderer};
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
     app.register_type::<FitSprite>()

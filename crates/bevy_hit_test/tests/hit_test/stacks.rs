@@ -149,7 +149,7 @@ fn a_heap_spreads_out_and_stays_in_its_room() {
             |_| rig.spawn((HitPoints::circle(6.0), HitMover::default(), at(any(), any())));
         let heap: Vec<_> = (0..count).map(&mut spawn).collect();
         // Those that find no room at once try again.
-        let (is_apart, has_room) = ((0..8).any(|_| rig.step().hits.is_empty()), half > 100.0);
+        let (is_apart, has_room) = ((0..3).any(|_| rig.step().hits.is_empty()), half > 100.0);
         rig.step();
         assert_eq!(is_apart, has_room, "{count}");
         assert_eq!(heap.iter().all(|&it| !touching(&rig, it).is_crushed()), has_room);

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
+use crate::ROUNDING;
 use crate::math::obb::Obb;
 
 /// How many times their tolerance the boxes are grown by. It covers the rounding here, and all that
@@ -35,12 +36,15 @@ impl BoxReject {
         self.offsets.abs().cmpgt(self.reaches).any()
     }
 
-    /// Whether they are farther apart than this.
+    /// Whether they were apart all the while that the second came here by a `shift`, as the first
+    /// sees it, and turning moved them by up to `swing`.
     #[inline(always)]
-    pub fn are_apart_by(&self, gap: f32) -> bool {
+    pub fn were_apart(&self, shift: Vec2, swing: f32) -> bool {
         let [x, y] = self.normals;
-        let excess = self.offsets.abs() - self.reaches;
-        (excess * excess.abs()).cmpgt((x * x + y * y) * (1.001 * gap * gap)).any()
+        let rounding = 16.0 * ROUNDING * shift.abs().element_sum();
+        let reaches = self.reaches + (x.abs() + y.abs()) * (1.001 * swing + rounding);
+        let before = self.offsets - along(self.normals, shift);
+        (self.offsets.min(before).cmpgt(reaches) | self.offsets.max(before).cmplt(-reaches)).any()
     }
 
     /// Whether they stay apart while the first moves this far along a unit vector.

@@ -9,7 +9,7 @@ use super::kernels::capsules::{Capsule, CapsuleBatch};
 use super::kernels::few_circles::FewCircles;
 use super::kernels::segments::Kernel;
 use super::kernels::small_polygons::SmallPolygon;
-use super::kernels::{discs, few_ovals, quad_quad};
+use super::kernels::{best_level, discs, few_ovals, quad_quad};
 use super::outline::Outline;
 use super::placed::Placed;
 use super::tree::Tree;
@@ -26,6 +26,8 @@ pub(crate) enum Test<'a> {
     Circles([FewCircles<'a>; 2]),
     Ovals([FewCircles<'a>; 2]),
     SmallPolygons([SmallPolygon<'a>; 2]),
+    /// A convex polygon and a circle or capsule, and whether that comes first.
+    PolygonAndRound(SmallPolygon<'a>, Capsule, bool),
     /// By the table in [`families`].
     Families,
 }
@@ -51,7 +53,7 @@ impl<'a> Test<'a> {
     /// `None` if there is no such kernel, or a transform does not suit it.
     #[inline(always)]
     fn batched(a: &Placed<'a>, b: &Placed<'a>) -> Option<Self> {
-        use Class::{Capsule, Circle, Disc, FewPoints, SmallConcave, SmallConvex};
+        use Class::{Capsule, Circle, Disc, FewPoints, Rect, SmallConcave, SmallConvex};
         match [a.class(), b.class()] {
             [Disc | Circle | FewPoints, Disc | Circle | FewPoints] => {
                 let both @ [mine, yours] = [a.few_circles()?, b.few_circles()?];
@@ -64,8 +66,16 @@ impl<'a> Test<'a> {
             [Disc | Circle | Capsule, Disc | Circle | Capsule] => {
                 Some(Self::Capsules([a.capsule()?, b.capsule()?]))
             }
-            [SmallConvex, SmallConvex] | [SmallConcave, SmallConcave] => {
+            [SmallConvex, SmallConvex | Rect]
+            | [Rect, SmallConvex]
+            | [SmallConcave, SmallConcave] => {
                 Some(Self::SmallPolygons([a.small_polygon()?, b.small_polygon()?]))
+            }
+            [SmallConvex, Disc | Circle | Capsule] | [Rect, Circle | Capsule] => {
+                Some(Self::PolygonAndRound(a.small_polygon()?, b.capsule()?, false))
+            }
+            [Disc | Circle | Capsule, SmallConvex] | [Circle | Capsule, Rect] => {
+                Some(Self::PolygonAndRound(b.small_polygon()?, a.capsule()?, true))
             }
             _ => None,
         }
@@ -74,6 +84,11 @@ impl<'a> Test<'a> {
     #[inline(always)]
     pub fn contact(&self, a: &Placed, b: &Placed, level: Level) -> Option<Contact> {
         let tolerance = a.tolerance(b);
+        let or_by_families = |verdict| match verdict {
+            Verdict::Hit(overlap) => Some(overlap.contact()),
+            Verdict::Miss => None,
+            Verdict::Unclear => by_families(a, b, Kernel { level, tolerance }),
+        };
         match self {
             Self::Rects => quad_quad::contact(&a.obb.quad, &b.obb.quad, tolerance),
             Self::Discs(are_discs) => {
@@ -93,9 +108,13 @@ impl<'a> Test<'a> {
                 batch.contact(0, tolerance, || [*a, *b])
             }
             Self::SmallPolygons([mine, yours]) => {
-                mine.test(yours, level, tolerance).contact(|| [*a, *b])
+                or_by_families(mine.test(yours, level, tolerance))
             }
-            Self::Families => by_families(a, b, Kernel { level, tolerance }),
+            Self::PolygonAndRound(polygon, round, is_flipped) => {
+                let verdict = polygon.test_round(round, level, tolerance);
+                or_by_families(if *is_flipped { verdict.flipped() } else { verdict })
+            }
+            Self::Families => or_by_families(Verdict::Unclear),
         }
     }
 }
@@ -139,17 +158,6 @@ fn kind_by_kind(
     Some(Contact { part, other_part: b.with_corners_inside(contact.other_part, a), ..contact })
 }
 
-impl Verdict {
-    #[inline(always)]
-    fn contact<'a>(self, shapes: impl FnOnce() -> [Placed<'a>; 2]) -> Option<Contact> {
-        let general = || {
-            let [a, b] = shapes();
-            deepest(&a, &b)
-        };
-        self.or_else(general).map(Overlap::contact)
-    }
-}
-
 impl<const N: usize> CapsuleBatch<N> {
     #[inline(always)]
     pub fn contact<'a>(
@@ -158,7 +166,11 @@ impl<const N: usize> CapsuleBatch<N> {
         tolerance: f32,
         shapes: impl FnOnce() -> [Placed<'a>; 2],
     ) -> Option<Contact> {
-        self.verdict(pair, tolerance).contact(shapes)
+        let general = || {
+            let [a, b] = shapes();
+            deepest(&a, &b)
+        };
+        self.verdict(pair, tolerance).or_else(general).map(Overlap::contact)
     }
 }
 
@@ -182,12 +194,6 @@ impl Placed<'_> {
         });
         any
     }
-}
-
-/// The widest vectors that this processor is known to have.
-#[inline]
-pub(crate) fn best_level() -> Level {
-    Level::try_detect().unwrap_or(Level::baseline())
 }
 
 /// With no kernel.

@@ -156,7 +156,11 @@ fn two_outlines(sources @ [mine, yours]: [&Source; 2], kernel: Kernel) -> Option
             Some(Verdict::Hit(outline::at_crossing(&a, &b, sides, depth.into())))
         }
         Crossed::Nowhere => {
-            Some(outline::nested(&a, &b, tolerance).map_or(Verdict::Miss, Verdict::Hit))
+            let nearest = |index: usize, point| kernel.nearest_side(sources[index], point);
+            Some(
+                outline::nested(&a, &b, tolerance, Some(&nearest))
+                    .map_or(Verdict::Miss, Verdict::Hit),
+            )
         }
         Crossed::Unclear => None,
     }

@@ -15,7 +15,7 @@ use super::outline::Outline;
 use super::tree::{Branch, Tree, gap};
 use crate::math::obb::Obb;
 use crate::shape::Rest;
-use crate::shape::{Class, Holds, Kind, Node};
+use crate::shape::{Class, Holds, Kind, Node, SQUARE};
 use crate::{Corner, Corners, Part, Quad, Shape};
 
 /// A valid, non-empty shape, with its box in the world.
@@ -127,10 +127,14 @@ impl<'a> Placed<'a> {
     /// The shape, if that is all it is.
     #[inline(always)]
     pub(crate) fn small_polygon(&self) -> Option<SmallPolygon<'a>> {
-        let (None, Some(Rest::Compiled(compiled))) = (self.shape.quad, self.shape.rest) else {
-            return None;
-        };
-        SmallPolygon::new(compiled.small_ring()?, self.shape.transform)
+        let Quad { center, half_x, half_y } = self.obb.quad;
+        match (self.shape.quad, self.shape.rest) {
+            (_, None) => SmallPolygon::new(&SQUARE, Affine2::from_cols(half_x, half_y, center)),
+            (None, Some(Rest::Compiled(compiled))) => {
+                SmallPolygon::new(compiled.small_ring()?, self.shape.transform)
+            }
+            _ => None,
+        }
     }
 
     /// The grid or mask, if that is all it is and it suits the kernels.

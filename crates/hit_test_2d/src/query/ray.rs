@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::convex::Convex;
 use super::convex::piece::Piece;
 use super::convex::span::{cover_entry, span};
+use super::lattice::PlacedCells;
 use super::outline::{Outline, Side, Walk};
 use super::placed::Placed;
 use super::time_of_impact::seam::Seam;
@@ -30,14 +31,32 @@ impl Placed<'_> {
         if let Some(piece) = self.lone_piece() {
             return ray.hit(None, &piece, limit);
         }
-        let quickly = match self.cells(ray.tolerance) {
-            Some(cells) => cells.cast_ray(&ray, limit),
-            None => self.small_polygon().and_then(|ring| ring.cast_ray(&ray)),
-        };
-        quickly.map_or_else(
+        if let Some(cells) = self.cells(ray.tolerance) {
+            return self.cast_through_cells(&cells, &ray, limit);
+        }
+        self.small_polygon().and_then(|it| it.cast_ray(&ray)).map_or_else(
             || self.cast_through_trees(&ray, limit),
             |hit| hit.filter(|it| it.distance < limit),
         )
+    }
+
+    #[inline]
+    fn cast_through_cells(&self, cells: &PlacedCells, ray: &Ray, limit: f64) -> Option<RayHit> {
+        let with_tree = |cast: &dyn Fn(&Tree) -> Option<RayHit>| {
+            let mut found = None;
+            self.for_each_tree(|tree| found = cast(tree));
+            found
+        };
+        let from_inside = match cells.plain_part_at(ray.origin) {
+            _ if limit <= 0.0 => return None,
+            Some(part) => part.map(|part| ray.at_once(part)),
+            None => with_tree(&|tree| ray.start_within(tree)),
+        };
+        from_inside.or_else(|| {
+            cells.cast_ray(ray, limit, |node, limit| {
+                with_tree(&|tree| ray.enter(&tree.beneath(node), limit))
+            })
+        })
     }
 
     pub(crate) fn cast_through_trees(&self, ray: &Ray, limit: f64) -> Option<RayHit> {
@@ -58,17 +77,22 @@ pub(crate) struct Ray {
 impl Ray {
     #[inline]
     fn cast(&self, tree: &Tree, limit: f64) -> Option<RayHit> {
-        let Self { origin, direction, tolerance } = *self;
-        let outline = Outline::of(tree);
-        if let Some(around) = outline.filter(|it| limit > 0.0 && it.holds(origin, tolerance)) {
-            let nearest = || tree.lowest(&Tree::probe(Convex::point(origin)), f64::INFINITY, gap);
-            return Some(RayHit {
-                part: around.cell_holding(origin).or_else(|| Some(nearest()?.mine.part))?,
-                distance: 0.0,
-                normal: -direction,
-                seam: None,
-            });
-        }
+        (limit > 0.0).then(|| self.start_within(tree)).flatten().or_else(|| self.enter(tree, limit))
+    }
+
+    /// The hit if it starts within an outline.
+    fn start_within(&self, tree: &Tree) -> Option<RayHit> {
+        let around = Outline::of(tree).filter(|it| it.holds(self.origin, self.tolerance))?;
+        let nearest = || tree.lowest(&Tree::probe(Convex::point(self.origin)), f64::INFINITY, gap);
+        Some(self.at_once(around.cell_holding(self.origin).or_else(|| Some(nearest()?.mine.part))?))
+    }
+
+    fn at_once(&self, part: Part) -> RayHit {
+        RayHit { part, distance: 0.0, normal: -self.direction, seam: None }
+    }
+
+    fn enter(&self, tree: &Tree, limit: f64) -> Option<RayHit> {
+        let (&Self { origin, direction, tolerance }, outline) = (self, Outline::of(tree));
         let entry = |branch: &Branch| {
             let distance = if branch.is_group() {
                 cover_entry(&branch.piece.convex, origin, direction, tolerance)

@@ -38,7 +38,7 @@ pub use mask::Mask;
 pub use part::Part;
 pub use points::PointSet;
 pub(crate) use points::{FEW_POINTS, FourPoints};
-pub(crate) use small_ring::{EightSides, MOST_EIGHTS, SmallRing};
+pub(crate) use small_ring::{EightSides, MOST_EIGHTS, SQUARE, SmallRing};
 pub use untangle::MAX_CROSSINGS;
 
 use crate::{Bounds, Quad};

@@ -1,11 +1,11 @@
 //! A polygon of one short ring again, laid out for trying eight sides at a time.
 
-use alloc::boxed::Box;
+use alloc::borrow::Cow;
 
 use glam::Vec2;
 
 use super::chain::Segment;
-use crate::{Bounds, Part};
+use crate::{Bounds, Corners, Part};
 
 pub(crate) const MOST_EIGHTS: usize = 4;
 
@@ -28,10 +28,24 @@ pub(crate) struct SmallRing {
     /// Whether it turns left at every vertex.
     pub is_convex: bool,
     /// Anticlockwise.
-    pub eights: Box<[EightSides]>,
+    pub eights: Cow<'static, [EightSides]>,
     /// One for each side.
-    pub parts: Box<[Part]>,
+    pub parts: Cow<'static, [Part]>,
 }
+
+/// Any rectangle, under the transform whose axes are its half sides. It begins at [`Corner`](crate::Corner) 0.
+pub(crate) static SQUARE: SmallRing = SmallRing {
+    center: Vec2::ZERO,
+    reach: core::f32::consts::SQRT_2,
+    is_convex: true,
+    eights: Cow::Borrowed(&[EightSides {
+        x: [-1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0, -1.0],
+        y: [-1.0, -1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0],
+        way_x: [2.0, 0.0, -2.0, 0.0, 2.0, 2.0, 2.0, 2.0],
+        way_y: [0.0, 2.0, 0.0, -2.0, 0.0, 0.0, 0.0, 0.0],
+    }]),
+    parts: Cow::Borrowed(&[Part::rect(Corners(0)); 4]),
+};
 
 impl SmallRing {
     /// `None` unless these untangled sides are few and make one ring.

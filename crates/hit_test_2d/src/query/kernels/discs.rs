@@ -6,6 +6,7 @@
 
 use fearless_simd::{Level, Simd, dispatch, f32x4, prelude::*};
 
+use super::best_level;
 use super::quad_quad::{Batch, Quads, WHOLE_NUMBER_BIAS, dot, vectors_with};
 use crate::math::tolerance::MIN_LENGTH;
 use crate::query::frame::DRIFT;
@@ -83,7 +84,7 @@ pub(crate) fn contact(
     }
     let (mut batch, discs) = (Batch::<4>::default(), are_discs.map(u64::from));
     (0..4).for_each(|lane| batch.set(lane, a, b, tolerance));
-    let settled = dispatch!(Level::baseline(), simd => test_narrowest(simd, &mut batch, discs));
+    let settled = dispatch!(best_level(), simd => test_narrowest(simd, &mut batch, discs));
     (settled.all != 0).then(|| (settled.hits != 0).then(|| batch.disc_contact(0, discs)))
 }
 

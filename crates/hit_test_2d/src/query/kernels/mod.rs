@@ -10,3 +10,11 @@ pub(crate) mod segments;
 pub(crate) mod small_polygons;
 #[cfg(test)]
 mod tests;
+
+use fearless_simd::Level;
+
+/// The widest vectors that this processor is known to have.
+#[inline]
+pub(crate) fn best_level() -> Level {
+    Level::try_detect().unwrap_or(Level::baseline())
+}

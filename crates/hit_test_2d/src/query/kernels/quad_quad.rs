@@ -9,6 +9,7 @@
 use fearless_simd::{Level, Simd, dispatch, f32x4, prelude::*};
 use glam::Vec2;
 
+use super::best_level;
 use crate::math::tolerance::MIN_LENGTH;
 use crate::{Contact, Corner, Corners, Part, Quad, ROUNDING};
 
@@ -101,7 +102,7 @@ pub(crate) fn contact(a: &Quad, b: &Quad, tolerance: f32) -> Option<Contact> {
     let mut batch = Batch::<4>::default();
     // Filling every lane keeps the pair in registers.
     (0..4).for_each(|lane| batch.set(lane, a, b, tolerance));
-    let hits = dispatch!(Level::baseline(), simd => test_narrowest(simd, &mut batch));
+    let hits = dispatch!(best_level(), simd => test_narrowest(simd, &mut batch));
     (hits != 0).then(|| batch.contact(0))
 }
 

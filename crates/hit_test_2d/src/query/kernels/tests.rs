@@ -17,7 +17,7 @@ use crate::query::ray::Ray;
 use crate::query::{BoxReject, CapsuleBatch, Placed};
 use crate::shape::Primitive;
 use crate::test_seeds::seeded;
-use crate::{Cell, Corner, Geometry, Grid, PointSet, Quad, Shape, convex_hull};
+use crate::{Cell, Corner, Geometry, Grid, Mask, PointSet, Quad, Shape, convex_hull};
 
 const FORMS: usize = 6;
 const DIRECTIONS: u32 = 2000;
@@ -180,6 +180,54 @@ fn two_small_rings_meet_as_any_two_polygons_do() {
 }
 
 #[test]
+fn a_convex_ring_meets_a_rectangle_or_a_capsule_as_any_two_pieces_do() {
+    let (mut rng, mut clear) = (seeded(10), [[0; 2]; 4]);
+    for round in 0..60_000 {
+        let ring = Geometry::polygon([convex_hull(star(&mut rng))]).unwrap();
+        let rect = Shape::from(Quad::new(vector(&mut rng).as_vec2().abs() + 0.3));
+        // Some cores lie along a side, and some have no length or no width.
+        let half = vector(&mut rng).as_vec2() * [Vec2::ONE, Vec2::X, Vec2::ZERO][rng.usize(..3)];
+        let capsule = Geometry::capsule(-half, half, (rng.f32() - 0.1).max(0.0)).unwrap();
+        let (ring, capsule) = (Shape::from(&ring), Shape::from(&capsule));
+        let shapes = [[ring, rect], [rect, ring], [ring, capsule], [rect, capsule]][round % 4];
+        let center = Vec2::splat([0.0, 1000.0][rng.usize(..2)]);
+        let [a, b] = shapes.map(|it| Placed::of(&it.at(transform(&mut rng, center))).unwrap());
+        let tolerance = a.tolerance(&b);
+        let test = |level| match Test::choose(&a, &b) {
+            Test::SmallPolygons([mine, yours]) => mine.test(&yours, level, tolerance),
+            Test::PolygonAndRound(mine, yours, _) => mine.test_round(&yours, level, tolerance),
+            _ => Verdict::Unclear,
+        };
+        let [narrow, wide] = [Level::baseline(), Level::new()]
+            .map(|level| test(level).or_else(|| None).map(Overlap::contact));
+        assert_eq!(narrow, wide);
+        match (test(Level::baseline()), deepest(&a, &b)) {
+            (Verdict::Unclear, _) => {}
+            (Verdict::Miss, None) => clear[round % 4][0] += 1,
+            (Verdict::Hit(found), Some(plain)) => {
+                clear[round % 4][1] += 1;
+                let [mine, yours] = [a, b].map(|it| it.lone_piece().unwrap().convex);
+                let needed = Separation::along(found.push.normal, &mine, &yours);
+                let errors = [needed, plain.push].map(|it| (it.depth - found.push.depth).abs());
+                let slack = f64::from(tolerance) + 1e-5;
+                assert!(errors[0].max(errors[1]) < slack, "{found:?} {plain:?} {a:?} {b:?}");
+                let depth_in = |piece, point| separation(piece, &Convex::point(point)).depth;
+                assert!(depth_in(&mine, found.point).min(depth_in(&yours, found.point)) > -slack);
+                for (part, own, other) in [(0, &mine, &yours), (1, &yours, &mine)] {
+                    for corner in Corner::ALL.into_iter().filter(|_| found.parts[part].is_rect()) {
+                        let excess = depth_in(other, own.corner(corner)) - f64::from(tolerance);
+                        let is_named = found.parts[part].corners().contains(corner);
+                        assert!(is_named == (excess > 0.0) || excess.abs() < 1e-5, "{a:?} {b:?}");
+                    }
+                }
+            }
+            _ => panic!("{a:?} {b:?}"),
+        }
+    }
+    assert!(clear.as_flattened().iter().all(|&count| count > 1000), "{clear:?}");
+}
+
+#[test]
 fn two_capsules_meet_as_any_two_pieces_do() {
     let (mut rng, mut clear) = (seeded(4), [0; 2]);
     for round in 0..100_000 {
@@ -316,18 +364,32 @@ fn the_box_reject_rules_out_no_hit_and_most_misses() {
         let is_hit = a.first_obstacle(way, &b, distance.into()).is_some();
         let stay_apart = boxes.stay_apart(way.as_vec2(), distance);
         assert!(!(is_hit && stay_apart), "{a:?} {b:?} {way} {distance}");
+        let moved = Affine2::from_translation(way.as_vec2() * distance);
+        let since = BoxReject::new(&b.obb, &a.moved(moved).obb);
+        assert!(
+            !(is_hit && since.were_apart(moved.translation, 0.0)),
+            "{a:?} {b:?} {way} {distance}"
+        );
         misses += usize::from(!is_hit);
         ruled_out += usize::from(stay_apart);
     }
     assert!(2 * ruled_out > misses && misses < 49_000, "{ruled_out} of {misses}");
 }
 
-/// Scattered cells and a few slopes, around the corner where four chunks meet.
-fn grid(rng: &mut Rng) -> Geometry {
-    let (share, side) = ([0.02, 0.1, 0.5][rng.usize(..3)], [0.15, 0.5, 2.0][rng.usize(..3)]);
-    let cell =
-        |_| if rng.u16(..2000) == 0 { Cell::slope(0.0, 1.0) } else { (rng.f32() < share).into() };
-    Geometry::from(&Grid::from_fn(UVec2::splat(128), Vec2::splat(side), cell).unwrap())
+/// Scattered pixels, or cells with or without slopes, around the corner where four chunks meet.
+pub(crate) fn grid(rng: &mut Rng) -> Geometry {
+    let (share, side) = ([0.002, 0.02, 0.1, 0.5][rng.usize(..4)], [0.15, 0.5, 2.0][rng.usize(..3)]);
+    let (size, side, slopes) = (UVec2::splat(128), Vec2::splat(side), rng.f32() * rng.f32());
+    if rng.u8(..3) == 0 {
+        let mask = Mask::from_fn(size, |_| rng.f32() < share).unwrap();
+        return Geometry::from(&mask.placed(Vec2::ZERO, side).unwrap());
+    }
+    let slope = Cell::slope(0.25, 1.0);
+    let cell = |_| match rng.f32() < share {
+        true if rng.f32() < slopes => slope.oriented(rng.u8(..8)),
+        is_solid => is_solid.into(),
+    };
+    Geometry::from(&Grid::from_fn(size, side, cell).unwrap())
 }
 
 #[test]
@@ -349,13 +411,26 @@ fn a_ray_meets_a_grid_or_a_ring_as_it_does_any_polygon() {
             });
             let (direction, tolerance) = (way.normalize_or(DVec2::X), shape.obb.tolerance.into());
             let (ray, limit) = (Ray { origin, direction, tolerance }, [2.0, 100.0][rng.usize(..2)]);
+            // A corner is met on both its sides at once, and either may be named.
+            let is_tricky = core::cell::Cell::new(false);
             let quickly = match shape.cells(tolerance) {
-                Some(cells) => cells.cast_ray(&ray, limit),
+                Some(cells) => {
+                    cells.cast_ray(&ray, limit, |_, _| {
+                        is_tricky.set(true);
+                        None
+                    });
+                    Some(shape.cast_ray(origin, direction, limit))
+                }
                 None => shape.small_polygon().and_then(|ring| ring.cast_ray(&ray)),
             };
             let Some(found) = quickly.filter(|_| shape.lone_piece().is_none()) else { continue };
             let (found, plain) =
                 (found.filter(|it| it.distance < limit), shape.cast_through_trees(&ray, limit));
+            if is_tricky.get() {
+                let [found, plain] = [found, plain].map(|it| it.map_or(limit, |it| it.distance));
+                assert!((found - plain).abs() < tolerance, "{round}: {found} {plain}");
+                continue;
+            }
             clear[round % 2][usize::from(found.is_some())] += 1;
             assert_eq!(found.map(|it| it.part), plain.map(|it| it.part), "{round}");
             if let Some((found, plain)) = found.zip(plain) {

@@ -7,7 +7,7 @@ use super::grazing::{BAND, gets_through};
 use super::{Outline, Side, Walk, crossing_depth};
 use crate::Bounds;
 use crate::query::convex::piece::Overlap;
-use crate::query::convex::{Convex, Separation};
+use crate::query::convex::{Convex, Separation, nearest_on_segment};
 use crate::query::tree::{Tree, gap};
 use crate::shape::NodeId;
 
@@ -32,7 +32,7 @@ pub(crate) fn crossing<'a>(
 ) -> Option<Overlap> {
     let (mut clearest, mut count) = (None::<Crossing>, 0);
     let mut grazing = SmallVec::<[_; 16]>::new();
-    let nested = || nested(a, b, tolerance);
+    let nested = || nested(a, b, tolerance, None);
     a.tree.search(b.tree, BAND * tolerance, gap, |found| {
         let sides = [a.side(found.mine.number), b.side(found.yours.number)];
         match Crossing::of(sides).filter(|it| it.depth > tolerance) {
@@ -66,14 +66,23 @@ pub(crate) fn at_crossing(a: &Outline, b: &Outline, nodes: [NodeId; 2], depth: f
     measure(a, b, Crossing { sides, point, depth }, smaller_reach(a, b))
 }
 
-/// The overlap of two that do not cross.
+/// Finds the side of the first or the second outline that is nearest to a point within it, if it can.
+pub(crate) type NearestSide<'f> = &'f dyn Fn(usize, DVec2) -> Option<NodeId>;
+
+/// The overlap of two that do not cross. A kernel that has found that they do not even graze passes
+/// its own search.
 pub(crate) fn nested<'a>(
     a: &Outline<'_, 'a>,
     b: &Outline<'_, 'a>,
     tolerance: f64,
+    kernel: Option<NearestSide>,
 ) -> Option<Overlap> {
-    let mut deepest = within(a, b, tolerance);
-    Overlap::keep_deepest(&mut deepest, within(b, a, tolerance).map(Overlap::flipped));
+    let within = |outer, inner, index| {
+        let nearest = |point| kernel.and_then(|it| it(index, point));
+        within(outer, inner, tolerance, kernel.is_none(), nearest)
+    };
+    let mut deepest = within(a, b, 0);
+    Overlap::keep_deepest(&mut deepest, within(b, a, 1).map(Overlap::flipped));
     deepest
 }
 
@@ -128,33 +137,43 @@ impl Crossing {
 }
 
 /// A whole ring or line of `inner` that lies in `outer`. It leaves by the nearest side.
-fn within<'a>(outer: &Outline<'_, 'a>, inner: &Outline<'_, 'a>, tolerance: f64) -> Option<Overlap> {
+fn within(
+    outer: &Outline,
+    inner: &Outline,
+    tolerance: f64,
+    may_graze: bool,
+    nearest_side: impl Fn(DVec2) -> Option<NodeId>,
+) -> Option<Overlap> {
     if !outer.has_inside() {
         return None;
     }
+    let holds =
+        |point| if may_graze { outer.holds(point, tolerance) } else { outer.encloses(point) };
     let mut found = None;
     inner.kind.for_each_outline(region(outer, inner, tolerance), &mut |number| {
         // Just inside, since two rings that coincide have no vertex within each other.
         let side = inner.side(number);
         let inset = side.middle() - side.outward() * 2.0 * BAND * tolerance;
-        let is_in_both = || outer.holds(inset, tolerance) && inner.encloses(inset);
-        let middle = || Some(side.middle()).filter(|&middle| outer.holds(middle, tolerance));
+        let is_in_both = || holds(inset) && inner.encloses(inset);
+        let middle = || Some(side.middle()).filter(|&middle| holds(middle));
         found = found.or_else(|| Some((side, if is_in_both() { inset } else { middle()? })));
     });
     let (side, point) = found?;
-    let nearest = outer.tree.lowest(&Tree::probe(Convex::point(point)), f64::INFINITY, gap)?;
-    let face = outer.side(nearest.mine.number);
+    let probe = Tree::probe(Convex::point(point));
+    let by_tree = || Some(outer.tree.lowest(&probe, f64::INFINITY, gap)?.mine.number);
+    let face = outer.side(nearest_side(point).or_else(by_tree)?);
+    let distance = point.distance(nearest_on_segment(face.middle(), 0.5 * face.way(), point));
     let (base, normal) = (face.ends[0], outer.outward(&face));
     let onward = |end| {
         let next = move |it: &Side| inner.next(it, end).filter(|next| next.number != side.number);
         core::iter::successors(Some(side), next).take(MOST_FOLLOWED)
     };
     let vertices = onward(0).chain(onward(1)).flat_map(|side| side.ends);
-    let depth = vertices.map(|vertex| normal.dot(base - vertex)).fold(nearest.score, f64::max);
+    let depth = vertices.map(|vertex| normal.dot(base - vertex)).fold(distance, f64::max);
     Some(Overlap {
         push: Separation { normal, depth },
         point,
-        parts: [outer.cell_holding(point).unwrap_or(nearest.mine.part), inner.part(&side)],
+        parts: [outer.cell_holding(point).unwrap_or_else(|| outer.part(&face)), inner.part(&side)],
     })
 }
 

@@ -6,8 +6,8 @@ use super::sweep::Sweep;
 use super::swept_pair::{FirstTouch, Meeting, SweptPair};
 use crate::Contact;
 use crate::query::box_reject::BoxReject;
-use crate::query::dispatch::best_level;
 use crate::query::families::overlap;
+use crate::query::kernels::best_level;
 use crate::query::kernels::segments::Kernel;
 use crate::query::outline::Outline;
 use crate::query::placed::Placed;
@@ -18,24 +18,15 @@ const SLIDING: f64 = 1e-5;
 
 impl Placed<'_> {
     /// The first touch that leads to an overlap between time 0 and 1. Shapes that overlap from the
-    /// start give a time of exactly 0, unless they part and meet anew and that is sought.
+    /// start give a time of exactly 0, unless they part and meet anew.
     pub fn first_touch(
         &self,
         sweep: &Sweep,
         other: &Self,
         other_sweep: &Sweep,
-        seeks_anew: bool,
     ) -> Option<FirstTouch> {
-        let (tolerance, sweeps) = (self.sweep_tolerance(other), [sweep, other_sweep]);
         let first_that = |counts: &dyn Fn(&SweptPair, &Meeting) -> bool| {
-            let (mut first, mut limit) = (None, f64::INFINITY);
-            self.for_each_tree_pair(other, |a, b| {
-                let pair = SweptPair::new([a, b], sweeps, tolerance, 1.0);
-                if let Some((time, touch)) = pair.first(limit, |meeting| counts(&pair, meeting)) {
-                    (first, limit) = (Some(touch), time);
-                }
-            });
-            first
+            self.first_meeting(other, [sweep, other_sweep], counts)
         };
         let at = |time: f64| {
             [(self, sweep), (other, other_sweep)]
@@ -48,7 +39,7 @@ impl Placed<'_> {
         let [a, b] = at(0.0);
         let inside = (!BoxReject::new(&a.obb, &b.obb).are_apart()).then(|| a.contact(&b)).flatten();
         let first = inside.map(at_once).or_else(|| first_that(&|_, _| true))?;
-        if first.time > 0.0 || !seeks_anew {
+        if first.time > 0.0 {
             return Some(first);
         }
         // They began overlapping. But a grid is many walls, so they may part and meet anew.
@@ -57,11 +48,25 @@ impl Placed<'_> {
             .or(Some(first))
     }
 
-    /// No point of either moves farther than this, as the other sees it.
-    #[inline]
-    pub fn travel(&self, sweep: &Sweep, other: &Self, other_sweep: &Sweep) -> f64 {
-        let swing = sweep.swing_of_box(&self.obb.quad) + other_sweep.swing_of_box(&other.obb.quad);
-        sweep.velocity.distance(other_sweep.velocity) + swing
+    /// Whether any of their pieces meet between time 0 and 1. One may lie within the other all the same.
+    pub fn meets(&self, other: &Self, sweeps: [&Sweep; 2]) -> bool {
+        self.first_meeting(other, sweeps, &|_, _| true).is_some()
+    }
+
+    fn first_meeting(
+        &self,
+        other: &Self,
+        sweeps: [&Sweep; 2],
+        counts: &dyn Fn(&SweptPair, &Meeting) -> bool,
+    ) -> Option<FirstTouch> {
+        let (tolerance, mut first, mut limit) = (self.sweep_tolerance(other), None, f64::INFINITY);
+        self.for_each_tree_pair(other, |a, b| {
+            let pair = SweptPair::new([a, b], sweeps, tolerance, 1.0);
+            if let Some((time, touch)) = pair.first(limit, |meeting| counts(&pair, meeting)) {
+                (first, limit) = (Some(touch), time);
+            }
+        });
+        first
     }
 
     /// Like [`Self::first_touch`], for a move along a unit vector toward a shape at rest, where time

@@ -125,9 +125,33 @@ impl Motion {
     /// An arc strays from its chord by at most radius × angle² / 8, and this is no less.
     #[inline]
     fn sagitta(&self, obb: &Quad) -> f32 {
-        let radius = ((obb.center - self.to).abs() + obb.extents()).length();
+        let radius = self.radius(obb);
         let chord = (self.turn - Vec2::X).length();
         chord * (radius * 0.31 * chord + ARC * self.to.distance(self.from))
+    }
+
+    /// How far its pivot has come.
+    #[inline]
+    pub fn shift(&self) -> Vec2 {
+        self.to - self.from
+    }
+
+    /// No point of the shape that is now `obb` has come farther than this through turning.
+    #[inline]
+    pub fn swing(&self, obb: &Quad) -> f32 {
+        angle(self.turn) * self.radius(obb)
+    }
+
+    #[inline]
+    fn radius(&self, obb: &Quad) -> f32 {
+        ((obb.center - self.to).abs() + obb.extents()).length()
+    }
+
+    /// Takes a shape from where it is to where it was.
+    pub fn undone(&self) -> Affine2 {
+        let back = undo(self.turn);
+        let translation = self.from.as_dvec2() - back.as_dvec2().rotate(self.to.into());
+        Affine2::from_cols(back, back.perp(), translation.as_vec2())
     }
 
     pub fn sweep(&self) -> Sweep {

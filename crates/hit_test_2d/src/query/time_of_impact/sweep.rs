@@ -1,8 +1,8 @@
 use glam::{DAffine2, DMat2, DVec2};
 
+use crate::Contact;
 use crate::query::convex::{Convex, Form};
 use crate::query::tree::Branch;
-use crate::{Contact, Quad};
 
 /// Moving along a line while turning about a pivot, both at a steady rate.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,12 +69,6 @@ impl Sweep {
             }
             _ => self.swing(&branch.piece.convex),
         }
-    }
-
-    /// No point of a box moves farther than this through turning.
-    #[inline]
-    pub fn swing_of_box(&self, quad: &Quad) -> f64 {
-        self.swing(&Convex::quad(quad))
     }
 
     pub fn is_at_rest(&self) -> bool {

@@ -10,8 +10,8 @@ use crate::query::convex::common_point::common_point;
 use crate::query::convex::piece::{Piece, corners_inside};
 use crate::query::convex::separation::separation;
 use crate::query::convex::{Convex, Separation};
-use crate::query::dispatch::best_level;
 use crate::query::frame::Frame;
+use crate::query::kernels::best_level;
 use crate::query::kernels::segments::{Closing, Guest, Kernel, Party, Source};
 use crate::query::outline::{Outline, Walk};
 use crate::query::tree::{Branch, Tree};
@@ -85,7 +85,7 @@ impl<'t, 'a> SweptPair<'t, 'a> {
                 self.first_overlap(&a.piece.convex, &b.piece.convex, 0.0)
             } else if a.is_group() || b.is_group() {
                 // A cover holds its sides, but not their linings or plugs.
-                self.first_overlap(&a.piece.convex, &b.piece.convex, 2.0 * LINING * self.tolerance)
+                self.first_overlap(&a.piece.convex, &b.piece.convex, self.margin())
             } else {
                 self.bare_or_lined(pieces).0
             }
@@ -98,7 +98,10 @@ impl<'t, 'a> SweptPair<'t, 'a> {
             }
         };
         let by_kernel = self.for_each_nearing(before, |pieces @ [a, b]| {
+            // Most do not even come near, which spares a look at their joints.
+            let is_near = || self.first_overlap(&a.convex, &b.convex, self.margin()) < limit;
             let (time, pieces) = match has_inside {
+                true if !is_near() => return limit,
                 true => self.bare_or_lined(pieces.each_ref()),
                 false => (self.first_overlap(&a.convex, &b.convex, 0.0), pieces),
             };
@@ -113,7 +116,7 @@ impl<'t, 'a> SweptPair<'t, 'a> {
                 false => None,
             };
             let trees = near.as_ref().map_or(self.trees, <[_; 2]>::each_ref);
-            trees[0].search(trees[1], before, score, |found| {
+            trees[0].search(trees[1], limit, score, |found| {
                 let pieces = [found.mine, found.yours];
                 let pieces =
                     if has_inside { self.bare_or_lined(pieces.each_ref()).1 } else { pieces };
@@ -152,17 +155,22 @@ impl<'t, 'a> SweptPair<'t, 'a> {
             velocity: self.sweeps[host].velocity - self.sweeps[guest].velocity,
             swing: self.sweeps[0].whole_swing(roots[0]) + self.sweeps[1].whole_swing(roots[1]),
             until: self.until,
-            margin: 2.0 * LINING * self.tolerance,
+            margin: self.margin(),
         };
-        let cover = self.sweeps[guest].carry(&roots[guest].piece.convex, 0.0);
+        let cover = |i: usize| self.sweeps[i].carry(&roots[i].piece.convex, 0.0);
         let kernel = Kernel { level, tolerance: self.tolerance as f32 };
         kernel.for_each_nearing(
-            &party(host, &host_frame)?,
-            (&other, &cover),
+            (&party(host, &host_frame)?, &cover(host)),
+            (&other, &cover(guest)),
             &closing,
             limit,
             |[own, other]| visit(if host == 0 { [own, other] } else { [other, own] }),
         )
+    }
+
+    /// No lining or plug reaches farther than this from its side.
+    fn margin(&self) -> f64 {
+        2.0 * LINING * self.tolerance
     }
 
     /// Of a grid or mask at rest, the other comes near only a few cells. `None` if none has a side.
@@ -196,7 +204,7 @@ impl<'t, 'a> SweptPair<'t, 'a> {
         let ([a, b], normal) = (&meeting.carried, meeting.push.normal);
         let closing = (velocity(sweep_a, a, normal) - velocity(sweep_b, b, -normal)).dot(normal);
         // Not by the push, which is long if they meet at a buried side while already overlapping.
-        let time = meeting.time - (meeting.own.depth + 2.0 * LINING * self.tolerance) / closing;
+        let time = meeting.time - (meeting.own.depth + self.margin()) / closing;
         (closing > 0.0 && time > 0.0).then_some(time)
     }
 

@@ -65,6 +65,12 @@ impl Chunk {
         self.polygons.as_ref().is_some_and(|it| has(&it.rows, cell))
     }
 
+    /// Around the cells that have an exposed side.
+    #[inline]
+    pub fn edge_bounds(&self) -> Area {
+        self.summary.edges
+    }
+
     #[inline]
     pub fn is_edge(&self, cell: IVec2) -> bool {
         has(&self.edges, cell)

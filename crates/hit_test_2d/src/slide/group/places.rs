@@ -1,6 +1,7 @@
 //! Parting movers that overlap, and finding places for new ones.
 
 use alloc::{collections::BTreeMap, vec::Vec};
+use core::iter::successors;
 
 use glam::{DVec2, IVec2, Vec2};
 
@@ -15,7 +16,7 @@ use crate::slide::yielding::Yielding;
 /// One whose middle is in the boxes of more others than this is in a heap, and is given a new place.
 const MOST_OVERLAPS: usize = 8;
 
-/// How many places one tries for that in a step.
+/// How many places in a row one tries for that in a step, before it looks ever farther out.
 const MOST_SPOTS: u32 = 16;
 
 /// The spots lie as a sunflower's seeds do: by this angle apart, and this many sizes times the root of
@@ -82,22 +83,31 @@ impl<'a> Group<'_, 'a> {
                 let square: IVec2 = Area::cell_at(at / (HEAP_SIZE * member.mover.size));
                 let (middle, next) = heaps.entry((member.space, square.into())).or_insert((at, 0));
                 let spacing = SPOT_SPACING * member.mover.size;
+                let radius = |number: u32| spacing * libm::sqrt(number.into());
+                let keep_within = |solver: &mut Solver, number: u32| {
+                    let reach = Vec2::splat((radius(number) + member.mover.size) as f32);
+                    solver.walls.keep_to(Bounds::around(middle.as_vec2(), reach));
+                };
+                let is_free = |solver: &mut Solver, number: u32| {
+                    let (sin, cos) = libm::sincos(GOLDEN_ANGLE * f64::from(number));
+                    solver.now.offset = start.offset;
+                    solver.advance(*middle + DVec2::new(cos, sin) * radius(number) - at);
+                    has_room(&solver.now)
+                };
                 let find = |solver: &mut Solver| {
-                    let farthest = spacing * libm::sqrt(f64::from(*next + MOST_SPOTS));
-                    let heap = Bounds::around(
-                        middle.as_vec2(),
-                        Vec2::splat((farthest + member.mover.size) as f32),
-                    );
-                    solver.walls.keep_to(heap);
-                    (0..MOST_SPOTS).any(|_| {
+                    keep_within(solver, *next + MOST_SPOTS);
+                    let is_near = (0..MOST_SPOTS).any(|_| {
                         *next += 1;
-                        let (sin, cos) = libm::sincos(GOLDEN_ANGLE * f64::from(*next));
-                        let spot =
-                            *middle + DVec2::new(cos, sin) * spacing * libm::sqrt((*next).into());
-                        solver.now.offset = start.offset;
-                        solver.advance(spot - at);
-                        has_room(&solver.now)
-                    })
+                        is_free(solver, *next)
+                    });
+                    // A crowd may stand on all those, step after step. It cannot reach beyond these.
+                    let leaps = successors(Some(MOST_SPOTS), |it| it.checked_mul(2));
+                    let mut leaps = leaps.take_while(|&it| it as usize <= 8 * self.members.len());
+                    is_near
+                        || leaps.any(|leap| {
+                            keep_within(solver, *next + leap);
+                            is_free(solver, *next + leap)
+                        })
                 };
                 let (now, is_found) = self.solve(index, start.clone(), Since::Now, |_| None, find);
                 is_found.then_some(now)

@@ -10,6 +10,7 @@ use glam::Vec2;
 
 use super::colliders::Colliders;
 use crate::bvh::{Flags, Item, SweptBounds};
+use crate::query::Sweep;
 use crate::query::time_of_impact::motion::{Motion, is_mirrored};
 use crate::{Bounds, ROUNDING};
 use formers::Formers;
@@ -24,6 +25,14 @@ pub(super) struct PairMotions {
     pub frame: Option<Motion>,
     /// If not, they are tested on the way only because one has slid.
     pub is_swept: bool,
+}
+
+impl PairMotions {
+    #[inline]
+    pub fn sweeps(&self) -> [Sweep; 2] {
+        let sweep = |index: usize| self.each[index].as_ref().map(Motion::sweep).unwrap_or_default();
+        [sweep(0), sweep(1)]
+    }
 }
 
 #[derive(Debug, Default)]

@@ -1,14 +1,15 @@
 //! Tests a pair along its ways.
 
+use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
-use crate::Contact;
 use crate::bvh::{Item, Scope};
 use crate::query::time_of_impact::motion::{Motion, length};
-use crate::query::{BoxReject, FirstTouch, Sweep};
+use crate::query::{BoxReject, FirstTouch, Placed};
 use crate::world::broad_phase::BroadPhase;
 use crate::world::motion::PairMotions;
 use crate::world::store::Store;
+use crate::{Contact, ROUNDING};
 
 /// The first touch on the way. Shapes that overlapped from the start, and do not meet anew, are judged
 /// by where they end. If they have parted by then, the contact is that at the start. Unless one is
@@ -19,38 +20,50 @@ pub(crate) fn swept_contact(
     items: [&Item; 2],
     motions: &PairMotions,
 ) -> Option<Contact> {
-    let [a, b] = items.map(|item| store.colliders.placed(item));
-    let sweeps = motions.each.map(|way| way.as_ref().map(Motion::sweep).unwrap_or_default());
-    let on_the_way =
-        |seeks_anew| first_touch(store, broad_phase, items, (motions, &sweeps), seeks_anew);
+    let both @ [a, b] = &[store.colliders.placed(items[0]), store.colliders.placed(items[1])];
+    let on_the_way = || first_touch(store, broad_phase, items, motions);
     if !motions.is_swept {
-        return a.contact(&b).or_else(|| on_the_way(true).filter(|it| !it.is_at_start()));
+        return a.contact(b).or_else(|| on_the_way().filter(|it| !it.is_at_start()));
     }
-    let (mut at_end, mut seeks_anew) = (None, true);
-    if items.iter().all(|it| store.motions.routes.of(it.id()).is_none()) {
-        // Most pairs are too far apart to have met, or too deep in each other to have been apart.
-        let boxes = BoxReject::new(&a.obb, &b.obb);
-        let travel = a.travel(&sweeps[0], &b, &sweeps[1]) as f32;
-        if boxes.are_apart_by(travel) {
-            return None;
-        }
-        let is_short = items.iter().all(|it| 2.0 * travel < length(&it.obb.quad));
-        if is_short
-            && !boxes.are_apart()
-            && let Some(contact) = *at_end.insert(a.contact(&b))
-        {
-            // Only between convex shapes is there no shorter way out.
-            let is_deep = contact.depth > 1.02 * travel + 4.0 * a.tolerance(&b);
-            if is_deep && a.is_convex() && b.is_convex() {
-                return Some(contact);
-            }
-            seeks_anew = false;
-        }
+    if items.iter().all(|it| store.motions.routes.of(it.id()).is_none())
+        && let Some(settled) = by_its_ends(both, motions)
+    {
+        return settled;
     }
-    match on_the_way(seeks_anew) {
+    match on_the_way() {
         Some(touch) if !touch.is_at_start() => Some(touch),
-        touch => at_end.unwrap_or_else(|| a.contact(&b)).or(touch),
+        touch => a.contact(b).or(touch),
     }
+}
+
+/// Most pairs are too far apart to have met, or have moved little and overlapped all along. The outer
+/// `None` is for the others.
+#[inline(always)]
+fn by_its_ends([a, b]: &[Placed; 2], motions: &PairMotions) -> Option<Option<Contact>> {
+    let [mine, yours] = &motions.each;
+    let extent = |motion: &Option<Motion>, own: &Placed| {
+        motion.as_ref().map_or((Vec2::ZERO, 0.0), |it| (it.shift(), it.swing(&own.obb.quad)))
+    };
+    let [(my_shift, my_swing), (your_shift, your_swing)] = [extent(mine, a), extent(yours, b)];
+    let (shift, swing) = (your_shift - my_shift, my_swing + your_swing);
+    let boxes = BoxReject::new(&a.obb, &b.obb);
+    // Their difference has the rounding of each.
+    if boxes.were_apart(shift, swing + ROUNDING * my_shift.abs().element_sum()) {
+        return Some(None);
+    }
+    let travel = shift.length() + swing;
+    if 2.0 * travel >= length(&a.obb.quad).min(length(&b.obb.quad)) {
+        return None;
+    }
+    let are_convex = a.is_convex() && b.is_convex();
+    let Some(at_end) = (!boxes.are_apart()).then(|| a.contact(b)).flatten() else {
+        // For convex ones, this would be the whole search.
+        return (!are_convex && !a.meets(b, motions.sweeps().each_ref())).then_some(None);
+    };
+    // Only between convex shapes is there no shorter way out.
+    let is_deep = are_convex && at_end.depth > 1.02 * travel + 4.0 * a.tolerance(b);
+    let undone = |motion: &Option<Motion>| motion.map_or(Affine2::IDENTITY, |it| it.undone());
+    (is_deep || a.moved(undone(mine)).overlaps(&b.moved(undone(yours)))).then_some(Some(at_end))
 }
 
 /// Goes through the stretches of time in which neither path bends.
@@ -58,10 +71,9 @@ fn first_touch(
     store: &Store,
     broad_phase: &BroadPhase,
     items: [&Item; 2],
-    (motions, sweeps): (&PairMotions, &[Sweep; 2]),
-    seeks_anew: bool,
+    motions: &PairMotions,
 ) -> Option<Contact> {
-    let routes = &store.motions.routes;
+    let (routes, sweeps) = (&store.motions.routes, motions.sweeps());
     let mut bends: SmallVec<[_; 16]> = items.iter().flat_map(|it| routes.bends(it.id())).collect();
     bends.sort_unstable_by(f32::total_cmp);
     let (mut start, mut at_start) = (0.0, None);
@@ -73,7 +85,7 @@ fn first_touch(
             let placed = store.colliders.placed(items[i]);
             (if end == 1.0 { placed } else { placed.moved(pose.as_affine2()) }, sweep)
         });
-        let mut touch = a.first_touch(&sweep_a, &b, &sweep_b, seeks_anew)?;
+        let mut touch = a.first_touch(&sweep_a, &b, &sweep_b)?;
         if touch.time == 0.0 && at_start.is_some() {
             return None;
         }

@@ -15,7 +15,7 @@ use crate::{Cell, Geometry, Grid, Layers, Mask, PointSet, Quad, convex_hull};
 /// For each of the [`FIGURES`]. They change only if results change. That needs a reason, such as a
 /// corrected fault.
 const STORED_HASHES: [u64; 3] =
-    [0x181c_3e42_98fc_3a1d, 0xd836_0f12_b74d_17d4, 0xf165_3542_1704_a024];
+    [0x181c_3e42_98fc_3a1d, 0x6480_e163_07a7_9c91, 0xcd56_308a_8dd3_fb78];
 
 /// What some shapes are in place of a rectangle, by their id and random vertices.
 type Figure = fn(u32, [Vec2; 7]) -> Geometry;

@@ -94,7 +94,7 @@ fn every_pair_that_meets_on_the_way_is_found() {
         for (index, (id, a, sweep)) in motions.iter().enumerate() {
             for (other, b, other_sweep) in &motions[index + 1..] {
                 let is_swept = world.store.is_swept(*id) || world.store.is_swept(*other);
-                let touch = is_swept.then(|| a.first_touch(sweep, b, other_sweep, true)).flatten();
+                let touch = is_swept.then(|| a.first_touch(sweep, b, other_sweep)).flatten();
                 let (found, ends_within) = (world.pair(*id, *other), a.contact(b).is_some());
                 match touch.map(|it| it.contact.time_of_impact) {
                     // That counts only if it is news.

@@ -1,12 +1,12 @@
 //! Two bare outlines, by trying all pairs of sides that are near for the clearest crossing.
 
 use fearless_simd::{Simd, dispatch, prelude::*};
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::gathered::{Gathered, Loaded, MOST_EIGHTS};
 use super::lanes::Vec2x8;
 use super::source::Source;
-use super::{Kernel, SLACK, SMALLEST};
+use super::{Kernel, MOST_ROUNDS, SLACK, SMALLEST};
 use crate::Bounds;
 use crate::math::bits::set_bits;
 use crate::query::convex::Convex;
@@ -22,9 +22,28 @@ pub(crate) enum Crossed {
 }
 
 impl Kernel {
+    /// `None` if there are too many around the point.
+    pub fn nearest_side(self, source: &Source, point: DVec2) -> Option<NodeId> {
+        let mut segments = Gathered::new(source, point, self.level);
+        // A few cells, or a few dozen pixels.
+        let grain = source.lattice().map(|it| if it.is_mask { 16.0 } else { 1.5 });
+        let mut room = grain.or(source.is_small().then_some(0.0))? * source.frame.scale as f32;
+        for _ in 0..MOST_ROUNDS {
+            segments.gather(Bounds::around(Vec2::ZERO, Vec2::splat(room)))?;
+            let (distance, index) = segments.nearest(Vec2::ZERO);
+            if distance <= room || segments.are_all {
+                let [from, to] = (index < segments.len).then(|| segments.ends(index))?;
+                let along = from.dot(from - to) / from.distance_squared(to);
+                return (segments.size > SMALLEST).then(|| segments.node(index, along));
+            }
+            room = (1.01 * distance).min(3.0 * room);
+        }
+        None
+    }
+
     /// `cover` is around the smaller of the two.
     pub fn find_crossing(self, [a, b]: [&Source; 2], cover: &Convex) -> Crossed {
-        let half = Vec2::from(glam::DVec2::AXES.map(|axis| cover.extent(axis) as f32));
+        let half = Vec2::from(DVec2::AXES.map(|axis| cover.extent(axis) as f32));
         let region = Bounds::around(Vec2::ZERO, half + 8.0 * self.tolerance);
         let mut mine = Gathered::new(a, cover.center, self.level);
         let mut yours = Gathered::new(b, cover.center, self.level);

@@ -12,7 +12,7 @@ use crate::query::convex::piece::{Overlap, Verdict};
 use crate::query::dispatch::deepest;
 use crate::query::families::Member;
 use crate::query::frame::Stretch;
-use crate::query::kernels::tests::{star, transform, vector};
+use crate::query::kernels::tests::{grid, star, transform, vector};
 use crate::query::outline::{Outline, at_every_crossing};
 use crate::query::time_of_impact::swept_pair::SweptPair;
 use crate::query::{Placed, Sweep, best_level, families};
@@ -266,6 +266,37 @@ fn a_sweep_meets_what_a_search_of_the_trees_does() {
             );
         }
     }
+}
+
+#[test]
+fn a_long_move_over_cells_is_searched_in_stages_to_the_same_end() {
+    let (mut rng, mut late) = (seeded(11), 0);
+    let line = Geometry::polyline(&[Vec2::ZERO, Vec2::X * 0.3, Vec2::splat(0.3)], 0.05).unwrap();
+    for _ in 0..60 {
+        let cells = grid(&mut rng);
+        let cells = Placed::of(&Shape::from(&cells).at(transform(&mut rng, Vec2::ZERO))).unwrap();
+        for shape in [Shape::from(Quad::new(Vec2::new(0.4, 0.2))), Shape::from(&line)].repeat(10) {
+            let start = (vector(&mut rng) * 40.0).as_vec2();
+            let shape = Placed::of(&shape.at(transform(&mut rng, start))).unwrap();
+            let (pivot, velocity) = (shape.obb.quad.center.into(), vector(&mut rng) * 100.0);
+            let sweep = Sweep { now: 0.0, pivot, velocity, spin: [0.0, 0.5][rng.usize(..2)] };
+            let (rest, tolerance) = (Sweep::default(), shape.tolerance(&cells).into());
+            shape.for_each_tree_pair(&cells, |a, b| {
+                let mut pair = SweptPair::new([a, b], [&sweep, &rest], tolerance, 1.0);
+                let [found, plain] = [Some(best_level()), None].map(|level| {
+                    pair.level = level;
+                    pair.first(f64::INFINITY, |_| true).map(|it| it.0)
+                });
+                let agree = found.zip(plain).map_or(found == plain, |(a, b)| (a - b).abs() < 1e-5);
+                assert!(agree, "{found:?} {plain:?} {sweep:?}");
+                pair.level = Some(best_level());
+                let limit = found.filter(|&time| time > 0.1);
+                late +=
+                    usize::from(limit.and_then(|it| pair.for_each_nearing(1.0, |_| it)).is_some());
+            });
+        }
+    }
+    assert!(late > 30, "{late}");
 }
 
 #[test]

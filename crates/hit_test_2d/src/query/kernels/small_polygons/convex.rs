@@ -7,6 +7,7 @@ use super::{Eight, Sides, Verdict};
 use crate::query::convex::Separation;
 use crate::query::convex::piece::Overlap;
 use crate::query::kernels::best::Best;
+use crate::{Corners, Part};
 
 #[inline(always)]
 pub(super) fn test<S: Simd>(
@@ -44,12 +45,29 @@ pub(super) fn test<S: Simd>(
     let Some(point) = point else { return Verdict::Unclear };
 
     let push = Separation { normal: DVec2::from(outward), depth: f64::from(-gap) };
-    let overlap = Overlap {
-        push,
-        point: point.into(),
-        parts: [host.local.parts[index], guest.local.parts[side]],
-    };
+    let parts =
+        [part(simd, (host, index), guest, tolerance), part(simd, (guest, side), host, tolerance)];
+    let overlap = Overlap { push, point: point.into(), parts };
     Verdict::Hit(core::hint::select_unpredictable(owner == 0, overlap, overlap.flipped()))
+}
+
+/// A side's part. That of a rectangle has its corners that are in the other.
+#[inline(always)]
+fn part<S: Simd>(simd: S, (ring, side): (&Sides, usize), other: &Sides, tolerance: f32) -> Part {
+    let part = ring.local.parts[side];
+    if !part.is_rect() {
+        return part;
+    }
+    let mut inside = 0b1111;
+    for eight in other.eights {
+        let eight = Eight::load(simd, eight);
+        let least = eight.length_squared().sqrt() * tolerance;
+        for corner in 0..4 {
+            let is_inside = (eight.left(ring.start(corner)) * other.handedness).simd_gt(least);
+            inside &= !(u8::from(!is_inside.all_true()) << corner);
+        }
+    }
+    Part::rect(Corners(inside))
 }
 
 /// How far the guest is beyond each of the host's sides.

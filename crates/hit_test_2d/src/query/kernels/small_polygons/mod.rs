@@ -6,6 +6,7 @@
 mod concave;
 mod convex;
 mod ray;
+mod round;
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 use glam::{Affine2, DVec2, Mat2, Vec2};
@@ -90,7 +91,7 @@ impl<'a> SmallPolygon<'a> {
         room: &'a mut [EightSides; N],
     ) -> Sides<'a> {
         let (x_axis, y_axis) = (self.axes.x_axis, self.axes.y_axis);
-        for (placed, local) in room.iter_mut().zip(&self.local.eights) {
+        for (placed, local) in room.iter_mut().zip(&*self.local.eights) {
             let Eight { x, y, way_x, way_y } = Eight::load(simd, local);
             (x * x_axis.x + y * y_axis.x + center.x).store_array(&mut placed.x);
             (x * x_axis.y + y * y_axis.y + center.y).store_array(&mut placed.y);
