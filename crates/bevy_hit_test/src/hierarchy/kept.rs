@@ -23,13 +23,13 @@ pub(crate) struct Poses {
 }
 
 impl Poses {
-    #[inline]
+    #[inline(always)]
     pub fn keeps(&self, entity: Entity) -> bool {
         self.get(entity).is_some()
     }
 
     /// Whether it is kept, and this step has looked at it.
-    #[inline]
+    #[inline(always)]
     pub fn is_current(&self, entity: Entity) -> bool {
         self.current(entity).is_some()
     }
@@ -80,18 +80,18 @@ impl Poses {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, entity: Entity) -> Option<&Kept> {
         self.kept.get(entity)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn current(&self, entity: Entity) -> Option<&Kept> {
         self.get(entity).filter(|_| self.was_visited(entity))
     }
 
     /// Counts an entity as looked at. If it already was, this returns its pose.
-    #[inline]
+    #[inline(always)]
     pub(super) fn visit(&mut self, entity: Entity) -> Option<Pose> {
         let known = self.current(entity).map(Kept::pose);
         self.kept.get_or_default(entity);
@@ -99,7 +99,7 @@ impl Poses {
         known
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn keep(&mut self, entity: Entity, pose: Pose, place: Option<Place>) {
         let kept = self.kept.get_or_default(entity);
         kept.set_pose(&pose);

@@ -62,7 +62,7 @@ impl Kept {
         self.has_place
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(&self) -> Option<Place> {
         self.has_place.then(|| (self.parent, self.local()))
     }
@@ -73,7 +73,7 @@ impl Kept {
         Transform { translation, rotation: Quat::from_array(rotation), scale }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_place(&mut self, place: Option<Place>) {
         self.has_place = place.is_some();
         if let Some((parent, local)) = place {

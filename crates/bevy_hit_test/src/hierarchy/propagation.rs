@@ -113,12 +113,11 @@ impl<'w> PosePropagation<'w, '_> {
         node @ (_, child_of, ..): NodeItem,
         placer: &mut impl Placer,
     ) -> Option<Pose> {
-        let above =
-            child_of.map(ChildOf::parent).and_then(|parent| match self.poses.current(parent) {
-                Some(known) => Some(known.pose()),
-                None => self.pose_ancestors::<P>(entity, placer),
-            });
-        self.update::<P>(entity, node, above.as_ref(), placer)
+        let Some(child_of) = child_of else { return self.update::<P>(entity, node, None, placer) };
+        match self.poses.current(child_of.parent()) {
+            Some(above) => self.update::<P>(entity, node, Some(&above.pose()), placer),
+            None => self.pose_from_the_top::<P>(entity, placer),
+        }
     }
 
     #[inline(always)]
@@ -126,9 +125,9 @@ impl<'w> PosePropagation<'w, '_> {
         (*self.nodes).get_inner(entity).unwrap_or_default()
     }
 
-    /// Returns the pose of the parent.
+    /// For an entity whose parent has yet to be posed.
     #[inline(never)]
-    fn pose_ancestors<P: PoseSource>(
+    fn pose_from_the_top<P: PoseSource>(
         &mut self,
         entity: Entity,
         placer: &mut impl Placer,
@@ -140,11 +139,15 @@ impl<'w> PosePropagation<'w, '_> {
                 if self.nodes.contains(ancestor) { poses.visit(ancestor) } else { Some(CUT_OFF) };
             above.is_none()
         });
-        while let Some(ancestor) = self.ancestors.pop() {
-            let pose = self.update::<P>(ancestor, self.node(ancestor), above.as_ref(), placer);
+        loop {
+            let ancestor = self.ancestors.pop();
+            let next = ancestor.unwrap_or(entity);
+            let pose = self.update::<P>(next, self.node(next), above.as_ref(), placer);
+            if ancestor.is_none() {
+                return pose;
+            }
             above = Some(pose.unwrap_or(CUT_OFF));
         }
-        above
     }
 
     #[inline(always)]
@@ -171,12 +174,22 @@ impl<'w> PosePropagation<'w, '_> {
             }
             pose = pose.reaching(pose.global);
 
-            let parent = parent.zip(above.map(|above| &above.global));
-            let last = self.poses.get(entity).and_then(Kept::place);
-            let last = last.filter(|last| last.0 == parent.map(|it| it.0)).map(|last| last.1);
+            let last = self.poses.get(entity);
             // One that has only shifted on its parent still swings with that.
-            let swings = last.is_some_and(|it| it.rotation == local.rotation);
-            if let Some(before) = self.moved_from(entity, place, &pose, parent) {
+            let swings = last.and_then(Kept::place).is_some_and(|(last_parent, last)| {
+                last_parent == parent && last.rotation == local.rotation
+            });
+            let before = if self.is_restarted(entity, parent) {
+                self.restarted_from(
+                    entity,
+                    *local,
+                    pose.global,
+                    parent.zip(above.map(|it| it.global)),
+                )
+            } else {
+                last.and_then(|last| moved_from(last, (parent, *local), &pose))
+            };
+            if let Some(before) = before {
                 pose.pivot = pose.pivot.filter(|_| swings).or(Some(pose.global.translation().xy()));
                 if has_children || pose.frame.is_some() {
                     let [before, now] = [&before, &pose.global].map(affine_2d);
@@ -201,42 +214,50 @@ impl<'w> PosePropagation<'w, '_> {
         Some(pose)
     }
 
-    /// Where an entity's way began, if it has itself moved and was not only carried. `pose` still
-    /// has its parent's pivot.
     #[inline(always)]
-    fn moved_from(
+    fn is_restarted(&self, entity: Entity, parent: Option<Entity>) -> bool {
+        !self.restarts.is_empty()
+            && (self.restarts.contains_key(&entity)
+                || parent.is_some_and(|it| self.starts.contains_key(&it)))
+    }
+
+    /// Notes where its way begins, and returns that if it has itself moved from there.
+    #[cold]
+    fn restarted_from(
         &mut self,
         entity: Entity,
-        place: Option<Place>,
-        pose: &Pose,
-        parent: Option<(Entity, &GlobalTransform)>,
+        local: Transform,
+        now: GlobalTransform,
+        parent: Option<(Entity, GlobalTransform)>,
     ) -> Option<GlobalTransform> {
-        let (_, local) = place?;
         let parents_start = parent.and_then(|(parent, _)| self.starts.get(&parent));
-        let parent_now = parent.map(|(_, now)| now);
+        let parent_now = parent.as_ref().map(|(_, now)| now);
         let (start, has_moved) = match (self.restarts.get(&entity), parents_start) {
-            (Some((Restart::AtDestination, _)), _) => (pose.global, false),
             (Some((Restart::At(from), parents_last)), _) => {
                 let parent = parents_start.or(parents_last.as_ref()).or(parent_now);
                 (compose(parent, *from), *from != local)
             }
-            (None, Some(start)) if Some(start) == parent_now => (pose.global, false),
-            (None, Some(start)) => (start.mul_transform(local), false),
-            (None, None) => {
-                let last = self.poses.get(entity)?;
-                if !last.has_place() {
-                    // Its last pose is unknown, but as a root it still keeps its family together.
-                    return parent.is_none().then_some(pose.global);
-                }
-                let is_unexplained = pose.pivot.is_none() && last.global() != pose.global;
-                return (last.place() != place || is_unexplained).then(|| last.global());
-            }
+            (None, Some(start)) if Some(start) != parent_now => (start.mul_transform(local), false),
+            _ => (now, false),
         };
         self.starts.insert(entity, start);
         has_moved.then_some(start)
     }
 }
 
+/// Where an entity was, if it has itself moved and was not only carried. `pose` still has its
+/// parent's pivot.
+#[inline(always)]
+fn moved_from(last: &Kept, place: Place, pose: &Pose) -> Option<GlobalTransform> {
+    if !last.has_place() {
+        // Its last pose is unknown, but as a root it still keeps its family together.
+        return place.0.is_none().then_some(pose.global);
+    }
+    let is_unexplained = || pose.pivot.is_none() && last.global() != pose.global;
+    (last.place() != Some(place) || is_unexplained()).then(|| last.global())
+}
+
+#[inline]
 fn compose(parent: Option<&GlobalTransform>, local: Transform) -> GlobalTransform {
     parent.map_or_else(|| local.into(), |parent| parent.mul_transform(local))
 }

@@ -281,7 +281,7 @@ impl<'y, 's, 'a> Yielding<'y, 's, 'a> {
         let before = corners(back * pose_of(&Quad::filling(region)));
         let shift = back.transform_point2(mover.anchor).distance(mover.anchor) + mover.size;
         // An arc strays from its chord by no more than this.
-        let bulge = 0.25 * shift * (back.matrix2.x_axis.normalize_or_zero() - DVec2::X).length();
-        region.union(Bounds::of(before.map(|it| it.as_vec2()))).grown(bulge as f32)
+        let sagitta = 0.25 * shift * (back.matrix2.x_axis.normalize_or_zero() - DVec2::X).length();
+        region.union(Bounds::of(before.map(|it| it.as_vec2()))).grown(sagitta as f32)
     }
 }

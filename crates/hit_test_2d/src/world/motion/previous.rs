@@ -249,6 +249,13 @@ impl PreviousRows<'_> {
     /// The row must be blank.
     #[inline(always)]
     pub fn jot_down(&mut self, index: usize, item: &Item, poses: [Affine2; 2], pivot: Vec2) {
+        if item.flags().has(Flags::SWEPT) {
+            // The index is about to ask.
+            let motion = Motion::between(poses[0], poses[1], pivot);
+            self.drifts[index] = motion.map_or(f32::MIN_POSITIVE, |it| it.drift(&item.obb));
+            self.all[index] = Previous::new(poses[0], motion.map_or(Move::None, Move::WorkedOut));
+            return;
+        }
         let longest = || self.paces.map_or(0.0, |it| it.longest_move(item.id()));
         self.drifts[index] = Motion::drift_between(poses, pivot, &item.obb, longest);
         self.all[index] = Previous::new(poses[0], Move::Jotted { pivot });

@@ -7,6 +7,7 @@ mod sweep;
 pub(super) mod tester;
 
 use alloc::vec::Vec;
+use core::mem::take;
 use core::ops::{ControlFlow, Range};
 use core::ptr;
 use core::sync::atomic::AtomicU32;
@@ -32,6 +33,9 @@ const SMALLEST_JOB: usize = 256;
 /// A swept shape is about as much work as this many others.
 const SWEEP_COST: usize = 8;
 
+/// So is a pair that no batch takes, and a job may be so many times smaller where those are the work.
+const LONE_TEST_COST: usize = 4;
+
 /// Some neighbouring shapes of one tree.
 enum Job {
     Moving(Range<usize>),
@@ -46,6 +50,8 @@ pub(super) struct Finder {
     pub pending: Runs,
     workers: Vec<Worker>,
     pub candidates: usize,
+    /// How many pairs the last search tested one by one. That tells how to share out the next.
+    lone_tests: usize,
 }
 
 #[derive(Debug, Default)]
@@ -82,13 +88,17 @@ impl Finder {
         }
         let (moving, swept) = (broad_phase.moving.items().len(), broad_phase.swept.items().len());
         let weight = moving + SWEEP_COST * swept;
-        let size = (weight / FEWEST_JOBS).next_power_of_two().clamp(SMALLEST_JOB, SECTION);
+        let tests = LONE_TEST_COST * self.lone_tests;
+        let finer = (1 + tests / weight.max(1)).min(LONE_TEST_COST);
+        let size =
+            ((weight / FEWEST_JOBS).clamp(SMALLEST_JOB, SECTION) / finer).next_power_of_two();
         let cut = |len, size| (0..len).step_by(size).map(move |start| start..len.min(start + size));
         let ranges =
             cut(swept, size / SWEEP_COST).map(Job::Swept).chain(cut(moving, size).map(Job::Moving));
         let count = swept.div_ceil(size / SWEEP_COST) + moving.div_ceil(size);
         // A mover also goes down the static tree, level by level.
-        let work = weight + store.activity.changed_count() * broad_phase.statics.height() / 2;
+        let work =
+            weight + tests + store.activity.changed_count() * broad_phase.statics.height() / 2;
         let threads = threads_for(runner, work, SECTION).min(count.max(1));
         let workers = scratch_for(&mut self.workers, threads);
         let budget = Budget::new(Work::allowed(limit, broad_phase.len()));
@@ -110,8 +120,8 @@ impl Finder {
         let [transient_places, pending_places] = places.map(AtomicU32::into_inner);
         self.transient.close(transient_places);
         self.pending.close(pending_places);
-        self.candidates =
-            workers.iter_mut().map(|worker| core::mem::take(&mut worker.tally.candidates)).sum();
+        self.candidates = workers.iter_mut().map(|worker| take(&mut worker.tally.candidates)).sum();
+        self.lone_tests = workers.iter_mut().map(|worker| take(&mut worker.tally.lone_tests)).sum();
         budget.spend(Work::default()).is_continue()
     }
 

@@ -38,6 +38,7 @@ pub(crate) struct Batches {
 #[derive(Debug, Default)]
 pub(crate) struct Tally {
     pub candidates: usize,
+    pub lone_tests: usize,
     /// The shapes that hit something on their way. Their pairs must be tested again, even if they
     /// now stand still.
     pub continuous_hits: Vec<u32>,
@@ -206,6 +207,7 @@ impl<'a> Tester<'a> {
                 test => self.recorder.record([a, b], test.contact(&mine, &yours, self.scene.level)),
             }
         }
+        self.tally.lone_tests += (lanes & !capsules).count_ones() as usize;
         self.batches.capsules.test(self.scene.level);
         for (index, lane) in set_bits(capsules).enumerate() {
             let [a, b] = self.waiting[lane];
