@@ -102,12 +102,12 @@ fn a_steady_step_reuses_its_buffers() {
 fn no_pair_of_kinds_allocates() {
     let spawn = |app: &mut App| {
         let slope = |at: UVec2| HitCell::slope(0.0, (at.x % 2 + 1) as f32 / 2.0);
-        app.world_mut().spawn(HitGrid::from_fn(uvec2(60, 1), Vec2::splat(8.0), slope));
+        app.world_mut().spawn(HitGrid::from_fn(uvec2(340, 1), Vec2::splat(8.0), slope));
         let star = || cog(12).zip([1.0, 2.0].into_iter().cycle()).map(|(it, by)| it * by);
         // Each kind meets every other, still or swept, in a heap of its own.
-        for index in 0..20 * 8_u16 {
+        for index in 0..120 * 8_u16 {
             let (heap, turn) = (f32::from(index / 8), f32::from(index));
-            let place = Vec2::X * (22.0 * heap - 220.0) + Vec2::from_angle(turn) * 2.0;
+            let place = Vec2::X * (22.0 * heap - 1320.0) + Vec2::from_angle(turn) * 2.0;
             let pose = Transform::from_translation(place.extend(0.0));
             let mut entity = app.world_mut().spawn(pose.with_rotation(Quat::from_rotation_z(turn)));
             match index % 8 {
@@ -125,9 +125,9 @@ fn no_pair_of_kinds_allocates() {
             }
         }
     };
-    // There are 20 pairs of any two kinds, and half of them are swept.
-    let [_, allocations] = allocated_in_a_step(spawn, 20 * 28);
-    assert!(allocations < 10, "{allocations}");
+    // Any two kinds make 60 swept pairs and 60 others. The task pool allocates about 15 times.
+    let [_, allocations] = allocated_in_a_step(spawn, 120 * 28);
+    assert!(allocations < 50, "{allocations}");
 }
 
 fn cog(vertices: u16) -> impl Iterator<Item = Vec2> {

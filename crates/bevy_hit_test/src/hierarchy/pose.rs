@@ -27,7 +27,7 @@ pub(crate) struct Pose {
     /// The origin of the nearest entity that has itself turned in this step, or else of the outermost
     /// that has moved. A sword that is carried along or thrust swings about its bearer.
     pub pivot: Option<Vec2>,
-    /// The nearest that has moved, as the collision world knows it.
+    /// The nearest of it and its ancestors that has moved, as the collision world knows it.
     pub frame: Option<ReferenceFrame>,
     /// Whether it is a root that Bevy has never placed, as when it was spawned disabled.
     pub is_unpropagated_root: bool,

@@ -19,10 +19,10 @@ pub(crate) struct PosePropagation<'w, 's> {
     nodes: Unfiltered<'w, 's, Query<'static, 'static, Node>>,
     /// Each with where its parent was in the last step, if that is known.
     restarts: Local<'s, EntityHashMap<(Restart, Option<GlobalTransform>)>>,
-    /// Where the ways of restarted entities, and of all beneath them, begin.
+    /// Where the motions of restarted entities, and of all beneath them, begin.
     starts: Local<'s, EntityHashMap<GlobalTransform>>,
     /// The entities that are on a reference frame in this step.
-    carried: Local<'s, Vec<(Entity, ReferenceFrame)>>,
+    on_frames: Local<'s, Vec<(Entity, ReferenceFrame)>>,
     /// The children that Bevy has not placed. Nothing about them changes when their parents move.
     unpropagated: Local<'s, Vec<Entity>>,
     ancestors: Local<'s, Vec<Entity>>,
@@ -47,7 +47,7 @@ pub(crate) trait Placer {
     fn place_child(&mut self, child: Entity, pose: &Pose, rect: Option<&OrientedRect>);
 }
 
-/// It places nothing, for a shape that is about to be defined afresh.
+/// It places nothing, for an entity that has no shape or is about to be defined afresh.
 impl Placer for CollisionWorld {
     fn world(&mut self) -> &mut Self {
         self
@@ -71,15 +71,15 @@ impl<'w> PosePropagation<'w, '_> {
         self.restarts.insert(entity, (restart, parent));
     }
 
-    /// Where an entity's way begins, if not where the last step saw it. Ask for its pose first.
+    /// Where an entity's motion begins, if not where the last step saw it. Ask for its pose first.
     pub fn start(&self, entity: Entity) -> Option<GlobalTransform> {
         self.starts.get(&entity).copied()
     }
 
-    pub fn take_carried(&mut self) -> impl Iterator<Item = (Entity, ReferenceFrame)> {
-        let count = self.carried.len();
-        self.carried.shrink_to(4 * count + 1024);
-        self.carried.drain(..)
+    pub fn take_on_frames(&mut self) -> impl Iterator<Item = (Entity, ReferenceFrame)> {
+        let count = self.on_frames.len();
+        self.on_frames.shrink_to(4 * count + 1024);
+        self.on_frames.drain(..)
     }
 
     pub fn take_unpropagated(&mut self) -> Vec<Entity> {
@@ -200,7 +200,7 @@ impl<'w> PosePropagation<'w, '_> {
             pose = CUT_OFF;
         }
 
-        self.carried.extend(pose.frame.map(|frame| (entity, frame)));
+        self.on_frames.extend(pose.frame.map(|frame| (entity, frame)));
         // A root is kept only once a shape beneath it has climbed to it.
         if parent.is_some() || has_children && self.poses.keeps(entity) {
             self.poses.keep(entity, pose, place);
@@ -221,7 +221,7 @@ impl<'w> PosePropagation<'w, '_> {
                 || parent.is_some_and(|it| self.starts.contains_key(&it)))
     }
 
-    /// Notes where its way begins, and returns that if it has itself moved from there.
+    /// Notes where its motion begins, and returns that if it has itself moved from there.
     #[cold]
     fn restarted_from(
         &mut self,

@@ -54,26 +54,26 @@ fn write_messages(
     delivery: &mut Delivery,
     outbox: &mut Outbox,
 ) {
-    let found = &hits.world;
+    let collision_world = &hits.world;
     hits.registry.ids.warm(match delivery.writes_collisions {
-        true => found.counts().pairs,
-        false => found.started().count(),
+        true => collision_world.counts().pairs,
+        false => collision_world.started().count(),
     });
-    if found.may_have_orders() {
-        let ends = found.ended().map(|it| (end(world, hits, it), it.bodies, it.shapes));
+    if collision_world.may_have_orders() {
+        let ends = collision_world.ended().map(|it| (end(world, hits, it), it.bodies, it.shapes));
         outbox.ends = hits.in_order(ends, CollisionEnd::flipped);
     } else {
-        outbox.ends.extend(found.ended().map(|ended| end(world, hits, ended)));
+        outbox.ends.extend(collision_world.ended().map(|ended| end(world, hits, ended)));
     }
     delivery
         .ends
         .send(world, outbox.ends.len(), |messages| messages.extend(outbox.ends.iter().copied()));
 
     let starts = || {
-        hits.collisions(found.started())
+        hits.collisions(collision_world.started())
             .map(|Collision { entity, other, contact }| CollisionStart { entity, other, contact })
     };
-    delivery.starts.send(world, found.started().count(), |messages| {
+    delivery.starts.send(world, collision_world.started().count(), |messages| {
         starts().for_each(|start| _ = messages.write(start));
     });
     if is_observed::<CollisionStart>(world) {
@@ -86,24 +86,29 @@ fn write_messages(
     if delivery.writes_collisions {
         write_collisions(world, hits, &mut delivery.collisions);
     }
-    delivery.overloads.send(world, found.overloads().len(), |messages| {
-        messages.extend(found.overloads().map(|TooManyPairs { limit, place, space, .. }| {
-            HitTestOverload { limit, place, space: HitSpace(space) }
-        }));
+    delivery.overloads.send(world, collision_world.overloads().len(), |messages| {
+        messages.extend(collision_world.overloads().map(
+            |TooManyPairs { limit, place, space, .. }| HitTestOverload {
+                limit,
+                place,
+                space: HitSpace(space),
+            },
+        ));
     });
 }
 
 fn write_collisions(world: &mut World, hits: &HitWorld, channel: &mut Channel<Collision>) {
-    let found = &hits.world;
-    if found.overloads().len() == 0 && !found.may_have_orders() {
-        channel.send(world, found.counts().pairs, |messages| {
-            for batch in found.pairs() {
+    let collision_world = &hits.world;
+    if collision_world.overloads().len() == 0 && !collision_world.may_have_orders() {
+        channel.send(world, collision_world.counts().pairs, |messages| {
+            for batch in collision_world.pairs() {
                 messages.write_batch(batch.map(|pair| hits.collision(pair)));
             }
         });
     } else {
-        let is_tested = |pair: &&Pair| !found.is_overloaded(found.space(pair.shapes[0]));
-        let pairs = || found.pairs().flatten().filter(is_tested);
+        let is_tested =
+            |pair: &&Pair| !collision_world.is_overloaded(collision_world.space(pair.shapes[0]));
+        let pairs = || collision_world.pairs().flatten().filter(is_tested);
         channel.send(world, pairs().count(), |messages| messages.extend(hits.collisions(pairs())));
     }
 }
@@ -138,7 +143,7 @@ fn end(world: &World, hits: &HitWorld, ended: &Ended) -> CollisionEnd {
 }
 
 fn cause(world: &World, hits: &HitWorld, ended: &Ended) -> EndCause {
-    let HitWorld { world: found, registry, .. } = hits;
+    let HitWorld { world: collision_world, registry, .. } = hits;
     let cause_on = |side: usize| {
         let (body, shape) = (ended.bodies[side], ended.shapes[side]);
         let absence = registry.presence(shape).cause().map(|cause| match cause {
@@ -152,14 +157,14 @@ fn cause(world: &World, hits: &HitWorld, ended: &Ended) -> EndCause {
         } else if body != shape && absence == Some(EndCause::Despawned) {
             Some(EndCause::ShapeRemoved)
         } else {
-            absence.or((found.body(shape) != body || !found.contains(shape))
+            absence.or((collision_world.body(shape) != body || !collision_world.contains(shape))
                 .then_some(EndCause::ShapeRemoved))
         }
     };
     let [a, b] = ended.shapes;
-    let otherwise = if !found.may_pair(a, b) {
+    let otherwise = if !collision_world.may_pair(a, b) {
         EndCause::Filtered
-    } else if found.is_overloaded(found.space(a)) {
+    } else if collision_world.is_overloaded(collision_world.space(a)) {
         EndCause::Overloaded
     } else {
         EndCause::Separated

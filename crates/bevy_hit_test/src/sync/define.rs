@@ -28,7 +28,7 @@ enum Absence {
 }
 
 impl Definer<'_, '_> {
-    /// With a `start`, its way begins there and not where the last step saw it.
+    /// With a `start`, its motion begins there and not where the last step saw it.
     pub fn define(
         &self,
         hits: &mut HitWorld,
@@ -129,7 +129,7 @@ impl Definer<'_, '_> {
         let Some(start) = start else {
             return world.insert(id, definition, &placement).map_err(Absence::Invalid);
         };
-        // From an invalid start, the way begins where it ends.
+        // From an invalid start, the motion begins where it ends.
         _ = world.insert(id, definition, &pose.at(start).placement(rect));
         world.teleport(id);
         world.place(id, &placement).map_err(Absence::Invalid)

@@ -79,7 +79,7 @@ impl<P: PoseSource> Gather<'_, '_, P> {
         }
         hits.shapes_may_be_lost = false;
         definer.warn_of_equal_keys(hits);
-        for (entity, frame) in self.propagation.take_carried() {
+        for (entity, frame) in self.propagation.take_on_frames() {
             hits.registry.ids.id(entity).into_iter().for_each(|id| hits.world.attach(id, frame));
         }
     }

@@ -1,5 +1,5 @@
 //! Tells an entity that has only been switched off and on between two steps from one that has come
-//! out of a pool somewhere else. The first keeps its way.
+//! out of a pool somewhere else. The first keeps its motion.
 
 use std::hash::BuildHasher;
 

@@ -132,7 +132,7 @@ impl Spaces {
 #[derive(Debug, Default)]
 pub(super) struct Nodes {
     pub boxes: Vec<Boxes>,
-    /// With those, they make a [`SweptBounds`] for each entry. Empty if no shape has a way.
+    /// With those, they make a [`SweptBounds`] for each entry. Empty if no shape has moved.
     pub starts: Vec<Boxes>,
     /// Empty if every shape has the default layers.
     pub masks: Vec<Masks>,
@@ -142,14 +142,14 @@ pub(super) struct Nodes {
 
 impl Nodes {
     /// Makes `len` nodes, at least one. All lanes but those of the last are then to be written.
-    pub fn resize(&mut self, len: usize, [has_ways, has_layers, has_spaces]: [bool; 3]) {
+    pub fn resize(&mut self, len: usize, [has_motion, has_layers, has_spaces]: [bool; 3]) {
         fn resize<T: Copy>(nodes: &mut Vec<T>, len: usize, empty: T) {
             make_room(nodes, len);
             nodes.truncate(len.saturating_sub(1));
             nodes.resize(len, empty);
         }
         resize(&mut self.boxes, len, Boxes::EMPTY);
-        resize(&mut self.starts, if has_ways { len } else { 0 }, Boxes::EMPTY);
+        resize(&mut self.starts, if has_motion { len } else { 0 }, Boxes::EMPTY);
         resize(&mut self.masks, if has_layers { len } else { 0 }, Masks::default());
         resize(&mut self.spaces, if has_spaces { len } else { 0 }, Spaces::EMPTY);
     }
@@ -218,7 +218,7 @@ impl Nodes {
         let before = self.starts_of(node).overlaps(simd, start);
         let after = self.boxes[node].overlaps(simd, entry.bounds);
         let (mut first, mut last) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        // Empty lanes are told apart, as a way from very far off would leave NaN in them.
+        // Empty lanes are told apart, as a motion from very far off would leave NaN in them.
         let mut never = f32x8::load_array(simd, self.boxes[node].min_x).simd_eq(f32::INFINITY);
         for (before, after) in before.into_iter().zip(after) {
             let (begins_apart, ends_apart) = (before.simd_le(0.0), after.simd_le(0.0));

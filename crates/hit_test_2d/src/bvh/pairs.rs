@@ -31,7 +31,7 @@ pub(crate) struct Met<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum When {
     Now,
-    OnTheWay,
+    InMotion,
 }
 
 /// With room for what one more block can meet.
@@ -139,7 +139,7 @@ impl PairWalk<'_> {
                 When::Now => dispatch!(self.level, simd => {
                     probe::<_, false>(simd, entries, nodes, same_level, probes, &mut list)
                 }),
-                When::OnTheWay => dispatch!(self.level, simd => {
+                When::InMotion => dispatch!(self.level, simd => {
                     probe::<_, true>(simd, entries, nodes, same_level, probes, &mut list)
                 }),
             };

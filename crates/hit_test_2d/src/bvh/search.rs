@@ -8,8 +8,8 @@ use crate::{Bounds, ROUNDING};
 
 /// Something to look for, which can tell how far off each of four boxes is.
 pub(crate) trait Probe {
-    /// Whether a shape counts all along its way, and not only where it is.
-    const SEES_WAYS: bool = false;
+    /// Whether a shape counts all along its motion, and not only where it is.
+    const SEES_MOTION: bool = false;
 
     /// If not, every box is either met at once or never.
     const HAS_DEPTH: bool = true;
@@ -46,7 +46,7 @@ impl Probe for Area {
 pub(crate) struct Passing(pub Area);
 
 impl Probe for Passing {
-    const SEES_WAYS: bool = true;
+    const SEES_MOTION: bool = true;
     const HAS_DEPTH: bool = false;
 
     #[inline]
@@ -157,9 +157,9 @@ impl<P: Probe, V: FnMut(&Item, &mut f32)> Descent<'_, P, V> {
         for half in [0, WIDTH / 2] {
             let load = |column: &[f32; WIDTH]| Vec4::from_slice(&column[half..]);
             let low =
-                |end, start| if P::SEES_WAYS { load(end).min(load(start)) } else { load(end) };
+                |end, start| if P::SEES_MOTION { load(end).min(load(start)) } else { load(end) };
             let high =
-                |end, start| if P::SEES_WAYS { load(end).max(load(start)) } else { load(end) };
+                |end, start| if P::SEES_MOTION { load(end).max(load(start)) } else { load(end) };
             let four = self.probe.distances(
                 low(&node.min_x, &starts.min_x),
                 low(&node.min_y, &starts.min_y),

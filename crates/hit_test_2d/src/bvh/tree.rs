@@ -48,15 +48,15 @@ impl Tree {
         self.levels[0].entry(position)
     }
 
-    /// Fills the tree with the shapes in `order`. Unless it `has_ways`, they all rest.
+    /// Fills the tree with the shapes in `order`. Unless it `has_motion`, they all rest.
     pub fn build(
         &mut self,
         (level, runner, threads): (Level, &impl Runner, usize),
         order: &[Ranked],
         source: &impl Source,
-        has_ways: bool,
+        has_motion: bool,
     ) {
-        self.resize(order.len(), [has_ways, source.has_layers(), source.has_spaces()]);
+        self.resize(order.len(), [has_motion, source.has_layers(), source.has_spaces()]);
         let Some(Nodes { boxes, starts, masks, spaces }) = self.levels.first_mut() else { return };
         let starts = starts.chunks_mut(SECTION / WIDTH).chain(repeat_with(Default::default));
         let masks = masks.chunks_mut(SECTION / WIDTH).chain(repeat_with(Default::default));
@@ -66,7 +66,7 @@ impl Tree {
         runner.for_each(&mut alloc::vec![(); threads], jobs, |(), ((order, items), leaves)| {
             let ((boxes, starts), (masks, spaces)) = leaves;
             source.copy_items(order, items);
-            if has_ways {
+            if has_motion {
                 for ((boxes, starts), items) in
                     boxes.iter_mut().zip(starts).zip(items.chunks(WIDTH))
                 {

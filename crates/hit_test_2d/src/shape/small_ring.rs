@@ -25,6 +25,7 @@ pub(crate) struct SmallRing {
     pub center: Vec2,
     /// How far the farthest vertex is.
     pub reach: f32,
+    pub shortest_side: f32,
     /// Whether it turns left at every vertex.
     pub is_convex: bool,
     /// Anticlockwise.
@@ -37,6 +38,7 @@ pub(crate) struct SmallRing {
 pub(crate) static SQUARE: SmallRing = SmallRing {
     center: Vec2::ZERO,
     reach: core::f32::consts::SQRT_2,
+    shortest_side: 2.0,
     is_convex: true,
     eights: Cow::Borrowed(&[EightSides {
         x: [-1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0, -1.0],
@@ -69,6 +71,7 @@ impl SmallRing {
         Some(Self {
             center,
             reach: sides.iter().map(|side| side.ends[0].distance(center)).fold(0.0, f32::max),
+            shortest_side: (0..len).map(|index| way(index).length()).fold(f32::MAX, f32::min),
             is_convex: (0..len)
                 .all(|index| way(index).as_dvec2().perp_dot(way(next(index)).into()) > 0.0),
             eights: (0..len).step_by(8).map(eight).collect(),

@@ -1,5 +1,5 @@
 //! Three trees. Those of the moving and the swept shapes are built anew in every step, and that of
-//! the static rest seldom. Swept shapes are apart as their long ways would loosen the others' nodes.
+//! the static rest seldom. Swept shapes are apart as their long motions would loosen the others' nodes.
 
 use alloc::vec::Vec;
 
@@ -90,9 +90,15 @@ impl BroadPhase {
         }
     }
 
-    fn build(&mut self, source: &impl Source, has_ways: bool, level: Level, runner: &impl Runner) {
-        fill(&mut self.moving, self.order.last(), (source, has_ways), level, runner);
-        fill(&mut self.swept, self.swept_order.last(), (source, has_ways), level, runner);
+    fn build(
+        &mut self,
+        source: &impl Source,
+        has_motion: bool,
+        level: Level,
+        runner: &impl Runner,
+    ) {
+        fill(&mut self.moving, self.order.last(), (source, has_motion), level, runner);
+        fill(&mut self.swept, self.swept_order.last(), (source, has_motion), level, runner);
     }
 
     /// Keeps the shapes of some spaces from pairing until the next update. Queries find them.
@@ -169,12 +175,12 @@ impl BroadPhase {
 fn fill(
     tree: &mut Tree,
     order: &[Ranked],
-    (source, has_ways): (&impl Source, bool),
+    (source, has_motion): (&impl Source, bool),
     level: Level,
     runner: &impl Runner,
 ) {
     let threads = threads_for(runner, order.len(), SHAPES_PER_THREAD);
-    tree.build((level, runner, threads), order, source, has_ways);
+    tree.build((level, runner, threads), order, source, has_motion);
 }
 
 struct Muted<'a>(&'a Store, &'a (dyn Fn(u32) -> bool + Sync));

@@ -154,7 +154,7 @@ impl CollisionWorld {
 
     /// Moves or resizes a shape, and keeps its definition. A new id gets the default one.
     ///
-    /// However often a shape is placed, its way runs from where the last step saw it to its last
+    /// However often a shape is placed, its motion runs from where the last step saw it to its last
     /// place. A new rectangle in the same transform is no move.
     ///
     /// # Errors
@@ -188,7 +188,7 @@ impl CollisionWorld {
         Space { world: self, space }
     }
 
-    /// Declares that the shape jumped to where it was just placed, so it has no way to sweep.
+    /// Declares that the shape jumped to where it was just placed, so it is not swept there.
     pub fn teleport(&mut self, id: u32) {
         self.store.motions.forget_motion(id);
     }
@@ -208,8 +208,8 @@ impl CollisionWorld {
         self.store.motions.expect_sweeps();
     }
 
-    /// Declares that something that carries shapes has gone from `before` to `now` since the last
-    /// step, while itself carried `within` another. Both transforms are to the world.
+    /// Declares that a reference frame, such as a ship, has gone from `before` to `now` since the last
+    /// step, while itself `within` another. Both transforms are to the world.
     ///
     /// Two shapes on one reference frame are swept as seen from it, so its move cannot make them hit.
     /// Returns `None` while no shape is swept or expected to be.

@@ -70,7 +70,7 @@ impl Store {
         self.colliders.items()[id as usize].flags().has(Flags::SWEPT)
     }
 
-    /// Whether its pairs are looked for along its way.
+    /// Whether its pairs are looked for along its motion.
     #[inline]
     pub fn passes(&self, id: u32) -> bool {
         self.is_swept(id) || self.motions.routes.may_hit(id)
@@ -158,7 +158,7 @@ impl Store {
         Ok(())
     }
 
-    /// Places a shape with no regard to its way, and returns whether that is a change.
+    /// Places a shape with no regard to its motion, and returns whether that is a change.
     #[inline(always)]
     fn put(&mut self, id: u32, placement: &Placement) -> Result<bool, Invalid> {
         let has_changed = match self.colliders.rows().place(id, placement) {

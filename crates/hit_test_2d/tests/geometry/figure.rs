@@ -23,6 +23,7 @@ pub enum Figure {
 impl Figure {
     pub const KINDS: usize = 12;
     pub const ON_GRID: usize = 5;
+    pub const MASK: usize = 11;
 
     /// One of the [`Self::KINDS`], up to about 40 units across.
     pub fn random(rng: &mut Rng, kind: usize) -> Self {
@@ -50,10 +51,11 @@ impl Figure {
             // Too many sides to try them all.
             6 => Self::Polygon(vec![star(rng, 70, 14.0..16.0)]),
             7 => Self::Polyline(if rng.bool() { scatter(rng, 7) } else { on_grid(rng) }, 0.0),
+            8 => Self::Polyline(scatter(rng, 7), between(rng, 0.5, 4.0)),
             9 => Self::Grid(Plan::tiles(rng, false)),
             10 => Self::Grid(Plan::tiles(rng, true)),
-            11 => Self::Mask(Plan::pixels(rng)),
-            _ => Self::Polyline(scatter(rng, 7), between(rng, 0.5, 4.0)),
+            Self::MASK => Self::Mask(Plan::pixels(rng)),
+            _ => panic!("there is no kind {kind}"),
         };
         if figure.geometry().is_empty() { Self::random(rng, kind) } else { figure }
     }

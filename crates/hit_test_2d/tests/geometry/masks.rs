@@ -151,7 +151,7 @@ fn normals_follow_a_slope_or_a_disc_and_not_its_stair_steps() {
 fn two_masks_agree_with_clipping_square_by_square() {
     let (mut rng, mut counts) = (seeded(3), [0; 2]);
     for _ in 0..3000 {
-        let [a, b] = [(); 2].map(|()| Sample::of_kind(&mut rng, Sample::KINDS - 2, 14.0));
+        let [a, b] = [(); 2].map(|()| Sample::of_kind(&mut rng, Sample::MASK, 14.0));
         if let Some(expected) = any_overlap(&a.outlines(), &b.outlines(), 1e-3) {
             assert_eq!(overlaps(&a.shape(), &b.shape()), expected, "{a:?} {b:?}");
             counts[usize::from(expected)] += 1;

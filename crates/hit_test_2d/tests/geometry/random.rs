@@ -52,6 +52,7 @@ impl std::fmt::Debug for Sample {
 impl Sample {
     /// A rectangle, points, both, each figure, and all three together.
     pub const KINDS: usize = Figure::KINDS + 4;
+    pub const MASK: usize = Figure::MASK + 3;
 
     pub fn new(quad: Option<Quad>, points: Vec<(Vec2, f32)>, transform: Affine2) -> Self {
         let geometry = PointSet::new(points.iter().copied()).unwrap().into();

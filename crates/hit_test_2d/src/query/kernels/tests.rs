@@ -228,6 +228,23 @@ fn a_convex_ring_meets_a_rectangle_or_a_capsule_as_any_two_pieces_do() {
 }
 
 #[test]
+fn a_side_that_is_too_short_for_a_normal_is_no_way_out() {
+    let capsule = Geometry::capsule(Vec2::new(5.0, 4.0), Vec2::new(6.0, 4.0), 1.0).unwrap();
+    let disc = Geometry::from(PointSet::new([(Vec2::new(5.5, 4.0), 1.0)]).unwrap());
+    let rect = Quad::new(Vec2::splat(2.0)).moved(Vec2::new(5.5, 4.0));
+    let wedge = Geometry::polygon([[(4.5, 3.0), (6.5, 3.0), (5.5, 5.0)].map(Vec2::from)]).unwrap();
+    for short in [1e-10, 1e-16, 1e-20, 1e-22, 1e-25, 1e-40] {
+        let ring = [(short, 0.0), (10.0, 0.0), (10.0, 10.0), (0.0, 10.0), (0.0, short)];
+        let square = Geometry::polygon([ring.map(Vec2::from)]).unwrap();
+        for other in [(&capsule).into(), (&disc).into(), rect.into(), (&wedge).into()] {
+            let hit = crate::contact(&Shape::from(&square), &other).unwrap();
+            let is_right = hit.normal.abs_diff_eq(-Vec2::Y, 1e-5) && (hit.depth - 5.0).abs() < 1e-4;
+            assert!(is_right, "{short} {other:?} {hit:?}");
+        }
+    }
+}
+
+#[test]
 fn two_capsules_meet_as_any_two_pieces_do() {
     let (mut rng, mut clear) = (seeded(4), [0; 2]);
     for round in 0..100_000 {

@@ -17,7 +17,7 @@ pub struct ColliderDef {
     pub group: Option<u32>,
     /// Shapes meet only within one space. Any number names one.
     pub space: u32,
-    /// Whether it is tested along its whole way since the last step.
+    /// Whether it is tested along its whole motion since the last step.
     pub swept: bool,
 }
 

@@ -60,7 +60,7 @@ impl Motions {
         self.swept_count > 0
     }
 
-    /// If not, no shape has a way.
+    /// If not, no shape has moved.
     pub fn may_have_any(&self) -> bool {
         self.previous.are_in_use || !self.frames.is_empty() || self.formers.walls != 0
     }
@@ -105,34 +105,33 @@ impl Motions {
             .then(|| self.previous.replace(item, flip.motion(), colliders))
     }
 
-    /// A box around a shape's way in the world, and as seen from each of its reference frames.
+    /// A box around a shape's motion in the world, and as seen from each of its reference frames.
     #[inline]
     pub fn bounds(&self, id: u32, colliders: &Colliders) -> Bounds {
         let item = colliders.item(id);
         let obb = &item.obb.quad;
         let motions = self.previous.motion(id, colliders).into_iter().chain(self.on_frames(item));
-        let all = motions.fold(obb.bounds(), |all, way| all.union(way.bounds(obb)));
+        let all = motions.fold(obb.bounds(), |all, it| all.union(it.bounds(obb)));
         let all = all.grown(self.formers.excess(id, colliders).unwrap_or(0.0));
         self.routes
             .extent(id)
             .map_or(all, |(offset, detour)| all.union(all.moved(-offset)).grown(detour))
     }
 
-    /// It holds the same ways, and is tight for a swept shape.
+    /// It holds the same motions, and is tight for a swept shape.
     #[inline(always)]
     pub fn swept_bounds(&self, item: &Item, colliders: &Colliders) -> SweptBounds {
         let (id, end) = (item.id(), item.obb.quad.bounds());
         let mut all = SweptBounds { start: end.grown(self.previous.drift(id)), end };
         if item.flags().has(Flags::SWEPT) {
-            all =
-                self.previous.motion(id, colliders).map_or(all, |way| way.swept_bounds(&item.obb));
+            all = self.previous.motion(id, colliders).map_or(all, |it| it.swept_bounds(&item.obb));
         }
         if !self.frames.is_empty() && self.frames.of(id).next().is_some() {
             // Seen from its own reference frame, it rests.
             all.start = all.start.union(end);
             all = self
                 .on_frames(colliders.item(id))
-                .fold(all, |all, way| all.union(way.swept_bounds(&item.obb)));
+                .fold(all, |all, it| all.union(it.swept_bounds(&item.obb)));
         }
         all.start = self
             .formers
@@ -179,7 +178,7 @@ impl Motions {
         poses.is_some_and(|(before, now)| is_mirrored(&before, &now))
     }
 
-    /// Ends the step. No shape but the `moving` ones has a way.
+    /// Ends the step. No shape but the `moving` ones has moved.
     pub fn end(&mut self, moving: &[u32], colliders: &Colliders) {
         self.previous.end_step(moving, colliders);
         self.routes.clear(moving);

@@ -18,7 +18,7 @@ use crate::world::colliders::record::PackedPose;
 struct Previous {
     /// The pose that the last step saw.
     before: PackedPose,
-    way: Move,
+    since: Move,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,7 +37,7 @@ enum Move {
 #[derive(Debug, Default)]
 pub(crate) struct PreviousPoses {
     /// No point of the shape has come farther than this along either axis. Only a shape that has
-    /// changed its pose has a previous pose. They are apart as building a tree reads them in scattered order.
+    /// changed its pose has a previous pose. The drifts are kept apart, as building a tree reads them in scattered order.
     drifts: Vec<f32>,
     all: Vec<Previous>,
     pub paces: Paces,
@@ -47,8 +47,8 @@ pub(crate) struct PreviousPoses {
 
 impl Previous {
     #[inline(always)]
-    fn new(before: Affine2, way: Move) -> Self {
-        Self { before: PackedPose::new(before), way }
+    fn new(before: Affine2, since: Move) -> Self {
+        Self { before: PackedPose::new(before), since }
     }
 
     #[inline(always)]
@@ -76,17 +76,21 @@ impl PreviousPoses {
 
     #[inline]
     pub fn motion(&self, id: u32, colliders: &Colliders) -> Option<Motion> {
-        if let Move::WorkedOut(motion) = self.way(id, colliders) { Some(motion) } else { None }
+        if let Move::WorkedOut(motion) = self.worked_out(id, colliders) {
+            Some(motion)
+        } else {
+            None
+        }
     }
 
     pub fn has_jumped(&self, id: u32, colliders: &Colliders) -> bool {
-        matches!(self.way(id, colliders), Move::Jump)
+        matches!(self.worked_out(id, colliders), Move::Jump)
     }
 
     /// It is never jotted.
     #[inline]
-    fn way(&self, id: u32, colliders: &Colliders) -> Move {
-        match self.get(id).map(|it| (it, it.way)) {
+    fn worked_out(&self, id: u32, colliders: &Colliders) -> Move {
+        match self.get(id).map(|it| (it, it.since)) {
             Some((previous, Move::Jotted { pivot })) => {
                 let motion = colliders
                     .pose(id)
@@ -117,11 +121,11 @@ impl PreviousPoses {
     #[inline(always)]
     pub fn work_out(&mut self, id: u32, colliders: &Colliders) {
         if self.get(id).is_some() {
-            self.set(colliders.item(id), self.way(id, colliders));
+            self.set(colliders.item(id), self.worked_out(id, colliders));
         }
     }
 
-    /// Adds a leg to the way of a shape that has just been placed.
+    /// Adds a leg to the motion of a shape that has just been placed.
     #[inline(always)]
     pub fn extend(&mut self, id: u32, colliders: &Colliders, poses: [Affine2; 2], pivot: Vec2) {
         if self.get(id).is_some() {
@@ -148,7 +152,7 @@ impl PreviousPoses {
         self.set(colliders.item(id), self.judged(colliders.item(id), whole));
     }
 
-    /// Gives a shape another way than its poses tell. Movers still go by those, so its drift stays.
+    /// Gives a shape another motion than its poses tell. Movers still go by those, so its drift stays.
     pub fn replace(&mut self, item: &Item, motion: Option<Motion>, colliders: &Colliders) {
         let (id, drift) = (item.id(), self.drift(item.id()));
         if drift > 0.0 && !self.has_jumped(id, colliders) {
@@ -157,11 +161,11 @@ impl PreviousPoses {
         }
     }
 
-    /// For a shape that has slid from one pose to another. Its way so far goes along, and must have
+    /// For a shape that has slid from one pose to another. Its motion so far goes along, and must have
     /// been worked out.
     pub fn shift(&mut self, item: &Item, [from, to]: [Affine2; 2]) {
         let id = item.id();
-        match self.get(id).map(|it| it.way) {
+        match self.get(id).map(|it| it.since) {
             Some(Move::WorkedOut(motion)) => {
                 self.set(item, Move::WorkedOut(motion.moved(to.translation - from.translation)));
             }
@@ -184,10 +188,10 @@ impl PreviousPoses {
     }
 
     /// For a shape that has a previous pose.
-    fn set(&mut self, item: &Item, way: Move) {
+    fn set(&mut self, item: &Item, since: Move) {
         let drift =
-            if let Move::WorkedOut(it) = way { it.drift(&item.obb) } else { f32::MIN_POSITIVE };
-        (self.drifts[item.id() as usize], self.all[item.id() as usize].way) = (drift, way);
+            if let Move::WorkedOut(it) = since { it.drift(&item.obb) } else { f32::MIN_POSITIVE };
+        (self.drifts[item.id() as usize], self.all[item.id() as usize].since) = (drift, since);
     }
 
     #[inline]

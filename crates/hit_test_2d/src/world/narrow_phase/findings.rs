@@ -18,7 +18,7 @@ const PLACE_BITS: u32 = u64::BITS - SHARD_BITS - ID_BITS;
 const PAGE: usize = 64;
 
 /// The most pairs that links can tell apart, with room for pages that are not full.
-pub(crate) const MOST_PAIRS: usize = 1 << (PLACE_BITS - 1);
+pub(crate) const MOST_PAIRS: usize = 1 << (PLACE_BITS - 2);
 
 pub(crate) fn shard_of([lower, _]: [u32; 2]) -> usize {
     (lower >> SHARD_BITS) as usize

@@ -245,6 +245,6 @@ impl<'a> Candidates<'a> {
     fn how(&self, [tree, other]: [&Tree; 2]) -> (Level, When) {
         let BroadPhase { swept, statics, has_swept_statics, .. } = self.scene.broad_phase;
         let may_sweep = ptr::eq(tree, swept) || *has_swept_statics && ptr::eq(other, statics);
-        (self.scene.level, if may_sweep { When::OnTheWay } else { When::Now })
+        (self.scene.level, if may_sweep { When::InMotion } else { When::Now })
     }
 }

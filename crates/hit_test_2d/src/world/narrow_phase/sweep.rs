@@ -1,4 +1,4 @@
-//! Tests a pair along its ways.
+//! Tests a pair along its motion.
 
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;

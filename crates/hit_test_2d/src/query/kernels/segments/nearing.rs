@@ -88,7 +88,7 @@ impl Kernel {
         };
         if host.source.is_small() || speed * until + swing <= 2.0 * stride {
             return search([0.0, until], &mut limit).map(drop);
-        } else if swing > stride || speed == 0.0 {
+        } else if swing >= stride || speed == 0.0 {
             return None;
         }
         // Only while their covers are side by side.

@@ -23,6 +23,9 @@ const MOST_STRETCH: f32 = 8.0;
 /// Products of lengths below this underflow.
 const SMALLEST: f32 = 1e-6;
 
+/// The square of a shorter one underflows, and its normal is lost.
+const SHORTEST_SIDE: f32 = 1e-15;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SmallPolygon<'a> {
     local: &'a SmallRing,
@@ -39,7 +42,9 @@ impl<'a> SmallPolygon<'a> {
         let scale = 0.5 * ((x - y.perp()).length() + (x + y.perp()).length());
         let (center, reach) =
             (transform.as_daffine2().transform_point2(local.center.into()), scale * local.reach);
-        let is_fair = scale * scale < MOST_STRETCH * x.perp_dot(y).abs() && reach > SMALLEST;
+        let is_fair = scale * scale < MOST_STRETCH * x.perp_dot(y).abs()
+            && reach > SMALLEST
+            && scale * local.shortest_side > SHORTEST_SIDE;
         is_fair.then_some(Self { local, axes: transform.matrix2, center, reach })
     }
 
@@ -166,9 +171,8 @@ impl<S: Simd> Eight<S> {
         self.way_y * (self.x - point.x) - self.way_x * (self.y - point.y)
     }
 
-    /// A side that is too short to have a direction gives a finite number all the same.
     #[inline(always)]
     fn length_squared(&self) -> f32x8<S> {
-        (self.way_x * self.way_x + self.way_y * self.way_y).max(f32::MIN_POSITIVE)
+        self.way_x * self.way_x + self.way_y * self.way_y
     }
 }
