@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Placed, Tolerance, pairs::inexcusable_gap, summarize};
 use crate::{
-    contender::AnyContender,
+    contender::{AnyContender, OURS},
     probe::{self, Probe, Question},
     simulation::{Layout, PieceId},
 };
@@ -27,6 +27,7 @@ pub fn compare(
 ) -> Result<(), String> {
     let judge = Judge {
         layout,
+        are_peers: [first, second].map(|it| it.contender != OURS),
         tolerance: first.contender.tolerance()
             + second.contender.tolerance()
             + search_tolerance(question),
@@ -55,6 +56,7 @@ fn search_tolerance(question: Question) -> Tolerance {
 
 struct Judge<'a> {
     layout: &'a Layout,
+    are_peers: [bool; 2],
     tolerance: Tolerance,
 }
 
@@ -65,16 +67,17 @@ impl Judge<'_> {
             Question::Overlap | Question::ShapeCast => probe::SIZE,
         };
         let shape = Placed::rectangle(probe.origin, probe.angle, size);
-        let stands_against = |ours: &[Hit], theirs: &[Hit]| {
+        let stands_against = |ours: &[Hit], theirs: &[Hit], are_peers| {
             ours.iter().all(|hit| match question {
                 Question::Point | Question::Overlap => self.overlap_stands(&shape, hit, theirs),
                 Question::Ray | Question::ShapeCast => {
-                    self.cast_stands(question, &shape, probe, hit, theirs)
+                    self.cast_stands(question, &shape, probe, (hit, theirs), are_peers)
                 }
                 Question::Nearest => self.nearest_stands(&shape, hit, theirs),
             })
         };
-        stands_against(a, b) && stands_against(b, a)
+        let [first, second] = self.are_peers;
+        stands_against(a, b, [first, second]) && stands_against(b, a, [second, first])
     }
 
     /// The other side found this piece too, or the probe only touches it.
@@ -90,15 +93,22 @@ impl Judge<'_> {
         question: Question,
         shape: &Placed,
         probe: &Probe,
-        hit: &Hit,
-        others: &[Hit],
+        (hit, others): (&Hit, &[Hit]),
+        are_peers: [bool; 2],
     ) -> bool {
         let (piece, distance) = (&self.layout[&hit.0], hit.1);
         let other_distance = others.first().map_or(probe::RANGE, |other| other.1);
         let travel = |distance: f32| probe.direction.as_dvec2() * f64::from(distance);
         let slack = self.tolerance.between(shape, piece);
+        // parry solves a ray against a circle by a difference of the distance's squares.
+        let [own_error, other_error] = are_peers.map(|is_peer| match piece.circle_radius() {
+            Some(radius) if is_peer && question == Question::Ray => {
+                f64::from(f32::EPSILON * distance * distance / radius)
+            }
+            _ => 0.0,
+        });
 
-        let meets = shape.shifted(travel(distance)).gap(piece) <= slack;
+        let meets = shape.shifted(travel(distance)).gap(piece) <= slack + own_error;
         let both_start_inside = distance == 0.0 && other_distance == 0.0;
         // The peers stop at any overlap at the start. Ours goes on if the move does not deepen it.
         let is_leaving =
@@ -110,7 +120,7 @@ impl Judge<'_> {
         meets
             && (may_be_ignored
                 || starts_in_a_concave_piece
-                || shape.gap_along(travel(other_distance), piece) >= -slack)
+                || shape.gap_along(travel(other_distance), piece) >= -slack - other_error)
     }
 
     /// The piece is at that distance, and the other side found one as near.

@@ -71,6 +71,10 @@ impl Placed {
         least
     }
 
+    pub fn circle_radius(&self) -> Option<f32> {
+        if let Shape::Circles { radius, .. } = self.shape { Some(radius) } else { None }
+    }
+
     pub fn is_convex(&self) -> bool {
         self.parts(self).len() == 1
     }
