@@ -79,7 +79,7 @@ fn predictions_are_finite_or_absent() {
 fn no_value_puts_a_nan_in_a_transform_or_leaves_a_body_held() {
     let mut floats = Floats(seeded(2));
     let mut table = Table::new();
-    for round in 0..500 {
+    for round in 0..600 {
         *table.edit(table.camera) = Transform::IDENTITY;
         let parent = table.spawn(Transform::default());
         let body = table.card(ChildOf(parent));
@@ -107,7 +107,7 @@ fn no_value_puts_a_nan_in_a_transform_or_leaves_a_body_held() {
         table.entity(parent).despawn();
     }
     let releases = &table.seen().releases;
-    assert_eq!((table.seen().grabs.len(), releases.len()), (500, 500));
+    assert_eq!((table.seen().grabs.len(), releases.len()), (600, 600));
     assert!(releases.iter().all(|end| end.velocity.is_finite() && end.spin.is_finite()));
     assert!(releases.iter().filter(|end| end.velocity != Vec2::ZERO).count() > 100);
 }

@@ -65,9 +65,14 @@ fn a_throw_ends_on_the_grid_near_where_it_would_have_with_no_jump() {
         table.release();
         let throw = (table.get::<Transform>(body), table.get::<Inertia>(body));
         table.entity(twin).insert(throw);
+        // So slight a move is a click.
+        if throw.0 == Transform::IDENTITY {
+            continue;
+        }
 
-        let mut last_step = 0.0;
+        let (mut last_step, mut steps) = (0.0, 0..10_000);
         while !table.seen().rests.contains(&body) {
+            assert!(steps.next().is_some(), "round {round} does not come to rest");
             let before = table.position(body);
             table.step();
             last_step = table.position(body).distance(before).max(last_step * 0.5);

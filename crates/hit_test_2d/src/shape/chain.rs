@@ -218,11 +218,12 @@ impl Chain {
     }
 }
 
-/// Whether a ray to the right from `point` crosses a segment.
+/// Whether a ray to the right from `point` crosses a segment. It is the same in either direction, so a
+/// line that is drawn there and back changes nothing, even for a point on it.
 #[inline]
 pub(super) fn crosses(ends: [Vec2; 2], point: DVec2) -> bool {
     let [from, to] = ends.map(|end| end.as_dvec2() - point);
-    (from.y > 0.0) != (to.y > 0.0) && (from.perp_dot(to) > 0.0) == (to.y > 0.0)
+    (from.y > 0.0) != (to.y > 0.0) && from.perp_dot(to) * if to.y > 0.0 { 1.0 } else { -1.0 } > 0.0
 }
 
 fn covers(cover: &Quad, point: DVec2, margin: f64) -> bool {

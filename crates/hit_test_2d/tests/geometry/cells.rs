@@ -80,6 +80,24 @@ fn layers(rng: &mut Rng, size: UVec2, inset: UVec2) -> [Plan; 2] {
 }
 
 #[test]
+fn the_point_of_two_grids_is_in_both_where_their_overlap_has_a_thin_arm() {
+    let pan = [(0.0, 0.0), (1.0, 0.0), (1.0, 0.001), (0.4, 0.001), (0.4, 0.9), (0.0, 0.9)];
+    let [pan, solid] = [Cell::polygon(pan.map(Vec2::from)).unwrap(), Cell::SOLID].map(|cell| {
+        figure(Figure::Grid(Plan::from_fn(UVec2::ONE, Vec2::splat(16.0), |_| cell.clone())))
+    });
+    let hit = contact(&pan.shape(), &solid.shape()).unwrap();
+    assert!(pan.shape().contains(hit.point) && solid.shape().contains(hit.point), "{hit:?}");
+}
+
+#[test]
+fn a_line_that_is_drawn_there_and_back_is_no_part_of_a_cell() {
+    let ring = [(1.0, 1.0), (0.0, 0.0), (1.0, 1.0), (1.0, 0.0), (0.0, 1.0)];
+    let cell = Cell::polygon(ring.map(Vec2::from)).unwrap();
+    let grid = figure(Figure::Grid(Plan::from_fn(UVec2::ONE, Vec2::splat(16.0), |_| cell.clone())));
+    assert!(grid.shape().contains(Vec2::splat(2.0)) && !grid.shape().contains(Vec2::splat(-2.0)));
+}
+
+#[test]
 fn layers_of_a_map_hit_only_where_a_cell_is_in_both() {
     let (mut rng, mut hits) = (seeded(1), 0);
     // As outlines, the large ones would take minutes.
@@ -105,11 +123,8 @@ fn layers_of_a_map_hit_only_where_a_cell_is_in_both() {
         assert_ne!(any_overlap(&leak.outlines(), &cell.outlines(), 1e-3), Some(found.is_none()));
         let Some(hit) = found else { continue };
         assert_eq!((hit.part.cell(), hit.other_part.cell()), (Some(at + inset), Some(at)));
-        assert!(
-            [solid, wet]
-                .iter()
-                .all(|it| distance(&it.shape(), &dot(hit.point).shape()) < Some(1e-3))
-        );
+        let gaps = [solid, wet].map(|it| distance(&it.shape(), &dot(hit.point).shape()).unwrap());
+        assert!(gaps.iter().all(|&gap| gap < 1e-3), "{gaps:?} {hit:?} {:?}", water.cell(at));
         assert!(hit.depth > 0.0 && hit.normal.is_normalized());
         hits += 1;
     }

@@ -177,6 +177,15 @@ fn an_edited_grid_is_as_a_new_one_and_lists_the_cells_that_clipping_does() {
 }
 
 #[test]
+fn a_tip_that_dips_in_beside_a_border_names_its_own_cell() {
+    let ground = Geometry::from(&Grid::from_fn(uvec2(2, 1), Vec2::splat(16.0), |_| true).unwrap());
+    let wedge =
+        Geometry::polygon([[vec2(-0.002, 7.999), vec2(12.0, 30.0), vec2(-0.002, 30.0)]]).unwrap();
+    let hit = contact(&Shape::from(&ground), &Shape::from(&wedge)).unwrap();
+    assert_eq!(hit.part.cell(), Some(uvec2(0, 0)));
+}
+
+#[test]
 fn a_convex_shape_that_dips_into_a_level_is_taken_out_as_from_a_polygon() {
     let (mut rng, mut dips, mut short, mut jammed) = (seeded(2), 0, 0, 0);
     for round in 0..3000 {

@@ -57,6 +57,27 @@ fn distance_to(sample: &Sample, point: Vec2) -> f32 {
 }
 
 #[test]
+fn a_rectangle_that_is_squashed_into_a_line_touches_with_its_tip() {
+    let quad = Quad { center: vec2(-2.8, 2.9), half_x: vec2(9.8, 10.3), half_y: vec2(-1.4, 1.3) };
+    let squash = Affine2::from_cols(vec2(0.747, 0.0), vec2(-0.665, 0.0), vec2(40.0, 7.5));
+    let wall = Sample::new(Some(Quad::new(vec2(4.0, 200.0))), vec![], Affine2::IDENTITY);
+    for turn in (1..300_u16).map(|it| f32::from(it) / 100.0) {
+        let start = Sample::new(Some(quad), vec![], squash);
+        let line = Mover { start, shift: vec2(-75.0, -43.6), turn, swept: true };
+        let mut world = CollisionWorld::default();
+        wall.insert(&mut world, 1);
+        for time in [0.0, 1.0] {
+            let mut definition = line.start.definition();
+            definition.swept = true;
+            world.insert(0, definition, &line.at(time).placement()).unwrap();
+            world.step(&mut OneThread).unwrap();
+        }
+        let hit = world.pair(0, 1).unwrap().contact;
+        assert!(distance_to(&line.at(hit.time_of_impact), hit.point) < 0.01, "{turn} {hit:?}");
+    }
+}
+
+#[test]
 fn a_sweep_finds_the_first_touch_that_sub_steps_do() {
     let mut rng = seeded(1);
     let (mut passed_through, mut missed, mut met_anew) = (0, 0, 0);

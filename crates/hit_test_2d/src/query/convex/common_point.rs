@@ -23,7 +23,7 @@ pub(crate) fn common_point(a: &Convex, b: &Convex, found: Separation) -> DVec2 {
         {
             b.center + b.vertex(-normal) - normal * (radius - depth)
         }
-        (Form::Quad(mine), Form::Quad(yours)) => {
+        (Form::Quad(mine), Form::Quad(yours)) if !is_sliver(mine) && !is_sliver(yours) => {
             a.center + of_quads(mine, yours, b.center - a.center)
         }
         (Form::Ellipse(_), Form::Ellipse(_)) => {
@@ -53,6 +53,12 @@ fn of_capsules(Capsules { radii, nearest, .. }: &Capsules, found: Separation) ->
 fn between_circles([ra, rb]: [f64; 2], found: Separation) -> DVec2 {
     let distance = ra + rb - found.depth;
     found.normal * 0.5 * ((distance - rb).max(-ra) + (distance + rb).min(ra))
+}
+
+/// Whether its sides are so nearly in one line that `f32` cannot tell where it ends.
+#[inline(always)]
+fn is_sliver(DMat2 { x_axis: x, y_axis: y }: DMat2) -> bool {
+    x.perp_dot(y).abs() < 1e-3 * x.dot(y).abs()
 }
 
 fn of_quads(mine: DMat2, yours: DMat2, offset: DVec2) -> DVec2 {

@@ -84,10 +84,8 @@ impl Window<'_, '_> {
 
         let point = common_point(&self.cells.convex(deepest.block), body, deepest.own);
         // The point is often a corner of the body, which may only touch the cell beyond it.
-        let cell = self
-            .cells
-            .cell_at(point.lerp(body.center, 1e-3))
-            .clamp(deepest.block.min, deepest.block.max - 1);
+        let within = point.move_towards(body.center, 16.0 * self.cells.tolerance);
+        let cell = self.cells.cell_at(within).clamp(deepest.block.min, deepest.block.max - 1);
         let part = match piece.part.is_rect() {
             true => self.cells.corners_inside(body).map(Part::rect),
             false => Some(piece.part_at(point, -push.normal)),

@@ -193,7 +193,7 @@ impl Cell {
             return Some(Vec2::splat(0.5));
         }
         let shared = overlay([self.ring(), other.ring()], OverlayRule::Intersect);
-        shared.iter().find_map(|ring| point_within(ring, margin))
+        point_within(&shared, margin)
     }
 
     fn ring(&self) -> &[Vec2] {

@@ -36,12 +36,27 @@ pub(super) fn as_one(rings: Vec<Vec<Vec2>>) -> Vec<Vec2> {
     rings.into_iter().reduce(join).unwrap_or_default()
 }
 
-/// A point inside a ring, near the middle of its longest side. `None` if the ring is a hole, or on
-/// average no wider than the `margin`.
-pub(super) fn point_within(ring: &[Vec2], margin: f32) -> Option<Vec2> {
-    let sides = || ring.iter().copied().zip(ring.iter().copied().cycle().skip(1));
-    let area: f32 = sides().map(|(from, to)| 0.5 * (from - ring[0]).perp_dot(to - ring[0])).sum();
-    let (from, to) = sides().max_by_key(|(from, to)| from.distance_squared(*to).to_bits())?;
-    let (along, length) = (to - from).normalize_and_length();
-    (area > margin * length).then(|| from.midpoint(to) + along.perp() * (area / length / 64.0))
+/// A point inside some rings, near the middle of a long side. `None` if none is on average wider than
+/// the `margin`.
+pub(super) fn point_within(rings: &[Vec<Vec2>], margin: f32) -> Option<Vec2> {
+    rings.iter().find_map(|ring| {
+        let area = |[from, to]: [Vec2; 2]| 0.5 * (from - ring[0]).perp_dot(to - ring[0]);
+        let area: f32 = sides(ring).map(area).sum();
+        let [from, to] =
+            sides(ring).max_by_key(|[from, to]| from.distance_squared(*to).to_bits())?;
+        let ((along, length), middle) = ((to - from).normalize_and_length(), from.midpoint(to));
+        // It may be far thinner there than on average.
+        let others = rings.iter().flat_map(|it| sides(it)).filter(|&it| it != [from, to]);
+        let crossings = others.filter_map(|side| {
+            let [a, b] =
+                side.map(|end| vec2(along.dot(end - middle), along.perp_dot(end - middle)));
+            (a.x * b.x <= 0.0).then(|| a.y + (b.y - a.y) * a.x / (a.x - b.x))
+        });
+        let width = crossings.filter(|&it| it > -4.0 / STEPS).fold(area / length, f32::min);
+        (area > margin * length).then(|| middle + along.perp() * (0.5 * width.max(0.0)))
+    })
+}
+
+fn sides(ring: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }

@@ -193,9 +193,9 @@ fn every_pair_of_families_is_mostly_decided_and_as_the_trees_do() {
             .filter(|&it| it <= host && (it <= Concave || it == Blob) && [host, it] != [Points; 2])
         {
             let mut tally = Tally::default();
-            for _ in 0..50 {
+            for _ in 0..125 {
                 let [a, b] = [host, guest].map(|design| Owned::new(design, &mut rng));
-                for _ in 0..10 {
+                for _ in 0..4 {
                     let center = Vec2::splat([0.0, 100.0][rng.usize(..2)]);
                     let [a, b] = [&a, &b].map(|it| it.placed(transform(&mut rng, center)));
                     tally.add([host, guest], &a, &b);
