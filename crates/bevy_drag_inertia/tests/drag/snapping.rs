@@ -83,6 +83,7 @@ fn a_throw_ends_on_the_grid_near_where_it_would_have_with_no_jump() {
         assert!((eighths - eighths.round()).abs() < 1e-4, "round {round}");
         table.steps(200);
         assert_eq!(table.position(body), end);
-        assert_within(end, table.position(twin), 32.0);
+        // In a corner, the nearer line on each axis may be out of bounds.
+        assert!((end - table.position(twin)).abs().max_element() < 32.0, "round {round}");
     }
 }
