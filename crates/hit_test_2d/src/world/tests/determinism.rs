@@ -137,7 +137,7 @@ fn every_path_gives_the_stored_hash() {
 #[cfg(target_arch = "wasm32")]
 #[expect(unsafe_code, reason = "the names must be exported as they are")]
 mod exports {
-    use crate::world::*;
+    use super::*;
 
     #[unsafe(no_mangle)]
     extern "C" fn figure_count() -> usize {
