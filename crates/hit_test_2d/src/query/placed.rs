@@ -12,6 +12,7 @@ use super::kernels::few_circles::FewCircles;
 use super::kernels::small_polygons::SmallPolygon;
 use super::lattice::{PlacedCells, cells_under};
 use super::outline::Outline;
+use super::time_of_impact::motion::Motion;
 use super::tree::{Branch, Tree, gap};
 use crate::math::obb::Obb;
 use crate::shape::Rest;
@@ -127,9 +128,8 @@ impl<'a> Placed<'a> {
     /// The shape, if that is all it is.
     #[inline(always)]
     pub(crate) fn small_polygon(&self) -> Option<SmallPolygon<'a>> {
-        let Quad { center, half_x, half_y } = self.obb.quad;
         match (self.shape.quad, self.shape.rest) {
-            (_, None) => SmallPolygon::new(&SQUARE, Affine2::from_cols(half_x, half_y, center)),
+            (_, None) => SmallPolygon::new(&SQUARE, Motion::pose_of(&self.obb.quad)),
             (None, Some(Rest::Compiled(compiled))) => {
                 SmallPolygon::new(compiled.small_ring()?, self.shape.transform)
             }

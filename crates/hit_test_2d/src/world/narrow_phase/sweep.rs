@@ -1,5 +1,7 @@
 //! Tests a pair along its motion.
 
+use core::cell::LazyCell;
+
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
@@ -22,24 +24,29 @@ pub(crate) fn swept_contact(
 ) -> Option<Contact> {
     let both @ [a, b] = &[store.colliders.placed(items[0]), store.colliders.placed(items[1])];
     let on_the_way = || first_touch(store, broad_phase, items, motions);
+    let at_end = LazyCell::new(|| a.contact(b));
     if !motions.is_swept {
-        return a.contact(b).or_else(|| on_the_way().filter(|it| !it.is_at_start()));
+        return at_end.or_else(|| on_the_way().filter(|it| !it.is_at_start()));
     }
     if items.iter().all(|it| store.motions.routes.of(it.id()).is_none())
-        && let Some(settled) = by_its_ends(both, motions)
+        && let Some(settled) = by_its_ends(both, motions, || *at_end)
     {
         return settled;
     }
     match on_the_way() {
         Some(touch) if !touch.is_at_start() => Some(touch),
-        touch => a.contact(b).or(touch),
+        touch => at_end.or(touch),
     }
 }
 
 /// Most pairs are too far apart to have met, or have moved little and overlapped all along. The outer
 /// `None` is for the others.
 #[inline(always)]
-fn by_its_ends([a, b]: &[Placed; 2], motions: &PairMotions) -> Option<Option<Contact>> {
+fn by_its_ends(
+    [a, b]: &[Placed; 2],
+    motions: &PairMotions,
+    at_end: impl FnOnce() -> Option<Contact>,
+) -> Option<Option<Contact>> {
     let [mine, yours] = &motions.each;
     let extent = |motion: &Option<Motion>, own: &Placed| {
         motion.as_ref().map_or((Vec2::ZERO, 0.0), |it| (it.shift(), it.swing(&own.obb.quad)))
@@ -56,7 +63,7 @@ fn by_its_ends([a, b]: &[Placed; 2], motions: &PairMotions) -> Option<Option<Con
         return None;
     }
     let are_convex = a.is_convex() && b.is_convex();
-    let Some(at_end) = (!boxes.are_apart()).then(|| a.contact(b)).flatten() else {
+    let Some(at_end) = (!boxes.are_apart()).then(at_end).flatten() else {
         // For convex ones, this would be the whole search.
         return (!are_convex && !a.meets(b, motions.sweeps().each_ref())).then_some(None);
     };
