@@ -114,7 +114,7 @@ Options (a LIST is separated by commas):
   --suites LIST      {suites}
   --scenes LIST      Only these scenes, and only the suites that have them
   --kinds LIST       For the matrix: {kinds}
-  --sizes LIST       Numbers of shapes, in place of each suite's own
+  --sizes LIST       Numbers of shapes, in place of each suite's own. For games, multiples
   --contenders LIST  {contenders}
                      Without bare, the app with no plugin, times are of whole frames
   --frames N         Timed frames for every contender. By default slow ones get fewer

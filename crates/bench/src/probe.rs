@@ -7,8 +7,6 @@ use fastrand::Rng;
 
 use crate::scene::{between, point_in};
 
-/// How far rays and shapes are cast.
-pub const RANGE: f32 = 500.0;
 /// The rectangle that is overlapped and cast.
 pub const SIZE: Vec2 = Vec2::new(40.0, 20.0);
 
@@ -52,6 +50,10 @@ pub struct Probe {
     pub origin: Vec2,
     pub angle: f32,
     pub direction: Dir2,
+    /// How far a ray or a shape is cast.
+    pub range: f32,
+    pub layers: u32,
+    pub except: Option<Entity>,
 }
 
 impl Probe {
@@ -60,9 +62,24 @@ impl Probe {
             origin: point_in(arena, rng),
             angle: between(-PI, PI, rng),
             direction: Rot2::radians(between(-PI, PI, rng)) * Dir2::X,
+            range: 500.0,
+            layers: u32::MAX,
+            except: None,
         }
+    }
+
+    /// Cuts a batch into runs that a peer needs only one filter for.
+    pub fn by_filter<'a>(
+        probes: &'a [Self],
+        mut answers: &'a mut [Answer],
+    ) -> impl Iterator<Item = (&'a [Self], &'a mut [Answer])> {
+        let runs = probes.chunk_by(|a, b| (a.layers, a.except) == (b.layers, b.except));
+        runs.map(move |run| (run, answers.split_off_mut(..run.len()).unwrap_or_default()))
     }
 }
 
 /// The entities that one probe found, each with its distance, or zero where none is asked for.
 pub type Answer = Vec<(Entity, f32)>;
+
+/// What a contender's system for answering takes.
+pub type Batch<'a> = (In<Question>, InRef<'a, [Probe]>, InMut<'a, [Answer]>);

@@ -11,8 +11,9 @@ use crate::{
     check::Placed,
     contender::{AnyContender, Tally},
     scene::{
-        Piece, Role, Scene, Shape, Twist, churn, game,
+        Piece, Role, Scene, Shape, Twist, churn, game, games,
         motion::{Angle, Motion, move_pieces},
+        script::{self, Habit, Interview, Push},
         sprites::{Atlas, animate},
         stretch::mirror_pieces,
         walkers::{Walker, choose_wishes, respawn_movers},
@@ -26,9 +27,9 @@ const WARM_UP_FRAMES: u32 = 10;
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PieceId(pub u32);
 
-/// A piece that only we sweep.
+/// A piece whose pairs depend on the contender: only we sweep it, or a walker carries it.
 #[derive(Component)]
-struct Fast;
+struct Astray;
 
 /// Overlapping pieces, each pair with the lower id first.
 pub type Pairs = BTreeSet<[PieceId; 2]>;
@@ -53,6 +54,7 @@ impl Simulation {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(TIMESTEP))
+            .insert_resource(Time::<Fixed>::from_duration(TIMESTEP))
             .init_resource::<Tally>();
         if twist.has_sprites() {
             Atlas::install(&mut app, scene);
@@ -82,9 +84,7 @@ impl Simulation {
                 let wakes = move |frame: Res<FrameCount>| (frame.0 + 1).is_multiple_of(period);
                 app.add_systems(Update, move_pieces.run_if(wakes))
             }
-            Twist::FixedSchedule => app
-                .insert_resource(Time::<Fixed>::from_duration(TIMESTEP))
-                .add_systems(FixedUpdate, move_pieces),
+            Twist::Played(_) => play(&mut app, scene, &entities, spawner),
             Twist::Game => {
                 entities.retain(|&entity| app.world().get(entity) == Some(&Role::Shot));
                 let churn = churn::replace(entities, game::BULLET_LIFE, spawner, game::bullet);
@@ -95,7 +95,7 @@ impl Simulation {
                 app.add_systems(First, choose_wishes)
                     .add_systems(Update, (churn, (move_pieces, animate)).chain())
             }
-            _ => app.add_systems(Update, move_pieces),
+            _ => app.add_systems(twist.update(), move_pieces),
         };
         crate::threads::choose_executor(&mut app);
 
@@ -138,9 +138,9 @@ impl Simulation {
     pub fn comparable_pairs(&mut self) -> Option<Pairs> {
         let mut pairs = self.pairs()?;
         let world = self.app.world_mut();
-        let mut fast = world.query_filtered::<&PieceId, With<Fast>>();
-        let fast: BTreeSet<_> = fast.iter(world).collect();
-        pairs.retain(|pair| !pair.iter().any(|id| fast.contains(id)));
+        let mut astray = world.query_filtered::<&PieceId, With<Astray>>();
+        let astray: BTreeSet<_> = astray.iter(world).collect();
+        pairs.retain(|pair| !pair.iter().any(|id| astray.contains(id)));
         Some(pairs)
     }
 
@@ -166,6 +166,30 @@ impl Simulation {
     }
 }
 
+/// Adds the systems of a scene that has a script.
+fn play<'a>(app: &'a mut App, scene: &Scene, entities: &[Entity], spawner: Spawner) -> &'a mut App {
+    let (script, update) = (scene.twist.script(), scene.twist.update());
+    let those = |is_wanted: fn(&Piece) -> bool| {
+        let all = scene.pieces.iter().zip(entities);
+        Vec::from_iter(all.filter(|it| is_wanted(it.0)).map(|it| *it.1))
+    };
+    if let Some(asks) = script.asks {
+        let askers = those(|it| it.habit == Some(Habit::Asks));
+        let ask = script::ask(asks, askers, spawner.contender.answerer());
+        app.init_resource::<Interview>().add_systems(Last, ask);
+    }
+    if let Some(arena) = script.darts {
+        let (darts, new) =
+            (those(|it| it.role == Role::Dart), move |rng: &mut _| games::dart(arena, rng));
+        app.add_systems(
+            update,
+            churn::replace(darts, script::DART_LIFE, spawner, new).before(move_pieces),
+        );
+    }
+    let moves = (script::forget_pushes, move_pieces, script::follow_habits).chain();
+    app.add_systems(First, choose_wishes).add_systems(update, moves)
+}
+
 /// Turns pieces into a contender's entities, and numbers them.
 pub struct Spawner {
     contender: AnyContender,
@@ -189,8 +213,14 @@ impl Spawner {
             entity = world.spawn((Transform::from_xyz(6.0, 0.0, 0.0), ChildOf(bearer)));
         }
         entity.insert((id, piece.shape.clone(), piece.role));
-        if piece.is_swept {
-            entity.insert(Fast);
+        if piece.is_swept || parent.is_some_and(|it| entity.world().get::<Walker>(it).is_some()) {
+            entity.insert(Astray);
+        }
+        if let Some(habit) = piece.habit {
+            entity.insert(habit);
+        }
+        if piece.role == Role::Enemy && self.twist.script().reads_contacts {
+            entity.insert(Push::default());
         }
         if let Some(sprite) = entity.get_resource::<Atlas>().and_then(|it| it.sprite(&piece.shape))
         {

@@ -97,7 +97,7 @@ impl Judge<'_> {
         are_peers: [bool; 2],
     ) -> bool {
         let (piece, distance) = (&self.layout[&hit.0], hit.1);
-        let other_distance = others.first().map_or(probe::RANGE, |other| other.1);
+        let other_distance = others.first().map_or(probe.range, |other| other.1);
         let travel = |distance: f32| probe.direction.as_dvec2() * f64::from(distance);
         let slack = self.tolerance.between(shape, piece);
         // parry solves a ray against a circle by a difference of the distance's squares.

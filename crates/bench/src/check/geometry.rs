@@ -1,6 +1,9 @@
 //! Signed gaps between shapes, in `f64` and with no thought for speed.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{
+    math::{DMat2, DVec2},
+    prelude::*,
+};
 
 use crate::scene::{
     Role, Shape, convex_parts,
@@ -8,13 +11,13 @@ use crate::scene::{
     lattices::{CELL, is_solid},
 };
 
-/// A shape in the world. Scenes that are checked scale nothing.
+/// A shape in the world. Scenes that are checked may flip it, but not resize it.
 #[derive(Clone)]
 pub struct Placed {
     pub role: Role,
     pub center: DVec2,
     shape: Shape,
-    x_axis: DVec2,
+    axes: DMat2,
     moves: bool,
 }
 
@@ -26,11 +29,15 @@ struct Part {
 
 impl Placed {
     pub fn new(shape: &Shape, role: Role, transform: &GlobalTransform, moves: bool) -> Self {
+        let unit = |axis: Vec3A| axis.truncate().as_dvec2().normalize();
         Self {
             role,
             center: transform.translation().truncate().as_dvec2(),
             shape: shape.clone(),
-            x_axis: transform.affine().x_axis.truncate().as_dvec2().normalize(),
+            axes: DMat2::from_cols(
+                unit(transform.affine().x_axis),
+                unit(transform.affine().y_axis),
+            ),
             moves,
         }
     }
@@ -41,7 +48,7 @@ impl Placed {
             role: Role::Plain,
             center: center.as_dvec2(),
             shape: Shape::Rectangle { size },
-            x_axis: DVec2::from_angle(angle.into()),
+            axes: DMat2::from_angle(angle.into()),
             moves: false,
         }
     }
@@ -91,6 +98,7 @@ impl Placed {
                 vertices.iter().map(|at| at.length()).fold(0.0, f32::max) + radius
             }
             Shape::Level { side } | Shape::Hills(Hills { side, .. }) => CELL * *side as f32,
+            Shape::Map(map) => map.area().max.length(),
             Shape::Polygon { vertices } | Shape::Picture { vertices } => {
                 vertices.iter().map(|at| at.length()).fold(0.0, f32::max)
             }
@@ -119,10 +127,7 @@ impl Placed {
     /// Of a map, only those around the other shape.
     fn parts(&self, other: &Self) -> Vec<Part> {
         let part = |vertices: &[Vec2], radius: f32| Part {
-            vertices: vertices
-                .iter()
-                .map(|at| self.center + self.x_axis.rotate(at.as_dvec2()))
-                .collect(),
+            vertices: vertices.iter().map(|at| self.center + self.axes * at.as_dvec2()).collect(),
             radius: radius.into(),
         };
         match &self.shape {
@@ -140,6 +145,7 @@ impl Placed {
                 vertices.windows(2).map(|ends| part(ends, *radius)).collect()
             }
             Shape::Hills(hills) => hills.convex_parts().iter().map(|it| part(it, 0.0)).collect(),
+            Shape::Map(map) => map.convex_parts().map(|it| part(&it, 0.0)).collect(),
             Shape::Level { .. } => {
                 let middle = (other.center / f64::from(CELL)).floor().as_ivec2();
                 let around = (0..49).map(|index| middle + ivec2(index % 7, index / 7) - 3);

@@ -7,15 +7,16 @@ use avian2d::{
     physics_transform::PhysicsTransformConfig,
     prelude::*,
 };
-use bevy::{ecs::system::SystemState, prelude::*};
+use bevy::prelude::*;
 
 use super::{Answerer, Contender, count_messages, count_observed};
 use crate::{
     check::Tolerance,
-    probe::{self, Answer, Probe, Question},
+    probe::{self, Batch, Probe, Question},
     scene::{
         Piece, Role, Scene, Shape, Twist, convex_parts,
         lattices::{CELL, solid_cells},
+        script::{Push, follow_habits, push_apart},
         walkers::Walker,
     },
     simulation::TIMESTEP,
@@ -47,9 +48,9 @@ impl Contender for Avian {
     }
 
     fn install(&self, app: &mut App, twist: Twist) {
-        let plugins = match twist {
-            Twist::FixedSchedule => PhysicsPlugins::new(FixedPostUpdate),
-            _ => PhysicsPlugins::new(PostUpdate),
+        let plugins = match twist.is_fixed() {
+            true => PhysicsPlugins::new(FixedPostUpdate),
+            false => PhysicsPlugins::new(PostUpdate),
         };
         // Switches off work that sensors moved by their transforms have no use for. Sleep also
         // makes avian report stale pairs in the frame in which its bodies wake.
@@ -68,7 +69,13 @@ impl Contender for Avian {
         .insert_resource(SubstepCount(1))
         .add_systems(Last, count_messages::<CollisionStart, CollisionEnd>);
         if twist.has_walkers() {
-            app.add_systems(Update, slide_walkers);
+            app.add_systems(twist.update(), slide_walkers);
+        }
+        if twist.script().reads_contacts {
+            app.add_systems(FixedLast, read_contacts);
+        }
+        if let Twist::Played(_) = twist {
+            app.add_systems(twist.update(), super::follow_flips::<Collider>.after(follow_habits));
         }
         if twist == Twist::Game {
             super::follow_animation(app, collider);
@@ -76,7 +83,14 @@ impl Contender for Avian {
     }
 
     fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
-        let collider = super::shared(entity, &piece.shape, collider);
+        if let Shape::Map(map) = &piece.shape {
+            return super::spawn_parts(entity, map, |part, piece| self.equip(part, piece, twist));
+        }
+        super::prepare_flips(entity, piece, collider);
+        let collider = match super::trail(piece) {
+            Some((tail, radius)) => Collider::capsule_endpoints(radius, tail, Vec2::ZERO),
+            None => super::shared(entity, &piece.shape, collider),
+        };
         if piece.role == Role::Walker {
             entity.insert(WalkerShape(collider));
             return;
@@ -101,7 +115,10 @@ impl Contender for Avian {
     }
 
     fn answerer(&self) -> Option<Answerer> {
-        Some(answer)
+        Some(|world, question, probes, answers| {
+            let batch = (question, probes, answers);
+            world.run_system_cached_with(answer, batch).expect("the plugin is installed");
+        })
     }
 }
 
@@ -135,6 +152,7 @@ fn collider(shape: &Shape) -> Collider {
         }
         Shape::Capsule { half_length, radius } => Collider::capsule(*radius, 2.0 * half_length),
         Shape::Level { side } => Collider::voxels(Vec2::splat(CELL), &solid_cells(*side)),
+        Shape::Map(_) => unreachable!("it is spawned in parts"),
         Shape::Polyline { .. } | Shape::Hills(_) => unreachable!("the matrix is played without it"),
         Shape::Polygon { vertices } | Shape::Picture { vertices } => {
             // The usual constructor would straighten out slight corners.
@@ -156,38 +174,43 @@ fn collider(shape: &Shape) -> Collider {
     }
 }
 
-fn answer(world: &mut World, question: Question, probes: &[Probe], answers: &mut [Answer]) {
-    let mut state = SystemState::<SpatialQuery>::new(world);
-    let query = state.get(world).expect("the plugin is installed");
-    let shape = collider(&Shape::Rectangle { size: probe::SIZE });
-    let cast = ShapeCastConfig {
-        compute_contact_on_penetration: false,
-        ..ShapeCastConfig::from_max_distance(probe::RANGE)
-    };
-    let filter = SpatialQueryFilter::default();
+fn read_contacts(graph: Res<ContactGraph>, mut enemies: Query<(&Transform, &mut Push)>) {
+    let pairs = graph.iter_active_touching();
+    pairs.for_each(|pair| push_apart([pair.collider1, pair.collider2], &mut enemies));
+}
 
-    for (probe, answer) in probes.iter().zip(answers) {
-        let (origin, angle, direction) = (probe.origin, probe.angle, probe.direction);
-        let collect = |entity| {
-            answer.push((entity, 0.0));
-            true
+fn answer((In(question), InRef(probes), InMut(answers)): Batch, query: SpatialQuery) {
+    let shape = collider(&Shape::Rectangle { size: probe::SIZE });
+    for (probes, answers) in Probe::by_filter(probes, answers) {
+        let Probe { range, layers, except, .. } = probes[0];
+        let filter = SpatialQueryFilter::from_mask(layers).with_excluded_entities(except);
+        let cast = ShapeCastConfig {
+            compute_contact_on_penetration: false,
+            ..ShapeCastConfig::from_max_distance(range)
         };
-        match question {
-            Question::Point => query.point_intersections_callback(origin, &filter, collect),
-            Question::Ray => {
-                let hit = query.cast_ray(origin, direction, probe::RANGE, true, &filter);
-                answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
-            }
-            Question::Overlap => {
-                query.shape_intersections_callback(&shape, origin, angle, &filter, collect);
-            }
-            Question::ShapeCast => {
-                let hit = query.cast_shape(&shape, origin, angle, direction, &cast, &filter);
-                answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
-            }
-            Question::Nearest => {
-                let hit = query.project_point(origin, true, &filter);
-                answer.extend(hit.map(|hit| (hit.entity, hit.point.distance(origin))));
+        for (probe, answer) in probes.iter().zip(answers) {
+            let (origin, angle, direction) = (probe.origin, probe.angle, probe.direction);
+            let collect = |entity| {
+                answer.push((entity, 0.0));
+                true
+            };
+            match question {
+                Question::Point => query.point_intersections_callback(origin, &filter, collect),
+                Question::Ray => {
+                    let hit = query.cast_ray(origin, direction, probe.range, true, &filter);
+                    answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
+                }
+                Question::Overlap => {
+                    query.shape_intersections_callback(&shape, origin, angle, &filter, collect);
+                }
+                Question::ShapeCast => {
+                    let hit = query.cast_shape(&shape, origin, angle, direction, &cast, &filter);
+                    answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
+                }
+                Question::Nearest => {
+                    let hit = query.project_point(origin, true, &filter);
+                    answer.extend(hit.map(|hit| (hit.entity, hit.point.distance(origin))));
+                }
             }
         }
     }

@@ -14,7 +14,7 @@ impl Contender for Bare {
 
     fn install(&self, app: &mut App, twist: Twist) {
         if twist.has_walkers() {
-            app.add_systems(Update, move_by_wish);
+            app.add_systems(twist.update(), move_by_wish);
         }
     }
 

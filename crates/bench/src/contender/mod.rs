@@ -12,9 +12,12 @@ use crate::{
     check::Tolerance,
     probe::{Answer, Probe, Question},
     scene::{
-        Piece, Scene, Shape, Twist,
+        Piece, Role, Scene, Shape, Twist,
+        map::Map,
+        script::Habit,
         sprites::{Atlas, Cell},
     },
+    simulation::PieceId,
 };
 
 pub type AnyContender = &'static dyn Contender;
@@ -89,6 +92,53 @@ fn shared<C: Component + Clone>(
         });
         made[index].1.clone()
     })
+}
+
+/// A flipping piece's collider as it is drawn, and mirrored.
+#[derive(Component)]
+struct Sides<C: Component>([C; 2], usize);
+
+/// Swapping two colliders is quicker than scaling one.
+fn prepare_flips<C: Component + Clone>(
+    entity: &mut EntityWorldMut,
+    piece: &Piece,
+    make: fn(&Shape) -> C,
+) {
+    if let Some((Habit::Flips(_), mirrored)) = piece.habit.zip(piece.shape.mirrored()) {
+        let sides = [&piece.shape, &mirrored].map(|it| shared(entity, it, make));
+        entity.insert(Sides(sides, 0));
+    }
+}
+
+fn follow_flips<C: Component<Mutability = Mutable> + Clone>(
+    mut pieces: Query<(&Transform, &mut Sides<C>, &mut C)>,
+) {
+    for (transform, mut sides, mut collider) in &mut pieces {
+        let side = usize::from(transform.scale.x < 0.0);
+        if side != sides.1 {
+            (*collider, sides.1) = (sides.0[side].clone(), side);
+        }
+    }
+}
+
+/// A peer gets a level as an entity for each of its convex parts, all under the level's id.
+fn spawn_parts(level: &mut EntityWorldMut, map: &Map, equip: impl Fn(&mut EntityWorldMut, &Piece)) {
+    let id = *level.get::<PieceId>().expect("it is a piece");
+    let boxes = map.boxes.iter().map(|it| (it.center(), Shape::Rectangle { size: it.size() }));
+    let slopes = map.slopes.iter().map(|corners| {
+        (corners[0], Shape::Polygon { vertices: corners.map(|it| it - corners[0]).into() })
+    });
+    level.world_scope(|world| {
+        for part in boxes.chain(slopes).map(|(at, it)| Piece::at(at, it).with_role(Role::Tile)) {
+            equip(&mut world.spawn((id, part.transform())), &part);
+        }
+    });
+}
+
+/// For a dart: where it was a frame ago in its own space, and its radius.
+fn trail(piece: &Piece) -> Option<(Vec2, f32)> {
+    let motion = piece.motion.filter(|_| piece.role == Role::Dart)?;
+    Some((Vec2::NEG_X * motion.velocity.length(), piece.shape.as_circle()?))
 }
 
 /// Gives each sprite the collider of the cell that it shows.

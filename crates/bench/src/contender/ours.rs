@@ -6,11 +6,12 @@ use hit_test_2d::fit::{AlphaMask, PointSettings, fit_points};
 
 use super::{Answerer, Contender, count_messages, count_observed};
 use crate::{
-    probe::{self, Answer, Probe, Question},
+    probe::{self, Batch, Probe, Question},
     scene::{
         Piece, Role, Shape, Twist,
         hills::Hills,
         lattices::{CELL, is_solid},
+        script::{Habit, Push},
         sprites,
         walkers::{SpawnPoint, move_by_wish},
     },
@@ -25,13 +26,16 @@ impl Contender for Ours {
 
     fn install(&self, app: &mut App, twist: Twist) {
         app.add_plugins(match twist {
-            Twist::FixedSchedule => HitTestPlugin::new(FixedPostUpdate),
+            _ if twist.is_fixed() => HitTestPlugin::new(FixedPostUpdate),
             Twist::OptedOut => HitTestPlugin::default().without_collision_messages(),
             _ => HitTestPlugin::default(),
         })
         .add_systems(Last, count_messages::<CollisionStart, CollisionEnd>);
         if twist.has_walkers() {
-            app.add_systems(Update, move_by_wish);
+            app.add_systems(twist.update(), move_by_wish);
+        }
+        if twist.script().reads_contacts {
+            app.add_systems(FixedLast, read_contacts);
         }
     }
 
@@ -56,6 +60,10 @@ impl Contender for Ours {
             }
             &Shape::Hills(hills) if hills.is_mask => entity.insert(hills_as_mask(hills)),
             &Shape::Hills(hills) => entity.insert(hills_as_grid(hills)),
+            Shape::Map(map) => entity.insert(HitGrid::from_fn(map.size, Vec2::splat(CELL), |at| {
+                let [left, right] = map.heights(at);
+                if left == right { HitCell::from(left > 0.0) } else { HitCell::slope(left, right) }
+            })),
             Shape::Picture { vertices } if twist.has_sprites() => {
                 entity.insert(FitSprite::outline(vertices.len() as u32))
             }
@@ -75,6 +83,9 @@ impl Contender for Ours {
                 entity.insert(HitGrid::from_fn(UVec2::splat(side), Vec2::splat(CELL), cell))
             }
         };
+        if matches!(piece.habit, Some(Habit::Flips(_))) {
+            entity.insert(HitGroup);
+        }
         if let Some(space) = piece.space {
             entity.insert(HitSpace(space));
         }
@@ -98,7 +109,10 @@ impl Contender for Ours {
     }
 
     fn answerer(&self) -> Option<Answerer> {
-        Some(answer)
+        Some(|world, question, probes, answers| {
+            let batch = (question, probes, answers);
+            world.run_system_cached_with(answer, batch).expect("the plugin is installed");
+        })
     }
 }
 
@@ -130,13 +144,23 @@ fn fitted_points(picture: &Shape) -> HitPoints {
     HitPoints::with_radii(fit.points.iter().map(|point| (point.position, point.radius)))
 }
 
-fn answer(world: &mut World, question: Question, probes: &[Probe], answers: &mut [Answer]) {
-    let mut state = SystemState::<HitQuery>::new(world);
-    let query = state.get(world).expect("the plugin is installed");
+fn read_contacts(mut hits: MessageReader<Collision>, mut enemies: Query<&mut Push>) {
+    for hit in hits.read() {
+        if let Ok([mut own, mut other]) = enemies.get_many_mut([hit.entity, hit.other]) {
+            own.0 -= hit.contact.normal * hit.contact.depth;
+            other.0 += hit.contact.normal * hit.contact.depth;
+        }
+    }
+}
+
+fn answer((In(question), InRef(probes), InMut(answers)): Batch, query: HitQuery) {
     let shape = OrientedRect::new(probe::SIZE.x, probe::SIZE.y);
 
-    for (&Probe { origin, angle, direction }, answer) in probes.iter().zip(answers) {
-        let filter = HitFilter::default();
+    for (&Probe { origin, angle, direction, range, layers, except }, answer) in
+        probes.iter().zip(answers)
+    {
+        let filter = HitFilter::in_layers(layers);
+        let filter = if let Some(asker) = except { filter.except(asker) } else { filter };
         let place = || {
             Transform::from_translation(origin.extend(0.0))
                 .with_rotation(Quat::from_rotation_z(angle))
@@ -146,7 +170,7 @@ fn answer(world: &mut World, question: Question, probes: &[Probe], answers: &mut
                 answer.extend(query.at_point(origin, filter).iter().map(|hit| (hit.entity, 0.0)));
             }
             Question::Ray => {
-                let hit = query.cast_ray(Ray2d::new(origin, direction), probe::RANGE, filter);
+                let hit = query.cast_ray(Ray2d::new(origin, direction), range, filter);
                 answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
             }
             Question::Overlap => {
@@ -154,7 +178,7 @@ fn answer(world: &mut World, question: Question, probes: &[Probe], answers: &mut
                 answer.extend(hits.iter().map(|hit| (hit.entity, 0.0)));
             }
             Question::ShapeCast => {
-                let hit = query.cast_shape(&shape, place(), direction, probe::RANGE, filter);
+                let hit = query.cast_shape(&shape, place(), direction, range, filter);
                 answer.extend(hit.map(|hit| (hit.entity, hit.distance)));
             }
             Question::Nearest => {

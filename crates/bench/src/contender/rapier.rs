@@ -11,10 +11,11 @@ use bevy_rapier2d::{
 use super::{Answerer, Contender, Tally};
 use crate::{
     check::Tolerance,
-    probe::{self, Answer, Probe, Question},
+    probe::{self, Batch, Probe, Question},
     scene::{
         Piece, Role, Shape, Twist, convex_parts,
         lattices::{CELL, solid_cells},
+        script::{Push, follow_habits, push_apart},
         walkers::Walker,
     },
     simulation::TIMESTEP,
@@ -43,7 +44,7 @@ impl Contender for Rapier {
         };
         let mut plugin =
             RapierPhysicsPlugin::<NoUserData>::default().with_custom_initialization(context);
-        if twist == Twist::FixedSchedule {
+        if twist.is_fixed() {
             plugin = plugin.in_schedule(FixedPostUpdate);
         }
         app.insert_resource(TimestepMode::Fixed { dt: TIMESTEP.as_secs_f32(), substeps: 1 })
@@ -55,7 +56,13 @@ impl Contender for Rapier {
             super::follow_animation(app, collider);
         }
         if twist.has_walkers() {
-            app.add_systems(Update, control_walkers).add_systems(Startup, link_walkers);
+            app.add_systems(twist.update(), control_walkers).add_systems(Startup, link_walkers);
+        }
+        if twist.script().reads_contacts {
+            app.add_systems(FixedLast, read_contacts);
+        }
+        if let Twist::Played(_) = twist {
+            app.add_systems(twist.update(), super::follow_flips::<Collider>.after(follow_habits));
         }
         if twist == Twist::Swept {
             app.add_systems(PostUpdate, steer_bodies.before(RapierTransformPropagateSet));
@@ -64,13 +71,20 @@ impl Contender for Rapier {
 
     /// Rapier has no entity events, so it is spared the observers.
     fn equip(&self, entity: &mut EntityWorldMut, piece: &Piece, twist: Twist) {
-        let collider = super::shared(entity, &piece.shape, collider);
+        if let Shape::Map(map) = &piece.shape {
+            return super::spawn_parts(entity, map, |part, piece| self.equip(part, piece, twist));
+        }
+        super::prepare_flips(entity, piece, collider);
+        let collider = match super::trail(piece) {
+            Some((tail, radius)) => Collider::capsule(tail, Vec2::ZERO, radius),
+            None => super::shared(entity, &piece.shape, collider),
+        };
         if piece.role == Role::Walker {
             entity.insert(controller(collider));
             return;
         }
         // By default it is a member of all groups, and sprites would hit hitboxes.
-        let plain = (twist == Twist::Game).then_some(Role::PLAIN);
+        let plain = matches!(twist, Twist::Game | Twist::Played(_)).then_some(Role::PLAIN);
         if let Some(layers) = piece.role.layers().or(plain) {
             entity.insert(CollisionGroups::new(
                 Group::from_bits_retain(layers.memberships),
@@ -107,7 +121,10 @@ impl Contender for Rapier {
     }
 
     fn answerer(&self) -> Option<Answerer> {
-        Some(answer)
+        Some(|world, question, probes, answers| {
+            let batch = (question, probes, answers);
+            world.run_system_cached_with(answer, batch).expect("the plugin is installed");
+        })
     }
 }
 
@@ -154,6 +171,7 @@ fn collider(shape: &Shape) -> Collider {
             let capsule = |it: &[Vec2]| (Vec2::ZERO, 0.0, Collider::capsule(it[0], it[1], *radius));
             Collider::compound(vertices.windows(2).map(capsule).collect())
         }
+        Shape::Map(_) => unreachable!("it is spawned in parts"),
         Shape::Hills(hills) => compound(&hills.convex_parts()),
         Shape::Polygon { vertices } | Shape::Picture { vertices } => {
             compound(&convex_parts(vertices))
@@ -197,38 +215,49 @@ fn count_messages(mut events: MessageReader<CollisionEvent>, mut tally: ResMut<T
     }
 }
 
-fn answer(world: &mut World, question: Question, probes: &[Probe], answers: &mut [Answer]) {
-    let mut state = SystemState::<ReadRapierContext>::new(world);
-    let contexts = state.get(world).expect("the plugin is installed");
+fn read_contacts(contexts: ReadRapierContext, mut enemies: Query<(&Transform, &mut Push)>) {
+    let context = contexts.single().expect("there is one context");
+    let pairs = context.simulation.intersection_pairs(context.colliders);
+    pairs.filter(|it| it.2).for_each(|(a, b, _)| push_apart([a, b], &mut enemies));
+}
+
+fn answer((In(question), InRef(probes), InMut(answers)): Batch, contexts: ReadRapierContext) {
     let context = contexts.single().expect("there is one context");
     let rectangle = collider(&Shape::Rectangle { size: probe::SIZE });
     let shape = &*rectangle.raw;
-    let cast = ShapeCastOptions {
-        compute_impact_geometry_on_penetration: false,
-        ..ShapeCastOptions::with_max_time_of_impact(probe::RANGE)
-    };
     let undistanced = |entity| (entity, 0.0);
 
-    context.with_query_pipeline(QueryFilter::default(), |query| {
-        for (probe, answer) in probes.iter().zip(answers) {
-            let (origin, angle, direction) = (probe.origin, probe.angle, *probe.direction);
-            match question {
-                Question::Point => answer.extend(query.intersect_point(origin).map(undistanced)),
-                Question::Ray => {
-                    answer.extend(query.cast_ray(origin, direction, probe::RANGE, true))
-                }
-                Question::Overlap => {
-                    answer.extend(query.intersect_shape(origin, angle, shape).map(undistanced));
-                }
-                Question::ShapeCast => {
-                    let hit = query.cast_shape(origin, angle, direction, shape, cast);
-                    answer.extend(hit.map(|(entity, hit)| (entity, hit.time_of_impact)));
-                }
-                Question::Nearest => {
-                    let hit = query.project_point(origin, f32::MAX, true);
-                    answer.extend(hit.map(|(entity, hit)| (entity, hit.point.distance(origin))));
+    for (probes, answers) in Probe::by_filter(probes, answers) {
+        let Probe { range, layers, except, .. } = probes[0];
+        let groups = CollisionGroups::new(Group::ALL, Group::from_bits_retain(layers));
+        let groups = (layers != u32::MAX).then_some(groups);
+        let filter = QueryFilter { groups, exclude_collider: except, ..default() };
+        let cast = ShapeCastOptions {
+            compute_impact_geometry_on_penetration: false,
+            ..ShapeCastOptions::with_max_time_of_impact(range)
+        };
+        context.with_query_pipeline(filter, |query| {
+            for (probe, answer) in probes.iter().zip(answers) {
+                let (origin, angle, direction) = (probe.origin, probe.angle, *probe.direction);
+                match question {
+                    Question::Point => {
+                        answer.extend(query.intersect_point(origin).map(undistanced))
+                    }
+                    Question::Ray => answer.extend(query.cast_ray(origin, direction, range, true)),
+                    Question::Overlap => {
+                        answer.extend(query.intersect_shape(origin, angle, shape).map(undistanced));
+                    }
+                    Question::ShapeCast => {
+                        let hit = query.cast_shape(origin, angle, direction, shape, cast);
+                        answer.extend(hit.map(|(entity, hit)| (entity, hit.time_of_impact)));
+                    }
+                    Question::Nearest => {
+                        let hit = query.project_point(origin, f32::MAX, true);
+                        answer
+                            .extend(hit.map(|(entity, hit)| (entity, hit.point.distance(origin))));
+                    }
                 }
             }
-        }
-    });
+        });
+    }
 }

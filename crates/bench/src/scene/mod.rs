@@ -5,13 +5,16 @@ pub mod churn;
 pub mod cliffs;
 pub mod everyday;
 pub mod game;
+pub mod games;
 pub mod hills;
 pub mod lattices;
+pub mod map;
 pub mod matrix;
 pub mod motion;
 pub mod outlines;
 mod piece;
 pub mod rooms;
+pub mod script;
 mod shape;
 pub mod sprites;
 pub mod standard;
@@ -19,6 +22,7 @@ pub mod stretch;
 pub mod swept;
 pub mod walkers;
 
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use fastrand::Rng;
 
@@ -79,11 +83,25 @@ pub enum Twist {
     Sprites,
     /// The sprites are animated, bullets come and go, walkers walk and rays are cast.
     Game,
+    Played(script::Script),
 }
 
 impl Twist {
     pub fn has_walkers(self) -> bool {
-        matches!(self, Self::Walkers | Self::Game)
+        matches!(self, Self::Walkers | Self::Game) || self.script().has_walkers
+    }
+
+    pub fn is_fixed(self) -> bool {
+        self == Self::FixedSchedule || self.script().is_fixed
+    }
+
+    /// Where pieces are moved.
+    pub fn update(self) -> InternedScheduleLabel {
+        if self.is_fixed() { FixedUpdate.intern() } else { Update.intern() }
+    }
+
+    pub fn script(self) -> script::Script {
+        if let Self::Played(script) = self { script } else { default() }
     }
 
     pub fn has_sprites(self) -> bool {

@@ -33,16 +33,16 @@ fn copies(design: fn(&mut Rng) -> Shape, size: usize, rng: &mut Rng) -> Scene {
     designs.into_iter().cycle().take(size).map(|shape| Piece::moving(shape, arena, rng)).collect()
 }
 
-fn capsule(rng: &mut Rng) -> Shape {
+pub(super) fn capsule(rng: &mut Rng) -> Shape {
     Shape::Capsule { half_length: between(4.0, 12.0, rng), radius: between(4.0, 8.0, rng) }
 }
 
-fn convex(rng: &mut Rng) -> Shape {
+pub(super) fn convex(rng: &mut Rng) -> Shape {
     let half_size = Vec2::new(between(8.0, 16.0, rng), between(8.0, 16.0, rng));
     Shape::Polygon { vertices: around(rng.u8(5..=8), rng, |way, _| way * half_size) }
 }
 
-fn concave(rng: &mut Rng) -> Shape {
+pub(super) fn concave(rng: &mut Rng) -> Shape {
     Shape::Polygon { vertices: around(20, rng, |way, rng| way * between(7.0, 16.0, rng)) }
 }
 

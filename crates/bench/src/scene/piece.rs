@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use bevy::prelude::*;
 use fastrand::Rng;
 
-use super::{Shape, motion::Motion};
+use super::{Shape, motion::Motion, script::Habit};
 
 #[derive(Clone)]
 pub struct Piece {
@@ -15,6 +15,7 @@ pub struct Piece {
     pub angle: f32,
     pub scale: Vec2,
     pub motion: Option<Motion>,
+    pub habit: Option<Habit>,
     /// The index of an earlier piece, to which `position` and `angle` are then relative.
     pub parent: Option<usize>,
     /// Only we have spaces.
@@ -37,6 +38,16 @@ pub enum Role {
     Tile,
     /// Hits nothing, and is stopped by tiles.
     Walker,
+    /// Hits enemies and darts.
+    Enemy,
+    /// The peers get it as a capsule around its last move.
+    Dart,
+    /// Hits only pickups.
+    Collector,
+    Pickup,
+    /// Hits only weapons.
+    Fighter,
+    Weapon,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +66,7 @@ impl Piece {
             angle: 0.0,
             scale: Vec2::ONE,
             motion: None,
+            habit: None,
             parent: None,
             space: None,
             is_swept: false,
@@ -87,6 +99,10 @@ impl Piece {
         Self { role, ..self }
     }
 
+    pub fn with_habit(self, habit: Habit) -> Self {
+        Self { habit: Some(habit), ..self }
+    }
+
     /// Whether it has a motion, or a parent to carry it along.
     pub fn moves(&self) -> bool {
         self.motion.is_some() || self.parent.is_some()
@@ -101,6 +117,7 @@ impl Piece {
 
 impl Role {
     pub const TILES: u32 = 0b1000;
+    pub const ENEMIES: u32 = 1 << 5;
     pub const PLAIN: Layers = Layers { memberships: 1, filters: u32::MAX };
 
     /// `None` leaves a contender's default, which accepts all.
@@ -112,6 +129,12 @@ impl Role {
             Self::Target => (0b0100, 0b0010),
             Self::Tile => (Self::TILES, 0b0011),
             Self::Walker => (0b1_0000, 0),
+            Self::Enemy => (Self::ENEMIES, Self::ENEMIES | 1 << 6),
+            Self::Dart => (1 << 6, Self::ENEMIES),
+            Self::Collector => (1 << 7, 1 << 8),
+            Self::Pickup => (1 << 8, 1 << 7),
+            Self::Fighter => (1 << 9, 1 << 10),
+            Self::Weapon => (1 << 10, 1 << 9),
         };
         Some(Layers { memberships, filters })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use fastrand::Rng;
 
-use super::{between, hills::Hills};
+use super::{between, hills::Hills, map::Map};
 
 #[derive(Component, Clone, PartialEq)]
 pub enum Shape {
@@ -38,12 +38,25 @@ pub enum Shape {
         side: u32,
     },
     Hills(Hills),
+    Map(Arc<Map>),
 }
 
 impl Shape {
     pub fn rectangle(width: f32, height: f32) -> Self {
         let size = Vec2::new(width, height);
         Self::Rectangle { size }
+    }
+
+    pub fn circle(radius: f32) -> Self {
+        Self::Circles { centers: Arc::new([Vec2::ZERO]), radius }
+    }
+
+    /// With left and right swapped, if it is a polygon.
+    pub fn mirrored(&self) -> Option<Self> {
+        let Self::Polygon { vertices } = self else { return None };
+        Some(Self::Polygon {
+            vertices: vertices.iter().rev().map(|it| vec2(-it.x, it.y)).collect(),
+        })
     }
 
     pub fn with_sides_between(min: f32, max: f32, rng: &mut Rng) -> Self {

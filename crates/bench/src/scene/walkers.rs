@@ -59,7 +59,10 @@ pub fn respawn_movers(mut movers: Query<(&SpawnPoint, &mut HitMover, &mut Transf
 }
 
 /// A few fall out of the map in the end.
-pub fn is_in_a_wall(at: Vec2) -> bool {
+pub fn is_in_a_wall(scene: &Scene, at: Vec2) -> bool {
+    if let Shape::Map(map) = &scene.pieces[0].shape {
+        return map.holds(at);
+    }
     (at / CELL).abs().max_element() < SIDE as f32 / 2.0 && is_solid((at / CELL).floor().as_ivec2())
 }
 

@@ -57,7 +57,7 @@ pub(super) fn run(suite: Suite, options: &Options, failures: &mut Failures) -> V
 
 /// One scene at one size, played by every contender that can.
 pub(super) struct Heat {
-    entrants: Vec<Entrant>,
+    pub entrants: Vec<Entrant>,
     /// After the warm-up, and at the last frame that all reach.
     checkpoints: [Checkpoint; 2],
     our_events: Result<(), String>,
@@ -84,6 +84,16 @@ impl Checkpoint {
 
 impl Heat {
     pub fn run(scene: &Scene, contenders: &[AnyContender], frames: Option<usize>) -> Self {
+        Self::run_and_inspect(scene, contenders, frames, |_| {})
+    }
+
+    /// `inspect` sees each contender at the last frame that all reach.
+    pub fn run_and_inspect(
+        scene: &Scene,
+        contenders: &[AnyContender],
+        frames: Option<usize>,
+        mut inspect: impl FnMut(&mut Simulation),
+    ) -> Self {
         let [mut early, mut late] = <[Checkpoint; 2]>::default();
         let mut entrants = Vec::new();
         for &contender in contenders.iter().filter(|it| it.can_play(scene)) {
@@ -98,7 +108,10 @@ impl Heat {
             early.record(&mut entrant.simulation, scene);
             entrants.push(entrant);
         }
-        race::run(&mut entrants, |simulation| late.record(simulation, scene));
+        race::run(&mut entrants, |simulation| {
+            late.record(simulation, scene);
+            inspect(simulation);
+        });
 
         let our_events = entrants
             .iter_mut()
@@ -111,6 +124,11 @@ impl Heat {
     pub fn check(&self, name: &str, size: usize, failures: &mut Failures) -> Option<Option<usize>> {
         failures.check(name, size, self.our_events.clone());
         failures.check(name, size, self.compare_pairs())
+    }
+
+    /// At the last frame that all reach.
+    pub fn layout(&self) -> Option<&Layout> {
+        self.checkpoints[1].layout.as_ref()
     }
 
     pub fn pair_count(&self) -> Option<usize> {
@@ -154,7 +172,7 @@ impl Heat {
         cells
     }
 
-    fn group(&self, recipe: &Recipe, size: usize) -> Group {
+    pub fn group(&self, recipe: &Recipe, size: usize) -> Group {
         let against_ours = |peer| Some((peer, ratio(self.cost(peer), self.cost(OURS))?));
         Group {
             scene: recipe.name,

@@ -1,6 +1,7 @@
 //! The parts of the benchmark. Each prints a table or two.
 
 mod frames;
+mod games;
 mod matrix;
 pub mod memory;
 mod movers;
@@ -23,6 +24,7 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Suite {
+    Games,
     Game,
     Standard,
     Everyday,
@@ -43,7 +45,8 @@ pub enum Suite {
 }
 
 impl Suite {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
+        Self::Games,
         Self::Game,
         Self::Standard,
         Self::Everyday,
@@ -65,6 +68,7 @@ impl Suite {
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Games => "games",
             Self::Game => "game",
             Self::Standard => "standard",
             Self::Everyday => "everyday",
@@ -88,6 +92,7 @@ impl Suite {
     /// The scenes that `--scenes` chooses among. Suites with none have scenes of their own.
     pub fn recipes(self) -> Vec<&'static Recipe> {
         let recipes = match self {
+            Self::Games => scene::games::RECIPES,
             Self::Game => scene::game::RECIPES,
             Self::Everyday => scene::everyday::RECIPES,
             Self::Cliffs => return scene::cliffs::ALL.iter().map(|cliff| &cliff.recipe).collect(),
@@ -108,6 +113,7 @@ impl Suite {
     fn sizes(self, options: &Options) -> &[usize] {
         options.sizes_or(match self {
             Self::Standard => &[100, 1000, 10_000, 100_000],
+            Self::Games => &[1],
             Self::Game => &[5000],
             Self::Matrix => &[4000],
             Self::Cliffs => &[8000],
@@ -148,6 +154,7 @@ pub fn run(options: &Options) -> Vec<String> {
                 groups.extend(frames::run(suite, options, &mut failures));
                 neighbours::run(suite, options);
             }
+            Suite::Games => groups.extend(games::run(options, &mut failures)),
             Suite::Matrix => matrix::run(options, &mut failures),
             Suite::Cliffs => neighbours::run(suite, options),
             Suite::Game | Suite::Standard | Suite::Outlines | Suite::Attacks => {

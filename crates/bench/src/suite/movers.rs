@@ -11,7 +11,10 @@ use crate::{
     options::Options,
     race::{self, Entrant},
     report::{count, lesser, milliseconds, ratio, table::Table, times},
-    scene::walkers::{Walker, is_in_a_wall},
+    scene::{
+        Scene,
+        walkers::{Walker, is_in_a_wall},
+    },
     simulation::Simulation,
 };
 
@@ -32,7 +35,7 @@ pub(super) fn run(options: &Options, failures: &mut Failures) {
                 chosen(options, &[BARE, OURS, RAPIER, AVIAN]).into_iter().map(entrant).collect();
             race::run(&mut entrants, |_| {});
             for entrant in entrants.iter_mut().filter(|it| it.simulation.contender != BARE) {
-                failures.check(recipe.name, size, are_walking(&mut entrant.simulation));
+                failures.check(recipe.name, size, are_walking(&mut entrant.simulation, &scene));
             }
             let costs @ [ours, rapier, avian] =
                 [OURS, RAPIER, AVIAN].map(|it| race::cost_of(it, &entrants));
@@ -47,7 +50,7 @@ pub(super) fn run(options: &Options, failures: &mut Failures) {
     }
 }
 
-fn are_walking(simulation: &mut Simulation) -> Result<(), String> {
+pub(super) fn are_walking(simulation: &mut Simulation, scene: &Scene) -> Result<(), String> {
     let places = |simulation: &mut Simulation| -> Vec<Vec2> {
         let world = simulation.app.world_mut();
         let mut walkers = world.query_filtered::<&Transform, With<Walker>>();
@@ -57,9 +60,9 @@ fn are_walking(simulation: &mut Simulation) -> Result<(), String> {
     simulation.step();
     let after = places(simulation);
     let moving = before.iter().zip(&after).filter(|(a, b)| (a.x - b.x).abs() > 0.5).count();
-    let buried = after.iter().filter(|&&at| is_in_a_wall(at)).count();
+    let buried = after.iter().filter(|&&at| is_in_a_wall(scene, at)).count();
     let name = simulation.contender.name();
-    if buried > 0 || 2 * moving < after.len() {
+    if buried > 0 || moving < after.len() / 2 {
         return Err(format!("{name} has {buried} characters in walls, and {moving} that move"));
     }
     Ok(())
