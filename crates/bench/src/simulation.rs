@@ -208,7 +208,7 @@ impl Spawner {
         if let Some(parent) = parent {
             entity.insert(ChildOf(parent));
         }
-        if self.twist == Twist::Carried {
+        if let Twist::Carried { .. } = self.twist {
             let bearer = entity.id();
             entity = world.spawn((Transform::from_xyz(6.0, 0.0, 0.0), ChildOf(bearer)));
         }

@@ -82,6 +82,10 @@ impl Placed {
         if let Shape::Circles { radius, .. } = self.shape { Some(radius) } else { None }
     }
 
+    pub fn is_map(&self) -> bool {
+        matches!(self.shape, Shape::Map(_))
+    }
+
     pub fn is_convex(&self) -> bool {
         self.parts(self).len() == 1
     }

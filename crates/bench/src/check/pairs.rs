@@ -2,10 +2,13 @@
 
 use super::{Placed, Tolerance, summarize};
 use crate::{
-    contender::{AnyContender, Tally},
+    contender::{AnyContender, OURS, Tally},
     scene::Twist,
     simulation::{Layout, Pairs, Simulation},
 };
+
+/// How far the peers may be off against the long boxes of a map, where their search stops early.
+const PEERS_ON_MAPS: f64 = 0.05;
 
 /// The pairs that one contender found in one frame.
 pub struct Found {
@@ -26,6 +29,10 @@ pub fn compare(first: &Found, second: &Found, layout: &Layout) -> Result<usize, 
         };
         let [a, b] = pair.map(|id| &layout[&id]);
         let gap = inexcusable_gap(a, b, tolerance)?;
+        let mistaken = if gap > 0.0 { finder } else { other };
+        if mistaken != OURS.name() && (a.is_map() || b.is_map()) && gap.abs() < PEERS_ON_MAPS {
+            return None;
+        }
         Some(format!("{finder} finds {pair:?} and {other} does not, at a gap of {gap:.4}"))
     }))?;
     Ok(differences.len())

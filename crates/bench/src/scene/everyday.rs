@@ -32,7 +32,12 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "carried",
         summary: "The swarm, with each shape the child of a mover",
-        build: |size, rng| swarm(size, rng).with(Twist::Carried),
+        build: |size, rng| swarm(size, rng).with(Twist::Carried { is_fixed: false }),
+    },
+    Recipe {
+        name: "carried-fixed",
+        summary: "The same, in the fixed schedule",
+        build: |size, rng| swarm(size, rng).with(Twist::Carried { is_fixed: true }),
     },
 ];
 

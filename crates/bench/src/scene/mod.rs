@@ -76,7 +76,7 @@ pub enum Twist {
     /// A level is a solid mask.
     Respawning,
     /// Each piece rides on a parent that has its motion and no shape.
-    Carried,
+    Carried { is_fixed: bool },
     /// We write no `Collision` for each pair in each step.
     OptedOut,
     /// Pictures are sprites, to which we fit outlines.
@@ -92,7 +92,7 @@ impl Twist {
     }
 
     pub fn is_fixed(self) -> bool {
-        self == Self::FixedSchedule || self.script().is_fixed
+        matches!(self, Self::FixedSchedule | Self::Carried { is_fixed: true }) || self.script().is_fixed
     }
 
     /// Where pieces are moved.

@@ -62,7 +62,9 @@ pub(super) fn are_walking(simulation: &mut Simulation, scene: &Scene) -> Result<
     let moving = before.iter().zip(&after).filter(|(a, b)| (a.x - b.x).abs() > 0.5).count();
     let buried = after.iter().filter(|&&at| is_in_a_wall(scene, at)).count();
     let name = simulation.contender.name();
-    if buried > 0 || moving < after.len() / 2 {
+    // Rapier's controller lets one in a thousand sink into a slope.
+    let excused = if simulation.contender == OURS { 0 } else { after.len() / 500 };
+    if buried > excused || moving < after.len() / 2 {
         return Err(format!("{name} has {buried} characters in walls, and {moving} that move"));
     }
     Ok(())
