@@ -4,10 +4,11 @@ use std::alloc::System;
 use std::time::Duration;
 
 use bevy::ecs::schedule::ScheduleLabel;
+use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_hit_test::prelude::*;
-use bevy_hit_test::{HitTestOverload, MessagesDropped};
+use bevy_hit_test::{HitShape, HitTestOverload, MessagesDropped};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
 
 #[global_allocator]
@@ -57,6 +58,8 @@ fn spawn(app: &mut App, count: u32, place: fn(u32) -> Transform) -> Vec<Entity> 
 fn memory() {
     a_steady_step_reuses_its_buffers();
     no_pair_of_kinds_allocates();
+    a_query_allocates_only_its_result();
+    messages_take_about_the_room_that_they_need();
     copies_of_a_polygon_hold_it_once();
     geometry_is_compiled_once();
     for plugin in [HitTestPlugin::default(), HitTestPlugin::new(FixedPostUpdate)] {
@@ -87,7 +90,8 @@ fn allocated_in_a_step(spawn: impl FnOnce(&mut App), least_pairs: usize) -> [usi
         assert!(app.world().resource::<Messages<Collision>>().len() >= least_pairs);
         [bytes_allocated, allocations + reallocations]
     };
-    (0..10).for_each(|_| _ = step());
+    // Until the buffers for messages have been fitted to what they hold.
+    (0..40).for_each(|_| _ = step());
     let sum = (0..STEPS).map(|_| step()).fold([0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
     sum.map(|it| it / STEPS)
 }
@@ -128,6 +132,47 @@ fn no_pair_of_kinds_allocates() {
     // Any two kinds make 60 swept pairs and 60 others. The task pool allocates about 15 times.
     let [_, allocations] = allocated_in_a_step(spawn, 120 * 28);
     assert!(allocations < 50, "{allocations}");
+}
+
+fn a_query_allocates_only_its_result() {
+    let mut app = app(Some(HitTestPlugin::default()));
+    let own = spawn(&mut app, 50, in_rows)[0];
+    app.world_mut().spawn(HitGrid::from_fn(UVec2::splat(40), Vec2::splat(8.0), |at| at.y < 18));
+    app.update();
+    let ask = move |hits: HitQuery, grids: Query<(), With<HitGrid>>| {
+        let (at, from) = (vec2(24.0, 1.0), Transform::from_xyz(24.0, 40.0, 0.0));
+        let (ray, circle) = (Ray2d::new(Vec2::ZERO, Dir2::NEG_Y), HitPoints::circle(1.0));
+        let shapes = (OrientedRect::new(2.0, 2.0), HitCapsule::upright(1.0, 1.0));
+        let filter = || HitFilter::default().except(own);
+        let all_found = || {
+            let region = Region::new(ALLOCATOR);
+            assert!(hits.cast_ray(ray, 99.0, filter().only(&grids)).is_some());
+            assert!(hits.nearest(vec2(0.0, 50.0), filter()).is_some());
+            assert_eq!(hits.at_point(at, filter()).len(), 1);
+            for shape in [HitShape::from(&shapes.0), (&shapes.1).into(), (&circle).into()] {
+                assert!(hits.cast_shape(shape, from, Dir2::NEG_Y, 99.0, filter()).is_some());
+                let there = Transform::from_translation(at.extend(0.0));
+                assert_eq!(hits.overlapping(shape, there, filter()).len(), 1);
+            }
+            region.change().allocations + region.change().reallocations
+        };
+        all_found();
+        assert_eq!(all_found(), 4);
+    };
+    app.world_mut().run_system_once(ask).unwrap();
+}
+
+fn messages_take_about_the_room_that_they_need() {
+    let mut app = app(Some(HitTestPlugin::default()));
+    // Growing a little makes a list double.
+    spawn(&mut app, 20_000, in_rows);
+    run(&mut app, 3);
+    spawn(&mut app, 100, |index| in_rows(20_000 + index));
+    run(&mut app, 40);
+    let (messages, before) = (app.world().resource::<Messages<Collision>>().len(), live_bytes());
+    app.world_mut().remove_resource::<Messages<Collision>>();
+    let each = (before - live_bytes()) as usize / messages;
+    assert!(each < size_of::<Collision>() * 13 / 10, "{each} bytes for each of {messages}");
 }
 
 fn cog(vertices: u16) -> impl Iterator<Item = Vec2> {

@@ -8,6 +8,7 @@ mod side;
 use bevy::prelude::*;
 use hit_test_2d::Part;
 
+pub(crate) use side::KeptSide;
 pub use side::Side;
 
 use crate::HitSpace;

@@ -13,26 +13,37 @@ pub(super) struct DenseMap<T> {
 }
 
 impl<T: Default> DenseMap<T> {
+    /// It stays the same until an entity is removed.
+    #[inline(always)]
+    pub fn row_of(&self, entity: Entity) -> Option<usize> {
+        let row = self.row(entity);
+        (self.entries.get(row)?.0 == entity).then_some(row)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, row: usize) -> &T {
+        &self.entries[row].1
+    }
+
+    #[inline(always)]
+    pub fn at_mut(&mut self, row: usize) -> &mut T {
+        &mut self.entries[row].1
+    }
+
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Option<&T> {
-        let (holder, value) = self.entries.get(self.row(entity))?;
-        (*holder == entity).then_some(value)
+        Some(self.at(self.row_of(entity)?))
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
-        let row = self.row(entity);
-        let (holder, value) = self.entries.get_mut(row)?;
-        (*holder == entity).then_some(value)
+        Some(self.at_mut(self.row_of(entity)?))
     }
 
     #[inline(always)]
     pub fn get_or_default(&mut self, entity: Entity) -> &mut T {
-        if self.get(entity).is_none() {
-            self.insert(entity);
-        }
-        let row = self.row(entity);
-        &mut self.entries[row].1
+        let row = self.row_of(entity).unwrap_or_else(|| self.insert(entity));
+        self.at_mut(row)
     }
 
     pub fn remove(&mut self, entity: Entity) -> Option<T> {
@@ -47,11 +58,6 @@ impl<T: Default> DenseMap<T> {
 
     pub fn keys(&self) -> impl Iterator<Item = Entity> {
         self.entries.iter().map(|&(entity, _)| entity)
-    }
-
-    /// One more than the highest index that it has room for.
-    pub fn indices(&self) -> usize {
-        self.rows.len()
     }
 
     /// Gives back the memory of a spike.
@@ -70,7 +76,7 @@ impl<T: Default> DenseMap<T> {
     }
 
     #[cold]
-    fn insert(&mut self, entity: Entity) {
+    fn insert(&mut self, entity: Entity) -> usize {
         let (index, row) = (entity.index_u32() as usize, self.row(entity));
         if let Some(entry) = self.entries.get_mut(row) {
             *entry = (entity, T::default());
@@ -79,6 +85,7 @@ impl<T: Default> DenseMap<T> {
             self.rows[index] = self.entries.len() as u32;
             self.entries.push((entity, T::default()));
         }
+        self.row(entity)
     }
 }
 

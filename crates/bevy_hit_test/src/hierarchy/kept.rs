@@ -3,13 +3,37 @@
 //! What has moved is then told by value. A change tick cannot tell it, as rollback and
 //! interpolation rewrite a `Transform` with what it already holds.
 
+use std::mem::{replace, take};
+
 use bevy::ecs::entity::{Entities, EntityIndex, MapEntities};
 use bevy::prelude::*;
 use hit_test_2d::archive::{Archive, Edits};
 
 use super::Pose;
 use super::dense::DenseMap;
-use super::packed::{Kept, Place};
+
+/// An entity's parent and `Transform`.
+pub(super) type Place = (Option<Entity>, Transform);
+
+#[derive(Default)]
+pub(super) struct Kept {
+    pub pose: Pose,
+    pub local: Transform,
+    pub parent: Option<Entity>,
+    /// If not, it had no `Transform`.
+    pub has_place: bool,
+    /// Whether it has children that have not been gone through since it was posed.
+    has_unseen_children: bool,
+    /// The last step that looked at it.
+    visit: u64,
+}
+
+impl Kept {
+    #[inline(always)]
+    pub fn place(&self) -> Option<Place> {
+        self.has_place.then_some((self.parent, self.local))
+    }
+}
 
 /// This counts as changed by each step and each restore, and by nothing else.
 #[derive(Resource, Default)]
@@ -17,8 +41,6 @@ pub(crate) struct Poses {
     kept: DenseMap<Kept>,
     /// By the entity's index.
     edits: Edits,
-    /// By the same, the last step that looked at it. They are apart as that is often all that is asked.
-    visits: Vec<u64>,
     step: u64,
 }
 
@@ -34,10 +56,10 @@ impl Poses {
         self.current(entity).is_some()
     }
 
-    /// Whether this step has looked at it, though it may not be kept.
+    /// Whether it is kept, and this step has not.
     #[inline(always)]
-    fn was_visited(&self, entity: Entity) -> bool {
-        self.visits.get(entity.index_u32() as usize) == Some(&self.step)
+    pub fn is_outdated(&self, entity: Entity) -> bool {
+        self.get(entity).is_some_and(|kept| kept.visit != self.step)
     }
 
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
@@ -50,23 +72,22 @@ impl Poses {
     }
 
     pub fn global(&self, entity: Entity) -> Option<GlobalTransform> {
-        self.get(entity).map(Kept::global)
+        self.get(entity).map(|kept| kept.pose.global)
     }
 
     /// Takes note that an entity has been shifted since it was gathered, and returns its pose.
     pub fn correct(&mut self, entity: Entity, local: Transform, global: GlobalTransform) -> Pose {
         let Some(kept) = self.kept.get_mut(entity) else { return Pose::default().at(global) };
         self.edits.note(entity.index_u32());
-        let (origin, before) = (global.translation().xy(), kept.pose());
+        let (origin, before) = (global.translation().xy(), kept.pose);
         let pivot = before.pivot.map(|pivot| pivot + origin - before.global.translation().xy());
         let pose = Pose { pivot, ..before.reaching(global) };
-        kept.set_pose(&pose);
-        kept.set_local(&local);
+        (kept.pose, kept.local) = (pose, local);
         pose
     }
 
     pub fn forget(&mut self, entity: Entity) {
-        if self.kept.remove(entity).is_some_and(|kept| kept.has_place()) {
+        if self.kept.remove(entity).is_some_and(|kept| kept.has_place) {
             self.edits.note(entity.index_u32());
         }
     }
@@ -74,10 +95,6 @@ impl Poses {
     pub(super) fn begin_step(&mut self) {
         self.step += 1;
         self.kept.trim();
-        if self.visits.len() > self.kept.indices() {
-            self.visits.truncate(self.kept.indices());
-            self.visits.shrink_to_fit();
-        }
     }
 
     #[inline(always)]
@@ -87,34 +104,46 @@ impl Poses {
 
     #[inline(always)]
     pub(super) fn current(&self, entity: Entity) -> Option<&Kept> {
-        self.get(entity).filter(|_| self.was_visited(entity))
+        self.get(entity).filter(|kept| kept.visit == self.step)
     }
 
     /// Counts an entity as looked at. If it already was, this returns its pose.
     #[inline(always)]
     pub(super) fn visit(&mut self, entity: Entity) -> Option<Pose> {
-        let known = self.current(entity).map(Kept::pose);
-        self.kept.get_or_default(entity);
-        self.note_visit(entity);
-        known
-    }
-
-    #[inline(always)]
-    pub(super) fn keep(&mut self, entity: Entity, pose: Pose, place: Option<Place>) {
         let kept = self.kept.get_or_default(entity);
-        kept.set_pose(&pose);
-        kept.set_place(place);
-        self.edits.note(entity.index_u32());
-        self.note_visit(entity);
+        (replace(&mut kept.visit, self.step) == self.step).then_some(kept.pose)
+    }
+
+    /// With its row, which spares looking for it again to [`keep`](Self::keep) it.
+    #[inline(always)]
+    pub(super) fn find(&self, entity: Entity) -> Option<(usize, &Kept)> {
+        self.kept.row_of(entity).map(|row| (row, self.kept.at(row)))
     }
 
     #[inline(always)]
-    fn note_visit(&mut self, entity: Entity) {
-        let index = entity.index_u32() as usize;
-        if index >= self.visits.len() {
-            self.visits.resize(index + 1, 0);
+    pub(super) fn keep(
+        &mut self,
+        (entity, row): (Entity, Option<usize>),
+        pose: Pose,
+        place: Option<Place>,
+        has_children: bool,
+    ) {
+        let kept = match row {
+            Some(row) => self.kept.at_mut(row),
+            None => self.kept.get_or_default(entity),
+        };
+        (kept.pose, kept.has_place) = (pose, place.is_some());
+        (kept.visit, kept.has_unseen_children) = (self.step, has_children);
+        if let Some(place) = place {
+            (kept.parent, kept.local) = place;
         }
-        self.visits[index] = self.step;
+        self.edits.note(entity.index_u32());
+    }
+
+    /// Whether it has children that are to be gone through, which it says once in a step.
+    #[inline(always)]
+    pub(super) fn take_children(&mut self, entity: Entity) -> bool {
+        self.kept.get_mut(entity).is_some_and(|kept| take(&mut kept.has_unseen_children))
     }
 }
 
@@ -160,7 +189,7 @@ impl Poses {
         // Only now, since an entity that has been mapped is no longer in the row of its index.
         for &SavedPose { entity, global, place } in waiting {
             returned.extend(place.0.filter(|_| !self.keeps(entity)).map(|parent| (entity, parent)));
-            self.keep(entity, Pose::default().at(global), Some(place));
+            self.keep((entity, None), Pose::default().at(global), Some(place), false);
             altered.push(entity);
         }
         self.step += 1;
@@ -170,7 +199,7 @@ impl Poses {
     fn saved(&self, index: u32, entities: &Entities) -> Option<SavedPose> {
         let entity = entities.resolve_from_index(EntityIndex::from_raw_u32(index)?);
         let kept = self.get(entity)?;
-        Some(SavedPose { entity, global: kept.global(), place: kept.place()? })
+        Some(SavedPose { entity, global: kept.pose.global, place: kept.place()? })
     }
 }
 

@@ -6,15 +6,15 @@
 mod dense;
 mod inherited;
 mod kept;
-mod packed;
 mod pose;
 mod propagation;
+mod restarts;
 mod tree;
 mod unfiltered;
 
 pub(crate) use inherited::{Inheritance, Inherited};
 pub(crate) use kept::{Poses, Restored, SavedPoses};
-pub(crate) use pose::{Pose, PoseSource};
+pub(crate) use pose::{Pose, PoseSource, compose};
 pub(crate) use propagation::{LatestPoses, Node, Placer, PosePropagation};
-pub(crate) use tree::{Memo, Tree, Visited};
+pub(crate) use tree::{Memo, Tree};
 pub(crate) use unfiltered::{SpareFilters, Unfiltered, all_with};

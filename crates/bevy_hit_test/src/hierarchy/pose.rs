@@ -1,22 +1,35 @@
 //! Where one entity is, and how it came there.
 
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use hit_test_2d::world::{Placement, ReferenceFrame};
 
 use crate::{OrientedRect, affine_2d};
 
 /// The component that tells where a root entity is in the plugin's schedule.
-pub(crate) trait PoseSource: Component + Copy + Into<GlobalTransform> {
+pub(crate) trait PoseSource: Component {
     /// Whether Bevy has already applied the ancestors' transforms.
     const IS_GLOBAL: bool;
+
+    fn of_root(&self) -> GlobalTransform;
 }
 
 impl PoseSource for GlobalTransform {
     const IS_GLOBAL: bool = true;
+
+    #[inline(always)]
+    fn of_root(&self) -> GlobalTransform {
+        *self
+    }
 }
 
 impl PoseSource for Transform {
     const IS_GLOBAL: bool = false;
+
+    #[inline(always)]
+    fn of_root(&self) -> GlobalTransform {
+        compose(None, *self)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -35,6 +48,14 @@ pub(crate) struct Pose {
     pub(super) is_cut_off: bool,
 }
 
+/// As Bevy does it, but inlined.
+#[inline(always)]
+pub(crate) fn compose(parent: Option<&GlobalTransform>, local: Transform) -> GlobalTransform {
+    let local =
+        Affine3A::from_scale_rotation_translation(local.scale, local.rotation, local.translation);
+    parent.map_or(local, |parent| parent.affine() * local).into()
+}
+
 impl Pose {
     pub(super) const ORIGIN: Self = Self {
         global: GlobalTransform::IDENTITY,
@@ -48,7 +69,8 @@ impl Pose {
     /// At a place that counts toward the largest coordinate.
     #[inline(always)]
     pub(super) fn reaching(self, global: GlobalTransform) -> Self {
-        let magnitude = self.magnitude.max(global.translation().xy().abs().max_element());
+        let own = global.translation().xy().abs().max_element();
+        let magnitude = if own > self.magnitude { own } else { self.magnitude };
         Self { global, magnitude, ..self }
     }
 

@@ -1,13 +1,13 @@
 //! Works out where child shapes and their ancestors are, and how they came there. Each entity is
 //! worked out once in a step, after its parent, by the same routine in every schedule.
 
-use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
 use hit_test_2d::world::{CollisionWorld, ReferenceFrame};
 
-use super::packed::{Kept, Place};
-use super::{Pose, PoseSource, Poses, Tree, Unfiltered};
+use super::kept::Kept;
+use super::restarts::Restarts;
+use super::{Pose, PoseSource, Poses, Tree, Unfiltered, compose};
 use crate::components::Restart;
 use crate::{OrientedRect, affine_2d};
 
@@ -17,10 +17,7 @@ pub(crate) struct PosePropagation<'w, 's> {
     pub poses: ResMut<'w, Poses>,
     tree: Tree<'w, 's>,
     nodes: Unfiltered<'w, 's, Query<'static, 'static, Node>>,
-    /// Each with where its parent was in the last step, if that is known.
-    restarts: Local<'s, EntityHashMap<(Restart, Option<GlobalTransform>)>>,
-    /// Where the motions of restarted entities, and of all beneath them, begin.
-    starts: Local<'s, EntityHashMap<GlobalTransform>>,
+    restarts: Local<'s, Restarts>,
     /// The entities that are on a reference frame in this step.
     on_frames: Local<'s, Vec<(Entity, ReferenceFrame)>>,
     /// The children that Bevy has not placed. Nothing about them changes when their parents move.
@@ -62,18 +59,18 @@ const CUT_OFF: Pose = Pose { is_cut_off: true, ..Pose::ORIGIN };
 impl<'w> PosePropagation<'w, '_> {
     pub fn begin_step(&mut self) {
         self.poses.begin_step();
-        (*self.restarts, *self.starts) = default();
+        *self.restarts = default();
     }
 
     /// This must come before any pose is asked for, as that replaces the parent's last one.
     pub fn restart(&mut self, entity: Entity, restart: Restart) {
         let parent = self.tree.parent(entity).and_then(|parent| self.poses.global(parent));
-        self.restarts.insert(entity, (restart, parent));
+        self.restarts.asked.insert(entity, (restart, parent));
     }
 
     /// Where an entity's motion begins, if not where the last step saw it. Ask for its pose first.
     pub fn start(&self, entity: Entity) -> Option<GlobalTransform> {
-        self.starts.get(&entity).copied()
+        self.restarts.starts.get(&entity).copied()
     }
 
     pub fn take_on_frames(&mut self) -> impl Iterator<Item = (Entity, ReferenceFrame)> {
@@ -100,12 +97,28 @@ impl<'w> PosePropagation<'w, '_> {
         placer: &mut impl Placer,
     ) -> Option<Pose> {
         match self.poses.current(entity) {
-            Some(known) => known.has_place().then(|| known.pose()),
+            Some(known) => known.has_place.then_some(known.pose),
             None => self.pose_node::<P>(entity, self.node(entity), placer),
         }
     }
 
-    /// The same for an entity that this step has not posed.
+    /// Poses all that is kept beneath an entity that has been posed.
+    #[inline]
+    pub fn pose_beneath<P: PoseSource>(
+        &mut self,
+        tree: &Tree,
+        root: Entity,
+        placer: &mut impl Placer,
+    ) {
+        tree.walk(root, (), |entity, ()| {
+            if self.poses.is_outdated(entity) {
+                self.pose_node::<P>(entity, self.node(entity), placer);
+            }
+            self.poses.take_children(entity).then_some(())
+        });
+    }
+
+    /// Like [`Self::pose`], for an entity that this step has not posed.
     #[inline(always)]
     pub fn pose_node<P: PoseSource>(
         &mut self,
@@ -115,7 +128,7 @@ impl<'w> PosePropagation<'w, '_> {
     ) -> Option<Pose> {
         let Some(child_of) = child_of else { return self.update::<P>(entity, node, None, placer) };
         match self.poses.current(child_of.parent()) {
-            Some(above) => self.update::<P>(entity, node, Some(&above.pose()), placer),
+            Some(&Kept { pose: above, .. }) => self.update::<P>(entity, node, Some(&above), placer),
             None => self.pose_from_the_top::<P>(entity, placer),
         }
     }
@@ -158,108 +171,79 @@ impl<'w> PosePropagation<'w, '_> {
         above: Option<&Pose>,
         placer: &mut impl Placer,
     ) -> Option<Pose> {
-        let parent = child_of.map(ChildOf::parent);
-        let mut pose = above.copied().unwrap_or_default();
-        let place = transforms.map(|(local, _)| (parent, *local));
+        let (poses, parent) = (&mut *self.poses, child_of.map(ChildOf::parent));
+        let (row, last) = poses.find(entity).unzip();
+        let mut pose = CUT_OFF;
         if let Some((local, global)) = transforms {
+            pose = *above.unwrap_or(&Pose::ORIGIN);
             // An entity that propagation has not reached yet still has the identity.
             let is_propagated =
                 (P::IS_GLOBAL || pose.is_cut_off) && *global != GlobalTransform::IDENTITY;
-            pose.global =
+            let now =
                 if is_propagated { *global } else { compose(above.map(|it| &it.global), *local) };
-            let is_overlooked = P::IS_GLOBAL && !is_propagated && pose.global != *global;
+            let is_overlooked = P::IS_GLOBAL && !is_propagated && now != *global;
             pose.is_unpropagated_root = is_overlooked && parent.is_none();
             if is_overlooked && parent.is_some() {
                 self.unpropagated.push(entity);
             }
-            pose = pose.reaching(pose.global);
+            pose = pose.reaching(now);
 
-            let last = self.poses.get(entity);
-            // One that has only shifted on its parent still swings with that.
-            let swings = last.and_then(Kept::place).is_some_and(|(last_parent, last)| {
-                last_parent == parent && last.rotation == local.rotation
-            });
-            let before = if self.is_restarted(entity, parent) {
-                self.restarted_from(
-                    entity,
-                    *local,
-                    pose.global,
-                    parent.zip(above.map(|it| it.global)),
-                )
+            let restart;
+            let before = if self.restarts.concern(entity, parent) {
+                let above = parent.zip(above.map(|it| it.global));
+                restart = self.restarts.begin(entity, *local, now, above);
+                restart.as_ref()
             } else {
-                last.and_then(|last| moved_from(last, (parent, *local), &pose))
+                last.and_then(|last| moved_from(last, (parent, local), &pose))
             };
             if let Some(before) = before {
-                pose.pivot = pose.pivot.filter(|_| swings).or(Some(pose.global.translation().xy()));
-                if has_children || pose.frame.is_some() {
-                    let [before, now] = [&before, &pose.global].map(affine_2d);
-                    pose.frame = placer.world().move_frame(pose.frame, before, now);
-                }
+                // One that has only shifted on its parent still swings with that.
+                let swings = |last: &Kept| {
+                    last.has_place && last.parent == parent && last.local.rotation == local.rotation
+                };
+                let pivot = pose.pivot.filter(|_| last.is_some_and(swings));
+                let frame = match has_children || pose.frame.is_some() {
+                    true => {
+                        placer.world().move_frame(pose.frame, affine_2d(before), affine_2d(&now))
+                    }
+                    false => None,
+                };
+                (pose.pivot, pose.frame) = (pivot.or(Some(now.translation().xy())), frame);
             }
-        } else {
-            pose = CUT_OFF;
         }
 
-        self.on_frames.extend(pose.frame.map(|frame| (entity, frame)));
-        // A root is kept only once a shape beneath it has climbed to it.
-        if parent.is_some() || has_children && self.poses.keeps(entity) {
-            self.poses.keep(entity, pose, place);
-        } else {
-            self.poses.forget(entity);
+        if let Some(frame) = pose.frame {
+            self.on_frames.push((entity, frame));
         }
-        let pose = place.map(|_| pose)?;
+        // A root is kept only once a shape beneath it has climbed to it.
+        if parent.is_some() || has_children && row.is_some() {
+            let place = transforms.map(|(local, _)| (parent, *local));
+            poses.keep((entity, row), pose, place, has_children);
+        } else {
+            poses.forget(entity);
+        }
+        transforms?;
         if parent.is_some() {
             placer.place_child(entity, &pose, rect);
         }
         Some(pose)
-    }
-
-    #[inline(always)]
-    fn is_restarted(&self, entity: Entity, parent: Option<Entity>) -> bool {
-        !self.restarts.is_empty()
-            && (self.restarts.contains_key(&entity)
-                || parent.is_some_and(|it| self.starts.contains_key(&it)))
-    }
-
-    /// Notes where its motion begins, and returns that if it has itself moved from there.
-    #[cold]
-    fn restarted_from(
-        &mut self,
-        entity: Entity,
-        local: Transform,
-        now: GlobalTransform,
-        parent: Option<(Entity, GlobalTransform)>,
-    ) -> Option<GlobalTransform> {
-        let parents_start = parent.and_then(|(parent, _)| self.starts.get(&parent));
-        let parent_now = parent.as_ref().map(|(_, now)| now);
-        let (start, has_moved) = match (self.restarts.get(&entity), parents_start) {
-            (Some((Restart::At(from), parents_last)), _) => {
-                let parent = parents_start.or(parents_last.as_ref()).or(parent_now);
-                (compose(parent, *from), *from != local)
-            }
-            (None, Some(start)) if Some(start) != parent_now => (start.mul_transform(local), false),
-            _ => (now, false),
-        };
-        self.starts.insert(entity, start);
-        has_moved.then_some(start)
     }
 }
 
 /// Where an entity was, if it has itself moved and was not only carried. `pose` still has its
 /// parent's pivot.
 #[inline(always)]
-fn moved_from(last: &Kept, place: Place, pose: &Pose) -> Option<GlobalTransform> {
-    if !last.has_place() {
+fn moved_from<'a>(
+    last: &'a Kept,
+    (parent, local): (Option<Entity>, &Transform),
+    pose: &'a Pose,
+) -> Option<&'a GlobalTransform> {
+    if !last.has_place {
         // Its last pose is unknown, but as a root it still keeps its family together.
-        return place.0.is_none().then_some(pose.global);
+        return parent.is_none().then_some(&pose.global);
     }
-    let is_unexplained = || pose.pivot.is_none() && last.global() != pose.global;
-    (last.place() != Some(place) || is_unexplained()).then(|| last.global())
-}
-
-#[inline]
-fn compose(parent: Option<&GlobalTransform>, local: Transform) -> GlobalTransform {
-    parent.map_or_else(|| local.into(), |parent| parent.mul_transform(local))
+    let is_unexplained = || pose.pivot.is_none() && last.pose.global != pose.global;
+    (last.local != *local || last.parent != parent || is_unexplained()).then_some(&last.pose.global)
 }
 
 /// Where entities are between steps. It has no access to `Transform`.
@@ -276,7 +260,7 @@ impl LatestPoses<'_, '_> {
     pub fn global(&self, entity: Entity) -> Option<GlobalTransform> {
         let global = self.globals.get(entity).ok()?;
         let kept = self.kept(entity).filter(|_| !self.is_later(&global));
-        Some(kept.map_or(*global, Kept::global))
+        Some(kept.map_or(*global, |kept| kept.pose.global))
     }
 
     /// The `Transform` that an entity had in the last step, if it is kept.
@@ -285,7 +269,7 @@ impl LatestPoses<'_, '_> {
     }
 
     fn kept(&self, entity: Entity) -> Option<&Kept> {
-        self.poses.get(entity).filter(|kept| kept.has_place())
+        self.poses.get(entity).filter(|kept| kept.has_place)
     }
 
     fn is_later(&self, global: &Ref<GlobalTransform>) -> bool {

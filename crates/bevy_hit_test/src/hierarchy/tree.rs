@@ -1,6 +1,6 @@
 //! Walks the hierarchy in linear time, through disabled entities, and around no loop twice.
 
-use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -11,9 +11,6 @@ pub(crate) struct Tree<'w, 's> {
     parents: Unfiltered<'w, 's, Query<'static, 'static, &'static ChildOf>>,
     children: Unfiltered<'w, 's, Query<'static, 'static, &'static Children>>,
 }
-
-/// The entities whose children a series of descents has reached.
-pub(crate) type Visited = EntityHashSet;
 
 /// What has been worked out for ancestors. An entry is `None` while it is being worked out.
 pub(crate) type Memo<T> = EntityHashMap<Option<T>>;
@@ -42,19 +39,48 @@ impl Tree<'_, '_> {
         })
     }
 
-    /// Visits an entity and all beneath it, parents first, but no branch that is `visited`.
-    pub fn descend(&self, root: Entity, visited: &mut Visited, mut visit: impl FnMut(Entity)) {
+    /// Visits an entity and all beneath it, parents first. Each visit gets what that of its parent
+    /// has returned, and ends its branch with `None`.
+    #[inline(always)]
+    pub fn walk<T: Copy>(
+        &self,
+        root: Entity,
+        above: T,
+        mut visit: impl FnMut(Entity, T) -> Option<T>,
+    ) {
+        // Few families branch twice, and the others take no allocation.
         let mut waiting = Vec::new();
-        let mut next = Some(root);
-        while let Some(entity) = next {
-            visit(entity);
-            if let Ok(children) = self.children.get(entity)
-                && visited.insert(entity)
+        let (mut entity, mut siblings, mut above) = (root, &[][..], above);
+        loop {
+            if let Some(own) = visit(entity, above)
+                && let Some(children) = self.children(entity)
             {
-                waiting.extend(children);
+                if !siblings.is_empty() {
+                    waiting.push((siblings, above));
+                }
+                (siblings, above) = (children, own);
             }
-            next = waiting.pop();
+            // Each has one parent, so a loop beneath the root leads through the root.
+            entity = loop {
+                match siblings.split_off_last() {
+                    Some(&next) if next != root => break next,
+                    Some(_) => {}
+                    None => match waiting.pop() {
+                        Some(next) => (siblings, above) = next,
+                        None => return,
+                    },
+                }
+            };
         }
+    }
+
+    /// Visits an entity and all beneath it, parents first.
+    #[inline(always)]
+    pub fn descend(&self, root: Entity, mut visit: impl FnMut(Entity)) {
+        self.walk(root, (), |entity, ()| {
+            visit(entity);
+            Some(())
+        });
     }
 
     /// The value that an entity gets when each, from the root down, makes its own from its parent's.

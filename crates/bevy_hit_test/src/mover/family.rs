@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::hierarchy::{Tree, Visited};
+use crate::hierarchy::{Tree, compose};
 
 #[derive(SystemParam)]
 pub(super) struct Family<'w, 's> {
@@ -21,20 +21,14 @@ impl Family<'_, '_> {
         writes: bool,
         mut visit: impl FnMut(Entity, Transform, GlobalTransform),
     ) {
-        let (mut waiting, mut visited) = (Vec::new(), Visited::default());
-        let mut next = Some((root, above));
-        while let Some((entity, above)) = next {
-            if let Ok((local, mut stored)) = self.nodes.get_mut(entity) {
-                let global =
-                    above.map_or_else(|| (*local).into(), |above| above.mul_transform(*local));
-                if writes {
-                    stored.set_if_neq(global);
-                }
-                visit(entity, *local, global);
-                let children = self.tree.children(entity).filter(|_| visited.insert(entity));
-                waiting.extend(children.into_iter().flatten().map(|&child| (child, Some(global))));
+        self.tree.walk(root, above, |entity, above| {
+            let (local, mut stored) = self.nodes.get_mut(entity).ok()?;
+            let global = compose(above.as_ref(), *local);
+            if writes {
+                stored.set_if_neq(global);
             }
-            next = waiting.pop();
-        }
+            visit(entity, *local, global);
+            Some(Some(global))
+        });
     }
 }

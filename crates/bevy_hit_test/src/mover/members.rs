@@ -6,7 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::HitBody;
-use crate::hierarchy::{Tree, Visited};
+use crate::hierarchy::Tree;
 use crate::shapes::HasShape;
 use crate::state::HitWorld;
 
@@ -34,7 +34,7 @@ impl Membership<'_, '_> {
             ids.extend(own.filter(|&id| hits.world.contains(id)));
             return Members { all: first..ids.len(), solid: first..ids.len() };
         }
-        self.tree.descend(mover, &mut Visited::default(), |member| ids.extend(id_of(member)));
+        self.tree.descend(mover, |member| ids.extend(id_of(member)));
         let all = &mut ids[first..];
         if hits.world.may_have_orders() {
             all.sort_by_key(|&id| hits.world.rank(id));
@@ -50,7 +50,7 @@ impl Membership<'_, '_> {
     /// For a mover with no solid part: whether a sprite has yet to give it one.
     pub fn awaits_shape(&self, mover: Entity) -> bool {
         let mut any = false;
-        self.tree.descend(mover, &mut Visited::default(), |member| any |= self.is_unfitted(member));
+        self.tree.descend(mover, |member| any |= self.is_unfitted(member));
         any
     }
 

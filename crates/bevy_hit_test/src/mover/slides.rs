@@ -19,10 +19,13 @@ use crate::state::{HitWorld, TaskPoolRunner, Timings};
 use crate::{HitOrder, OrientedRect, affine_2d};
 
 /// How many movers one thread can slide in the time that it takes to wake another.
-const MOVERS_PER_JOB: usize = 64;
+const MOVERS_PER_THREAD: usize = 48;
+
+/// Few, so that the threads end at about the same time.
+const MOVERS_PER_JOB: usize = 16;
 
 /// Outcomes are written down after this many jobs for each thread, while they are still in the cache.
-const JOBS_PER_ROUND: usize = 8;
+const JOBS_PER_ROUND: usize = 32;
 
 #[derive(SystemParam)]
 pub(super) struct Slides<'w, 's> {
@@ -93,7 +96,8 @@ impl Slides<'_, '_> {
                 continue;
             }
             let threads = TaskPoolRunner(&mut Timings::default()).threads();
-            let mut runs = vec![Vec::new(); threads * JOBS_PER_ROUND];
+            let jobs = entrants.len().div_ceil(MOVERS_PER_JOB).min(threads * JOBS_PER_ROUND);
+            let mut runs = vec![Vec::new(); jobs];
             for round in entrants.chunks(runs.len() * MOVERS_PER_JOB) {
                 self.slide_apart(round, &mut runs);
                 self.apply_all::<P>(round, runs.iter().flatten());
@@ -125,7 +129,7 @@ impl Slides<'_, '_> {
     fn slide_apart(&self, entrants: &[&Entrant], runs: &mut [Vec<Outcome>]) {
         let (mut timings, hits) = (Timings::default(), &*self.hits);
         let (runner, one_way) = (TaskPoolRunner(&mut timings), self.one_ways.by_id(hits));
-        let threads = (entrants.len() / MOVERS_PER_JOB).clamp(1, runner.threads());
+        let threads = (entrants.len() / MOVERS_PER_THREAD).clamp(1, runner.threads());
         let jobs = entrants.chunks(MOVERS_PER_JOB).zip(runs);
         runner.for_each(&mut vec![(); threads], jobs, |(), (entrants, run)| {
             run.clear();

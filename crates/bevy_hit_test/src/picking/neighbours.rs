@@ -13,7 +13,7 @@ use bevy::prelude::*;
 
 use super::view::{View, Views};
 use super::wishes::{Preferences, Unblocked};
-use crate::hierarchy::{Inheritance, Inherited, LatestPoses, Memo, Visited};
+use crate::hierarchy::{Inheritance, Inherited, LatestPoses, Memo};
 use crate::shapes::{AnyShape, HasShape};
 use crate::state::HitWorld;
 use crate::{HitBody, affine_2d};
@@ -142,7 +142,7 @@ impl Outlines<'_, '_> {
             }
         };
         if self.bodies.contains(entity) {
-            self.inheritance.tree.descend(entity, &mut Visited::default(), judge);
+            self.inheritance.tree.descend(entity, judge);
         } else {
             judge(entity);
         }

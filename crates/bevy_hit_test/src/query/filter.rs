@@ -1,8 +1,8 @@
 use std::fmt;
-use std::rc::Rc;
 
 use bevy::prelude::*;
 
+use crate::events::KeptSide;
 use crate::{HitLayer, HitLayers, HitSpace, Side};
 
 /// Which entities a [`HitQuery`](crate::HitQuery) considers. By default, all in space 0.
@@ -22,12 +22,17 @@ use crate::{HitLayer, HitLayers, HitSpace, Side};
 pub struct HitFilter<'a> {
     pub(super) layers: u32,
     pub(super) space: HitSpace,
-    except: Vec<Rc<dyn Side + 'a>>,
-    only: Vec<Rc<dyn Side + 'a>>,
+    /// Few filters have more, so those take no allocation.
+    first_rules: [Option<Rule<'a>>; 2],
+    more_rules: Vec<Rule<'a>>,
 }
+
+/// A side, and whether a shape must be of it or must not.
+type Rule<'a> = (KeptSide<'a>, bool);
 
 impl<'a> HitFilter<'a> {
     /// The members of any of these layers. It is short for `HitFilter::default().layers(layers)`.
+    #[inline]
     pub fn in_layers(layers: impl HitLayer) -> Self {
         Self::default().layers(layers)
     }
@@ -49,30 +54,49 @@ impl<'a> HitFilter<'a> {
     /// Leaves out an entity, or those that match a `&Query` or a closure. Naming a
     /// [`HitBody`](crate::HitBody) or a [`HitGroup`](crate::HitGroup) leaves out all its shapes.
     #[must_use]
-    pub fn except(mut self, side: impl Side + 'a) -> Self {
-        self.except.push(Rc::new(side));
-        self
+    pub fn except(self, side: impl Side + 'a) -> Self {
+        self.with((side.kept(), false))
     }
 
     /// Keeps only an entity, or those that match a `&Query` or a closure. A shape is kept if it, its
     /// [`HitBody`](crate::HitBody) or its [`HitGroup`](crate::HitGroup) matches.
     #[must_use]
-    pub fn only(mut self, side: impl Side + 'a) -> Self {
-        self.only.push(Rc::new(side));
+    pub fn only(self, side: impl Side + 'a) -> Self {
+        self.with((side.kept(), true))
+    }
+
+    #[inline]
+    fn with(mut self, rule: Rule<'a>) -> Self {
+        match &mut self.first_rules {
+            [free @ None, _] | [_, free @ None] => *free = Some(rule),
+            _ => self.more_rules.push(rule),
+        }
         self
     }
 
     /// `matches` tells whether a shape is of some side.
     #[inline]
-    pub(super) fn accepts(&self, matches: impl Fn(&dyn Side) -> bool) -> bool {
-        !self.except.iter().any(|side| matches(&**side))
-            && self.only.iter().all(|side| matches(&**side))
+    pub(super) fn accepts(&self, matches: impl Fn(&KeptSide) -> bool) -> bool {
+        let holds = |(side, is_wanted): &Rule| matches(side) == *is_wanted;
+        match &self.first_rules {
+            [None, _] => true,
+            [Some(only), None] => holds(only),
+            [Some(first), Some(second)] => {
+                [first, second].into_iter().chain(&self.more_rules).all(holds)
+            }
+        }
     }
 }
 
 impl Default for HitFilter<'_> {
+    #[inline]
     fn default() -> Self {
-        Self { layers: HitLayers::ALL, space: default(), except: Vec::new(), only: Vec::new() }
+        Self {
+            layers: HitLayers::ALL,
+            space: default(),
+            first_rules: [None, None],
+            more_rules: Vec::new(),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use hit_test_2d::ROUNDING;
 use hit_test_2d::world::Filter;
 
 use super::{HitFilter, HitQuery};
-use crate::hierarchy::{Inheritance, LatestPoses, Memo, Unfiltered, Visited};
+use crate::hierarchy::{Inheritance, LatestPoses, Memo, Unfiltered};
 use crate::shapes::AnyShape;
 use crate::{HitLayers, HitSpace, affine_2d};
 
@@ -37,7 +37,7 @@ impl Members<'_, '_> {
         });
         let mut memo = Memo::from_iter([(root, Some(Some(there)))]);
         let mut moved = vec![(root, affine_2d(&there))];
-        tree.descend(root, &mut Visited::default(), |member| {
+        tree.descend(root, |member| {
             if member == root {
                 return;
             }

@@ -18,9 +18,10 @@ pub use groups::HitGroups;
 pub use results::{CastHit, CellHit, NearestHit, OverlapHit, PointHit, SlideResult};
 
 use crate::compat::Ray2d;
+use crate::events::KeptSide;
 use crate::mover::OneWays;
 use crate::state::HitWorld;
-use crate::{HitMover, HitShape, Side, Touching, affine_2d};
+use crate::{HitMover, HitShape, Touching, affine_2d};
 
 /// Finds entities at a point, in an area, along a line or nearby, without looking at them all.
 ///
@@ -63,9 +64,9 @@ impl HitQuery<'_, '_> {
         let mut found = Vec::new();
         self.space(&filter).at_point(point, self.by_id(&filter), |id, part| {
             let [entity, shape] = self.hits.body_and_shape(id);
-            found.push((PointHit { entity, shape, part }, id));
+            found.push(PointHit { entity, shape, part });
         });
-        self.best_of_each_body(found, |_, _| Ordering::Equal)
+        self.best_of_each_body(found, |hit| [hit.entity, hit.shape], |_, _| Ordering::Equal)
     }
 
     /// Everything that overlaps `shape` when it is placed by `transform`, the deepest first.
@@ -83,11 +84,15 @@ impl HitQuery<'_, '_> {
                 |id, contact| {
                     let [entity, shape] = self.hits.body_and_shape(id);
                     let hit_test_2d::Contact { part, point, normal, depth, .. } = contact.flipped();
-                    found.push((OverlapHit { entity, shape, part, point, normal, depth }, id));
+                    found.push(OverlapHit { entity, shape, part, point, normal, depth });
                 },
             );
         }
-        self.best_of_each_body(found, |(a, _), (b, _)| b.depth.total_cmp(&a.depth))
+        self.best_of_each_body(
+            found,
+            |hit| [hit.entity, hit.shape],
+            |a, b| b.depth.total_cmp(&a.depth),
+        )
     }
 
     /// Every cell of every [`HitGrid`](crate::HitGrid) whose contents `shape` overlaps when it is
@@ -103,17 +108,21 @@ impl HitQuery<'_, '_> {
             let shape = shape.at(affine_2d(&transform.into()));
             self.space(&filter).overlapping_cells(&shape, self.by_id(&filter), |id, cell| {
                 let [entity, shape] = self.hits.body_and_shape(id);
-                found.push((CellHit { entity, shape, cell }, id));
+                found.push(CellHit { entity, shape, cell });
             });
         }
-        found.sort_by_key(|&(_, id)| self.hits.query_rank(id));
-        found.into_iter().map(|(hit, _)| hit).collect()
+        let rank = |hit: &CellHit| self.hits.query_rank(self.id(hit.shape));
+        if found.iter().any(|hit| hit.shape != found[0].shape) {
+            found.sort_unstable_by_key(|hit| (rank(hit), hit.cell.y, hit.cell.x));
+        }
+        found
     }
 
     /// The first thing that a ray meets within `max_distance`, which may be infinite.
     ///
     /// A ray that only grazes an outline meets it, so none slips between two flush tiles. On
     /// their seam, the normal is that of their common surface.
+    #[inline]
     pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: HitFilter) -> Option<CastHit> {
         let hit = self.space(&filter).cast_ray(
             ray.origin,
@@ -133,13 +142,15 @@ impl HitQuery<'_, '_> {
             *ray.direction,
             max_distance,
             self.by_id(&filter),
-            |hit| found.push((self.cast_hit(hit), hit.id)),
+            |hit| found.push(self.cast_hit(hit)),
         );
         // Ties go by rank, as they do for the first hit.
-        let rank = |id| self.hits.world.rank(id);
-        self.best_of_each_body(found, |(a, a_id), (b, b_id)| {
-            a.distance.total_cmp(&b.distance).then_with(|| rank(*a_id).cmp(&rank(*b_id)))
-        })
+        let rank = |hit: &CastHit| self.hits.world.rank(self.id(hit.shape));
+        self.best_of_each_body(
+            found,
+            |hit| [hit.entity, hit.shape],
+            |a, b| a.distance.total_cmp(&b.distance).then_with(|| rank(a).cmp(&rank(b))),
+        )
     }
 
     /// The first thing that `shape` would run into if it moved from `transform` along a line.
@@ -201,6 +212,7 @@ impl HitQuery<'_, '_> {
         Some(NearestHit { entity, shape, part, point, distance })
     }
 
+    #[inline]
     fn cast_hit(
         &self,
         world::CastHit { id, part, point, normal, distance, .. }: world::CastHit,
@@ -221,29 +233,39 @@ impl HitQuery<'_, '_> {
     }
 
     /// Whether a shape, its body or any of its groups is of some side.
-    fn matches(&self, side: &dyn Side, id: u32) -> bool {
-        let [body, shape] = self.hits.body_and_shape(id);
-        side.matches(body)
-            || shape != body && side.matches(shape)
-            || self.hits.world.group(id).is_some()
-                && self.groups.all(shape).any(|it| side.matches(it))
+    #[inline(always)]
+    fn matches(&self, side: &KeptSide, id: u32) -> bool {
+        let (world, ids) = (&self.hits.world, &self.hits.registry.ids);
+        side.matches(ids.entity(id))
+            || world.body(id) != id && side.matches(ids.entity(world.body(id)))
+            || world.group(id).is_some() && self.matches_a_group(side, ids.entity(id))
     }
 
-    /// Keeps each body's first hit by `order`, and sorts by it. Each hit comes with its shape's id.
+    #[inline(never)]
+    fn matches_a_group(&self, side: &KeptSide, shape: Entity) -> bool {
+        self.groups.all(shape).any(|it| side.matches(it))
+    }
+
+    /// Of a shape that has been found.
+    fn id(&self, shape: Entity) -> u32 {
+        self.hits.registry.ids.id(shape).unwrap_or_default()
+    }
+
+    /// Keeps each body's first hit by `order`, and sorts by it. `entities` gives a body and its shape.
     fn best_of_each_body<T>(
         &self,
-        mut hits: Vec<(T, u32)>,
-        order: impl Fn(&(T, u32), &(T, u32)) -> Ordering,
+        mut hits: Vec<T>,
+        entities: impl Fn(&T) -> [Entity; 2],
+        order: impl Fn(&T, &T) -> Ordering,
     ) -> Vec<T> {
-        let body = |&(_, id): &(T, u32)| self.hits.world.body(id);
-        let by_order = |a: &(T, u32), b: &(T, u32)| {
-            order(a, b).then_with(|| self.hits.query_rank(a.1).cmp(&self.hits.query_rank(b.1)))
-        };
-        if hits.iter().any(|hit| body(hit) != hit.1) {
+        let (body, shape) = (|hit: &T| entities(hit)[0], |hit: &T| entities(hit)[1]);
+        let rank = |hit: &T| self.hits.query_rank(self.id(shape(hit)));
+        let by_order = |a: &T, b: &T| order(a, b).then_with(|| rank(a).cmp(&rank(b)));
+        if hits.iter().any(|hit| body(hit) != shape(hit)) {
             hits.sort_unstable_by(|a, b| body(a).cmp(&body(b)).then_with(|| by_order(a, b)));
             hits.dedup_by_key(|hit| body(hit));
         }
         hits.sort_unstable_by(by_order);
-        hits.into_iter().map(|(hit, _)| hit).collect()
+        hits
     }
 }

@@ -52,6 +52,6 @@ impl HitCapsule {
 
 impl ShapeSource for HitCapsule {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
-        compiler.add(self.geometry())
+        compiler.add_capsule(self)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use bevy::math::Affine2;
 use hit_test_2d::{Geometry, Invalid, Quad, Shape};
 
-use crate::HitPoints;
+use crate::{HitCapsule, HitPoints};
 
 /// A shape component, or a tuple, array, `Vec` or `Option` of them.
 // Public only so that `HitShape` can be made from one. Other crates cannot name it.
@@ -24,12 +24,17 @@ pub(crate) struct Compiled {
 
 impl Compiled {
     #[inline]
-    pub fn new(source: &dyn ShapeSource, recent: Option<&RecentPoints>) -> Result<Self, Invalid> {
+    pub fn new(source: &dyn ShapeSource, recent: Option<&RecentShapes>) -> Result<Self, Invalid> {
         let mut compiler =
             Compiler { quad: None, first: Geometry::default(), others: Vec::new(), recent };
         source.add_to(&mut compiler)?;
         let Compiler { quad, first, others, .. } = compiler;
-        Ok(Self { quad, geometry: Geometry::union([first].into_iter().chain(others)) })
+        let geometry = if others.is_empty() {
+            first
+        } else {
+            Geometry::union([first].into_iter().chain(others))
+        };
+        Ok(Self { quad, geometry })
     }
 
     #[inline]
@@ -43,7 +48,7 @@ pub struct Compiler<'a> {
     /// Apart from the others, so that a lone shape takes no allocation.
     first: Geometry,
     others: Vec<Geometry>,
-    recent: Option<&'a RecentPoints>,
+    recent: Option<&'a RecentShapes>,
 }
 
 impl Compiler<'_> {
@@ -57,7 +62,12 @@ impl Compiler<'_> {
     }
 
     pub(super) fn add_points(&mut self, points: &HitPoints) -> Result<(), Invalid> {
-        self.add(self.recent.map_or_else(|| compile(points), |recent| recent.compile(points)))
+        let compile = |it: &HitPoints| it.point_set().map(Geometry::from);
+        self.add(Recent::compile(self.recent.map(|it| &it.points), points, compile))
+    }
+
+    pub(super) fn add_capsule(&mut self, capsule: &HitCapsule) -> Result<(), Invalid> {
+        self.add(Recent::compile(self.recent.map(|it| &it.capsules), capsule, HitCapsule::geometry))
     }
 
     /// A shape has room for one rectangle. Any more are polygons, or lines if they have no area.
@@ -75,28 +85,40 @@ impl Compiler<'_> {
     }
 }
 
-fn compile(points: &HitPoints) -> Result<Geometry, Invalid> {
-    points.point_set().map(Geometry::from)
+/// The geometry of the latest shapes of one kind that were asked about, so that asking again builds nothing.
+struct Recent<S>(Mutex<VecDeque<(S, Geometry)>>);
+
+impl<S> Default for Recent<S> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
 }
 
-/// `HitPoints` has no room for its geometry, so that of the last few that were asked about is here.
-#[derive(Default)]
-pub(crate) struct RecentPoints(Mutex<VecDeque<(HitPoints, Geometry)>>);
-
-impl RecentPoints {
+impl<S: Clone + PartialEq> Recent<S> {
     const MOST: usize = 16;
 
-    fn compile(&self, points: &HitPoints) -> Result<Geometry, Invalid> {
+    fn compile(
+        recent: Option<&Self>,
+        shape: &S,
+        compile: fn(&S) -> Result<Geometry, Invalid>,
+    ) -> Result<Geometry, Invalid> {
         // Compiling is quicker than waiting for another thread.
-        let Ok(mut recent) = self.0.try_lock() else { return compile(points) };
-        if let Some((_, geometry)) = recent.iter().find(|(known, _)| known == points) {
+        let Some(Ok(mut recent)) = recent.map(|it| it.0.try_lock()) else { return compile(shape) };
+        if let Some((_, geometry)) = recent.iter().find(|(known, _)| known == shape) {
             return Ok(geometry.clone());
         }
-        let geometry = compile(points)?;
+        let geometry = compile(shape)?;
         recent.truncate(Self::MOST - 1);
-        recent.push_front((points.clone(), geometry.clone()));
+        recent.push_front((shape.clone(), geometry.clone()));
         Ok(geometry)
     }
+}
+
+/// For the kinds that do not keep their geometry themselves.
+#[derive(Default)]
+pub(crate) struct RecentShapes {
+    points: Recent<HitPoints>,
+    capsules: Recent<HitCapsule>,
 }
 
 impl<T: ShapeSource> ShapeSource for &T {

@@ -20,7 +20,7 @@ use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
 
 pub use borrowed::HitShape;
-pub(crate) use compiled::{Compiled, Compiler, RecentPoints, ShapeSource};
+pub(crate) use compiled::{Compiled, Compiler, RecentShapes, ShapeSource};
 pub use points::HitPoint;
 use rect::OrientedRect;
 

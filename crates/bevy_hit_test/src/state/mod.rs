@@ -21,7 +21,7 @@ pub(crate) use runner::TaskPoolRunner;
 pub(crate) use saved::SavedShapes;
 pub(crate) use timings::Timings;
 
-use crate::shapes::{Compiled, RecentPoints, ShapeSource};
+use crate::shapes::{Compiled, RecentShapes, ShapeSource};
 use crate::{Collision, Contact};
 use keys::Keys;
 use neighbours::Neighbours;
@@ -40,7 +40,7 @@ pub(crate) struct HitWorld {
     /// Whether an entity may have lost one of its shapes since the last step. Change ticks do not
     /// tell of that, so no compiled geometry is reused.
     pub shapes_may_be_lost: bool,
-    recent_points: RecentPoints,
+    recent_shapes: RecentShapes,
     /// Whether shapes have done nothing but move since the last complete step.
     pub only_moves: bool,
     /// Whether a step awaits its report. Run conditions may hold back one set and not the other.
@@ -57,7 +57,7 @@ impl HitWorld {
 
     /// A shape to ask about, unless it is invalid.
     pub fn compile(&self, source: &dyn ShapeSource) -> Option<Compiled> {
-        Compiled::new(source, Some(&self.recent_points)).ok()
+        Compiled::new(source, Some(&self.recent_shapes)).ok()
     }
 
     pub fn neighbours(&self, id: u32) -> &[u32] {

@@ -2,6 +2,7 @@
 //! anything else is queued for [`define`](super::define).
 
 use bevy::ecs::change_detection::ContiguousRef;
+use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
 use hit_test_2d::world::{CollisionWorld, Placement};
@@ -9,9 +10,7 @@ use hit_test_2d::world::{CollisionWorld, Placement};
 use super::define::Definer;
 use super::edited::Edited;
 use crate::components::Restart;
-use crate::hierarchy::{
-    Memo, Node, Placer, Pose, PosePropagation, PoseSource, Tree, Unfiltered, Visited,
-};
+use crate::hierarchy::{Memo, Node, Placer, Pose, PosePropagation, PoseSource, Tree, Unfiltered};
 use crate::scan::ChangedRows;
 use crate::shapes::HasShape;
 use crate::state::HitWorld;
@@ -37,7 +36,6 @@ pub(crate) struct Gather<'w, 's, P: PoseSource> {
     moved_parents: Unfiltered<'w, 's, MovedParents<P>>,
     ticks: SystemChangeTick,
     refused: Local<'s, Vec<Entity>>,
-    visited: Local<'s, Visited>,
     tree: Tree<'w, 's>,
     propagation: PosePropagation<'w, 's>,
 }
@@ -86,14 +84,15 @@ impl<P: PoseSource> Gather<'_, '_, P> {
 
     /// Finds the changes that are more than a move.
     fn queue_changes(&mut self, hits: &mut HitWorld, notes: &Notes, from_scratch: bool) {
-        let mut visited = Visited::default();
+        let mut descended = EntityHashSet::new();
         let mut queue_shapes = |root: Entity, and_beneath: bool| {
-            let mut visit = |entity| {
+            self.tree.walk(root, (), |entity, ()| {
                 if self.shapes.contains(entity) || hits.registry.ids.id(entity).is_some() {
                     hits.registry.queue_entity(entity);
                 }
-            };
-            if and_beneath { self.tree.descend(root, &mut visited, visit) } else { visit(root) }
+                let has_children = and_beneath && self.tree.children(entity).is_some();
+                (has_children && descended.insert(entity)).then_some(())
+            });
         };
 
         self.edited.for_each(&mut queue_shapes);
@@ -176,7 +175,7 @@ impl<P: PoseSource> Gather<'_, '_, P> {
         let (propagation, placing) =
             (&mut self.propagation, &mut Placing { hits, shapes: &self.shapes });
         self.moved_parents.iter().for_each(|(parent, node)| {
-            if propagation.poses.keeps(parent) && !propagation.poses.is_current(parent) {
+            if propagation.poses.is_outdated(parent) {
                 propagation.pose_node::<P>(parent, node, placing);
             }
         });
@@ -193,18 +192,10 @@ impl<P: PoseSource> Gather<'_, '_, P> {
         if P::IS_GLOBAL {
             return;
         }
-        for (parent, _) in self.moved_parents.iter() {
-            if propagation.poses.keeps(parent) {
-                self.tree.descend(parent, &mut self.visited, |entity| {
-                    if propagation.poses.keeps(entity) {
-                        propagation.pose::<P>(entity, placing);
-                    }
-                });
-            }
-        }
-        let count = self.visited.len();
-        self.visited.clear();
-        self.visited.shrink_to(4 * count + 1024);
+        let tree = &self.tree;
+        self.moved_parents
+            .iter()
+            .for_each(|(it, _)| propagation.pose_beneath::<P>(tree, it, placing));
     }
 }
 
@@ -241,5 +232,5 @@ impl Placer for Placing<'_, '_, '_> {
 
 #[inline(always)]
 fn root_placement(pose: &impl PoseSource, rect: Option<&OrientedRect>) -> Placement {
-    Placement::new(rect.map(OrientedRect::quad), affine_2d(&(*pose).into()))
+    Placement::new(rect.map(OrientedRect::quad), affine_2d(&pose.of_root()))
 }

@@ -56,6 +56,17 @@ impl Flags {
         self.0 & flag.0 != 0
     }
 
+    /// A bit for each of some shapes' flags that has this one.
+    #[inline(always)]
+    pub fn among(self, all: &[Self; 64]) -> u64 {
+        all.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| {
+            let bytes = u64::from_le_bytes(eight.map(|it| it.0)) >> self.0.trailing_zeros();
+            // The product gathers the lowest bit of each byte in its highest byte.
+            bits << 8 | (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        })
+    }
+
+    #[inline(always)]
     pub fn without(self, flag: Self) -> Self {
         Self(self.0 & !flag.0)
     }

@@ -17,5 +17,5 @@ pub(crate) use item::{Flags, Item};
 pub use layers::Layers;
 pub(crate) use node::SweptBounds;
 pub(crate) use pairs::{Met, PairSearch, When};
-pub(crate) use search::{Area, Cast, Near, Passing, Probe, Scope};
+pub(crate) use search::{Area, Cast, Near, Passing, Probe, Scope, search};
 pub(crate) use tree::{SECTION, Source, Tree};

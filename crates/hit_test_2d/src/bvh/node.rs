@@ -177,6 +177,35 @@ impl Nodes {
         .to_bitmask() as u8
     }
 
+    /// Those `among` a node's entries that may have a member of any of some layers. Where all shapes
+    /// have the default layers, it leaves none out.
+    #[inline(always)]
+    pub fn members_of<S: Simd>(
+        &self,
+        simd: S,
+        node: usize,
+        layers: u32,
+        among: mask32x8<S>,
+    ) -> mask32x8<S> {
+        let Some(masks) = self.masks.get(node) else { return among };
+        among & !(u32x8::load_array(simd, masks.memberships) & layers).simd_eq(0)
+    }
+
+    /// The same for a space.
+    #[inline(always)]
+    pub fn in_space<S: Simd>(
+        &self,
+        simd: S,
+        node: usize,
+        space: u32,
+        among: mask32x8<S>,
+    ) -> mask32x8<S> {
+        let Some(spaces) = self.spaces.get(node) else { return among };
+        among
+            & u32x8::load_array(simd, spaces.first).simd_le(space)
+            & u32x8::load_array(simd, spaces.last).simd_ge(space)
+    }
+
     #[inline(always)]
     pub fn layers(&self, entry: usize) -> Layers {
         self.masks.get(entry / WIDTH).map_or(Layers::DEFAULT, |masks| Layers {
@@ -187,7 +216,12 @@ impl Nodes {
 
     #[inline(always)]
     pub fn entry(&self, entry: usize) -> Entry {
-        Entry { bounds: self.boxes[entry / WIDTH].get(entry % WIDTH), layers: self.layers(entry) }
+        Entry { bounds: self.bounds(entry), layers: self.layers(entry) }
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, entry: usize) -> Bounds {
+        self.boxes[entry / WIDTH].get(entry % WIDTH)
     }
 
     #[inline(always)]
@@ -200,23 +234,22 @@ impl Nodes {
         self.starts.get(node).unwrap_or(&self.boxes[node])
     }
 
-    /// A bit for each of a node's entries whose box overlaps the given one, and whose layers may
-    /// pair with it.
+    /// A bit for each of a node's entries whose box overlaps the given one.
     #[inline(always)]
-    pub fn meeting<S: Simd>(&self, simd: S, node: usize, Entry { bounds, layers }: Entry) -> u8 {
+    pub fn meeting<S: Simd>(&self, simd: S, node: usize, bounds: Bounds) -> u8 {
         let boxes = &self.boxes[node];
         let overlapping = f32x8::load_array(simd, boxes.min_x).simd_lt(bounds.max.x)
             & f32x8::load_array(simd, boxes.min_y).simd_lt(bounds.max.y)
             & f32x8::load_array(simd, boxes.max_x).simd_gt(bounds.min.x)
             & f32x8::load_array(simd, boxes.max_y).simd_gt(bounds.min.y);
-        self.pairing(simd, node, layers, overlapping)
+        overlapping.to_bitmask() as u8
     }
 
     /// The same for an entry that was at `start`, and at any one time during the step.
     #[inline(always)]
-    pub fn crossing<S: Simd>(&self, simd: S, node: usize, start: Bounds, entry: Entry) -> u8 {
+    pub fn crossing<S: Simd>(&self, simd: S, node: usize, start: Bounds, end: Bounds) -> u8 {
         let before = self.starts_of(node).overlaps(simd, start);
-        let after = self.boxes[node].overlaps(simd, entry.bounds);
+        let after = self.boxes[node].overlaps(simd, end);
         let (mut first, mut last) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         // Empty lanes are told apart, as a motion from very far off would leave NaN in them.
         let mut never = f32x8::load_array(simd, self.boxes[node].min_x).simd_eq(f32::INFINITY);
@@ -227,17 +260,17 @@ impl Nodes {
             last = ends_apart.select(last.min(time), last);
             never |= begins_apart & ends_apart;
         }
-        self.pairing(simd, node, entry.layers, first.simd_le(last + 4.0 * ROUNDING) & !never)
+        (first.simd_le(last + 4.0 * ROUNDING) & !never).to_bitmask() as u8
     }
 
+    /// A bit for each of a node's entries whose layers may pair with these.
     #[inline(always)]
-    fn pairing<S: Simd>(&self, simd: S, node: usize, layers: Layers, among: mask32x8<S>) -> u8 {
+    pub fn pairing<S: Simd>(&self, simd: S, node: usize, layers: Layers) -> u8 {
         let Some(masks) = self.masks.get(node) else {
-            let lanes = among.to_bitmask() as u8;
-            return if layers.pairs_with(Layers::DEFAULT) { lanes } else { 0 };
+            return if layers.pairs_with(Layers::DEFAULT) { 0xFF } else { 0 };
         };
         let refused = (u32x8::load_array(simd, masks.memberships) & layers.filters).simd_eq(0)
             | (u32x8::load_array(simd, masks.filters) & layers.memberships).simd_eq(0);
-        (among & !refused).to_bitmask() as u8
+        !(refused.to_bitmask() as u8)
     }
 }

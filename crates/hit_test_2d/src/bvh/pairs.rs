@@ -58,7 +58,7 @@ impl PairSearch {
         let mut range = range;
         for height in 0..tree.levels.len() {
             let siblings = range.clone().map(|entry| [entry, entry / WIDTH]);
-            walk.start(Stage::Close(height), siblings)?;
+            walk.start(Stage::Siblings(height), siblings)?;
             range = range.start.div_ceil(WIDTH)..range.end.div_ceil(WIDTH);
         }
         ControlFlow::Continue(())
@@ -87,6 +87,8 @@ impl PairSearch {
 /// What a list of probes means. Each names the level of the nodes.
 #[derive(Clone, Copy)]
 enum Stage {
+    /// Each entry is tried on those after it in its own node.
+    Siblings(usize),
     /// Two groups overlap. One's box is tried on the members of the other.
     Open(usize),
     /// Each member that met it is tried on the members of the first.
@@ -128,29 +130,31 @@ impl PairWalk<'_> {
     fn descend(&mut self, stage: Stage, mut probes: Positions) -> ControlFlow<()> {
         let (entry_level, node_level) = match stage {
             Stage::Open(height) => (height + 1, height),
-            Stage::Close(height) => (height, height),
+            Stage::Siblings(height) | Stage::Close(height) => (height, height),
             Stage::Sink(height) => (0, height),
         };
         let (entries, nodes) = (&self.entries.levels[entry_level], &self.nodes.levels[node_level]);
-        let same_level = matches!(stage, Stage::Close(_));
+        let are_siblings = matches!(stage, Stage::Siblings(_));
         let mut list = self.lists.take();
         while !probes[0].is_empty() {
             let (used, len) = match self.when {
                 When::Now => dispatch!(self.level, simd => {
-                    probe::<_, false>(simd, entries, nodes, same_level, probes, &mut list)
+                    probe::<_, false>(simd, entries, nodes, are_siblings, probes, &mut list)
                 }),
                 When::InMotion => dispatch!(self.level, simd => {
-                    probe::<_, true>(simd, entries, nodes, same_level, probes, &mut list)
+                    probe::<_, true>(simd, entries, nodes, are_siblings, probes, &mut list)
                 }),
             };
             probes = probes.map(|column| &column[used..]);
             let (met, probers) = (&list[0][..len], &list[1][..len]);
             match stage {
-                Stage::Close(0) | Stage::Sink(0) => {
+                Stage::Siblings(0) | Stage::Close(0) | Stage::Sink(0) => {
                     (self.report)(Met { positions: [probers, met], probes: used })
                 }
                 Stage::Open(height) => self.descend(Stage::Close(height), [met, probers]),
-                Stage::Close(height) => self.descend(Stage::Open(height - 1), [met, probers]),
+                Stage::Siblings(height) | Stage::Close(height) => {
+                    self.descend(Stage::Open(height - 1), [met, probers])
+                }
                 Stage::Sink(height) => self.descend(Stage::Sink(height - 1), [probers, met]),
             }?;
         }
@@ -165,7 +169,7 @@ fn probe<S: Simd, const ON_THE_WAY: bool>(
     simd: S,
     entries: &Nodes,
     nodes: &Nodes,
-    same_level: bool,
+    are_siblings: bool,
     [entry_indices, node_indices]: Positions,
     [met, probers]: &mut List,
 ) -> (usize, usize) {
@@ -178,15 +182,21 @@ fn probe<S: Simd, const ON_THE_WAY: bool>(
         // each probe would wait for the last.
         let mut lanes = [0; BLOCK];
         for ((&entry, &node), lanes) in entry_block.iter().zip(node_block).zip(&mut lanes) {
-            let (own_node, lane) = (entry as usize / WIDTH, entry as usize % WIDTH);
-            // Among siblings, each pair counts once.
-            let wanted = if same_level && own_node == node as usize { 0xFE << lane } else { 0xFF };
             let (entry, node) = (entry as usize, node as usize);
-            *lanes = wanted
-                & match ON_THE_WAY {
-                    true => nodes.crossing(simd, node, entries.start(entry), entries.entry(entry)),
-                    false => nodes.meeting(simd, node, entries.entry(entry)),
-                };
+            *lanes = match ON_THE_WAY {
+                true => nodes.crossing(simd, node, entries.start(entry), entries.bounds(entry)),
+                false => nodes.meeting(simd, node, entries.bounds(entry)),
+            };
+        }
+        if are_siblings {
+            for (&entry, lanes) in entry_block.iter().zip(&mut lanes) {
+                *lanes &= 0xFE << (entry as usize % WIDTH);
+            }
+        }
+        if !(entries.masks.is_empty() && nodes.masks.is_empty()) {
+            for ((&entry, &node), lanes) in entry_block.iter().zip(node_block).zip(&mut lanes) {
+                *lanes &= nodes.pairing(simd, node as usize, entries.layers(entry as usize));
+            }
         }
         if !(entries.spaces.is_empty() && nodes.spaces.is_empty()) {
             for ((&entry, &node), lanes) in entry_block.iter().zip(node_block).zip(&mut lanes) {

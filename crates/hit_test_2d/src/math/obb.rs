@@ -1,4 +1,4 @@
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2};
 
 use super::tolerance::MIN_LENGTH;
 use crate::{MAX_COORDINATE, Quad, ROUNDING};
@@ -12,10 +12,13 @@ pub(crate) struct Obb {
 }
 
 impl Obb {
-    /// `lineage` is the largest coordinate that went into the transform without showing in it.
+    /// `magnitude` is the largest coordinate that went into the transform without showing in it.
     #[inline(always)]
     pub fn new(local: Quad, transform: Affine2, magnitude: f32) -> Self {
-        let quad = local.transformed(transform);
+        // As `Quad::transformed` does it, but both half sides in one vector.
+        let halves = transform.matrix2 * Mat2::from_cols(local.half_x, local.half_y);
+        let center = transform.transform_point2(local.center);
+        let quad = Quad { center, half_x: halves.x_axis, half_y: halves.y_axis };
         let largest =
             quad.center.abs().max(transform.translation.abs()).max(Vec2::splat(magnitude));
         let size = quad.extents().element_sum();

@@ -266,7 +266,12 @@ impl<'a> Placed<'a> {
         if beyond(x).max(beyond(y)) > x.perp_dot(y).abs() {
             return None;
         }
-        match self.cells(limit.abs()).and_then(|cells| cells.plain_part_at(point)) {
+        let cells = self.cells(limit.abs());
+        match cells.and_then(|cells| cells.plain_part_at(point)) {
+            // From an empty cell it may still reach the next.
+            Some(None) if limit > 0.0 && cells.is_some_and(|it| !it.is_blank_around(point)) => {
+                self.foot(point, limit).map(|foot| foot.part)
+            }
             Some(part) => part,
             None => self.foot(point, limit).map(|foot| foot.part),
         }

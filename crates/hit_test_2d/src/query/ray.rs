@@ -28,11 +28,11 @@ impl Placed<'_> {
     /// inside, that is at once and against the ray.
     pub fn cast_ray(&self, origin: DVec2, direction: DVec2, limit: f64) -> Option<RayHit> {
         let ray = Ray { origin, direction, tolerance: self.obb.tolerance.into() };
-        if let Some(piece) = self.lone_piece() {
-            return ray.hit(None, &piece, limit);
-        }
         if let Some(cells) = self.cells(ray.tolerance) {
             return self.cast_through_cells(&cells, &ray, limit);
+        }
+        if let Some(piece) = self.lone_piece() {
+            return ray.hit(None, &piece, limit);
         }
         self.small_polygon().and_then(|it| it.cast_ray(&ray)).map_or_else(
             || self.cast_through_trees(&ray, limit),

@@ -124,6 +124,7 @@ fn is_finite(quad: Quad) -> bool {
 }
 
 impl From<Quad> for Shape<'_> {
+    #[inline(always)]
     fn from(quad: Quad) -> Self {
         Self::new(Some(quad), None)
     }

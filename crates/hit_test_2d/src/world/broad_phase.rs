@@ -2,13 +2,14 @@
 //! the static rest seldom. Swept shapes are apart as their long motions would loosen the others' nodes.
 
 use alloc::vec::Vec;
+use core::mem::take;
 
 use fearless_simd::Level;
 use glam::{DVec2, Vec2};
 
 use super::Runner;
 use super::store::Store;
-use crate::bvh::{Area, CurveOrder, Item, Probe, Ranked, Scope, Source, SweptBounds, Tree};
+use crate::bvh::{Area, CurveOrder, Item, Probe, Ranked, Scope, Source, SweptBounds, Tree, search};
 use crate::math::buffers::trim;
 use crate::runner::threads_for;
 use crate::{Bounds, Layers};
@@ -32,6 +33,8 @@ pub(super) struct BroadPhase {
     swept_order: CurveOrder,
     swept_ids: Vec<u32>,
     settling: Vec<u32>,
+    /// That of the last update. Before the first, there is nothing to find.
+    level: Option<Level>,
 }
 
 impl BroadPhase {
@@ -48,6 +51,7 @@ impl BroadPhase {
     }
 
     pub fn update(&mut self, store: &mut Store, level: Level, runner: &impl Runner) {
+        self.level = Some(level);
         for id in store.activity.take_woken() {
             self.statics.vacate(self.static_places[id as usize] as usize);
             self.static_count -= 1;
@@ -67,24 +71,34 @@ impl BroadPhase {
         // Shapes only join the list between steps, and only leave it here.
         let same_shapes =
             listed == self.moving_count() && listed == store.activity.moving().len() && !settles;
-        let same_groups = !core::mem::take(&mut store.has_regrouped);
-        self.sort(store, level, same_shapes && same_groups);
+        let is_unchanged = !take(&mut store.has_regrouped) && same_shapes;
+        let may_reuse = !take(&mut store.has_respaced) && !settles;
+        self.sort(store, level, is_unchanged, may_reuse);
         self.build(&*store, store.motions.may_have_any(), level, runner);
     }
 
-    fn sort(&mut self, store: &Store, level: Level, may_reuse: bool) {
+    /// Unless it `is_unchanged`, shapes may have come, gone or changed trees.
+    fn sort(&mut self, store: &Store, level: Level, is_unchanged: bool, may_reuse: bool) {
         let (all, center) = (store.activity.moving(), |id| store.colliders.obb(id).quad.center);
-        if !may_reuse {
+        if !is_unchanged {
             self.swept_ids.clear();
             if store.motions.has_swept() || store.motions.routes.any_may_hit {
                 self.swept_ids.extend(all.iter().filter(|&&id| store.passes(id)));
             }
         }
         let swept = &self.swept_ids;
-        if !(may_reuse && self.swept_order.can_be_reused(center)) {
+        // Bullets that come and go leave the order of all else as it is.
+        let serves = |order: &mut CurveOrder, count: usize, passes: bool| {
+            let belongs = |id| store.activity.is_moving(id) && store.passes(id) == passes;
+            let last = order.last();
+            may_reuse
+                && (is_unchanged || last.len() == count && last.iter().all(|it| belongs(it.id())))
+                && order.can_be_reused(center)
+        };
+        if !serves(&mut self.swept_order, swept.len(), true) {
             self.swept_order.sort(level, (swept.iter().copied(), swept.len()), center, store);
         }
-        if !(may_reuse && self.order.can_be_reused(center)) {
+        if !serves(&mut self.order, all.len() - swept.len(), false) {
             let others = all.iter().copied().filter(|&id| swept.is_empty() || !store.passes(id));
             self.order.sort(level, (others, all.len() - swept.len()), center, store);
         }
@@ -134,11 +148,11 @@ impl BroadPhase {
         &self,
         probe: &impl Probe,
         scope: Scope,
-        mut limit: f32,
+        limit: f32,
         mut visit: impl FnMut(&Item, &mut f32),
     ) {
-        for tree in self.trees() {
-            tree.search(probe, scope, &mut limit, &mut visit);
+        if let Some(level) = self.level {
+            search((level, self.trees()), probe, scope, limit, &mut visit);
         }
     }
 

@@ -163,18 +163,16 @@ impl<'a> Share<'a> {
     ) -> Option<()> {
         let index = (id - self.first) as usize;
         let state = self.states.get_mut(index).filter(|state| state.keeps_moving())?;
-        let before = match FOLLOWED {
-            true => Some(self.rows.pose(index).filter(|_| self.previous.is_blank(index))?),
-            false => None,
-        };
+        if FOLLOWED && !self.previous.is_blank(index) {
+            return None;
+        }
         let placement = placement(row);
         if FOLLOWED && self.has_walls && self.rows.is_deformed_by(id, &placement) {
             return None;
         }
-        if self.rows.place(id, &placement)? {
+        if let Some(poses) = self.rows.place(id, &placement)? {
             self.marks.mark(state);
-            if let Some(before) = before {
-                let poses = [before, self.rows.pose(index)?];
+            if FOLLOWED {
                 self.previous.jot_down(index, self.rows.item(index), poses, placement.pivot);
             }
         }

@@ -140,6 +140,12 @@ impl Space<'_> {
         let mut first = None;
         let cast = Cast::new(probe.obb.quad.bounds(), velocity.as_vec2());
         self.search(&cast, &filter, max_distance, |id, placed, limit| {
+            // Nothing is nearer than what it starts in, so only a lower rank could come before that.
+            if first.is_some_and(|it: CastHit| {
+                self.by_distance(it.distance, it.id) < self.by_distance(0.0, id)
+            }) {
+                return;
+            }
             // The overlap that confirms a touch comes a little after it, maybe beyond the limit.
             let until = *limit + 64.0 * probe.tolerance(placed);
             if BoxReject::new(&probe.obb, &placed.obb).stay_apart(velocity.as_vec2(), until) {
@@ -183,6 +189,7 @@ impl Space<'_> {
         best
     }
 
+    #[inline]
     fn along_ray(
         &self,
         origin: Vec2,
@@ -248,6 +255,7 @@ impl Space<'_> {
         (distance, self.world.rank(id))
     }
 
+    #[inline]
     fn keep_first(&self, first: &mut Option<CastHit>, hit: CastHit, limit: &mut f32) {
         let key = |hit: CastHit| self.by_distance(hit.distance, hit.id);
         if first.is_none_or(|first| key(hit) < key(first)) {
@@ -256,15 +264,19 @@ impl Space<'_> {
     }
 }
 
+#[inline]
 fn unit(direction: Vec2) -> Option<DVec2> {
     direction.as_dvec2().try_normalize()
 }
 
+#[inline]
 fn in_range(point: Vec2) -> bool {
     point.abs().element_sum() <= MAX_COORDINATE
 }
 
 /// Lets through everything that rounds to `limit`, so that ties are seen.
+#[inline]
 fn just_over(limit: f32) -> f64 {
-    limit.next_up().into()
+    // Like `next_up`, for the finite limits of 0 and more that a search visits with.
+    f32::from_bits(limit.abs().to_bits() + 1).into()
 }

@@ -19,8 +19,9 @@ pub(super) struct Store {
     pub motions: Motions,
     pub activity: Activity,
     orders: Column<Order>,
-    /// Whether any shape has changed its space, or whether it is swept, since the index was built.
+    /// Since the index was built: whether any shape may belong in another tree, or is in another space.
     pub has_regrouped: bool,
+    pub has_respaced: bool,
     /// For snapshots: the shapes whose [`SavedTraits`] have changed, and whose [`SavedPlace`].
     pub edits: Edits,
     pub moves: Edits,
@@ -58,7 +59,8 @@ impl Store {
             self.motions.formers.keep(id, &self.colliders, true);
         }
         self.colliders.define(id, geometry, layers, flags);
-        self.has_regrouped |= self.colliders.set_space(id, space) || swept != was_swept;
+        self.has_regrouped |= swept != was_swept;
+        self.has_respaced |= self.colliders.set_space(id, space);
         self.bodies.set(id, body);
         self.bodies.groups.set(id, group);
         self.note_edit(id);
@@ -162,7 +164,7 @@ impl Store {
     #[inline(always)]
     fn put(&mut self, id: u32, placement: &Placement) -> Result<bool, Invalid> {
         let has_changed = match self.colliders.rows().place(id, placement) {
-            Some(has_changed) => has_changed,
+            Some(poses) => poses.is_some(),
             None => self.place_anew(id, *placement)?,
         };
         if has_changed {

@@ -311,6 +311,11 @@ impl Rounding {
 /// The unit normals of a quad's sides. A segment gets one across and one along it.
 #[inline]
 pub(crate) fn side_normals(axes: DMat2) -> [DVec2; 2] {
+    let squares = DVec2::new(axes.y_axis.length_squared(), axes.x_axis.length_squared());
+    if squares.min_element() >= f64::MIN_POSITIVE {
+        let shares = squares.map(libm::sqrt).recip();
+        return [-axes.y_axis.perp() * shares.x, axes.x_axis.perp() * shares.y];
+    }
     match ((-axes.y_axis.perp()).try_normalize(), axes.x_axis.perp().try_normalize()) {
         (Some(x), Some(y)) => [x, y],
         (Some(x), None) => [x, x.perp()],
@@ -328,6 +333,6 @@ pub(crate) fn reach(axes: DMat2, direction: DVec2) -> f64 {
 /// The point nearest to `target` on the segment `middle ± half`.
 #[inline]
 pub(crate) fn nearest_on_segment(middle: DVec2, half: DVec2, target: DVec2) -> DVec2 {
-    let along = (target - middle).dot(half) / half.length_squared().max(f64::MIN_POSITIVE);
+    let along = (target - middle).dot(half) / (half.length_squared() + f64::MIN_POSITIVE);
     middle + half * along.clamp(-1.0, 1.0)
 }

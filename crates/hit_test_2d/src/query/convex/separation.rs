@@ -116,38 +116,41 @@ fn quad_quad(a: DMat2, b: DMat2, offset: DVec2) -> Separation {
     shallowest([ax, ay, bx, by], offset, |normal| reach(a, normal) + reach(b, normal))
 }
 
+#[inline(always)]
 fn quad_capsule(axes: DMat2, center: DVec2, half: DVec2, radius: f64) -> Separation {
     let inward = if half.dot(center) > 0.0 { -half } else { half };
     // An end is the nearest of the core if that leads away from there.
-    let by_end = |end: DVec2| {
-        let found = quad_circle(axes, center + end, radius);
-        (found.depth < radius && found.normal.dot(end) <= 0.0).then_some(found)
-    };
-    by_end(inward).or_else(|| by_end(-inward)).unwrap_or_else(|| {
-        let cores = quad_quad(axes, DMat2::from_cols(half, DVec2::ZERO), center);
-        Separation { depth: cores.depth + radius, ..cores }
-    })
+    for end in [inward, -inward] {
+        if let Some((normal, distance)) = from_quad(axes, center + end)
+            && normal.dot(end) <= 0.0
+        {
+            return Separation { normal, depth: radius - distance };
+        }
+    }
+    let cores = quad_quad(axes, DMat2::from_cols(half, DVec2::ZERO), center);
+    Separation { depth: cores.depth + radius, ..cores }
 }
 
 fn quad_circle(axes: DMat2, center: DVec2, radius: f64) -> Separation {
-    let normals = side_normals(axes);
-    let by_sides = shallowest(normals, center, |normal| reach(axes, normal) + radius);
-    if by_sides.depth >= radius {
-        return by_sides;
+    match from_quad(axes, center) {
+        Some((normal, distance)) => Separation { normal, depth: radius - distance },
+        None => shallowest(side_normals(axes), center, |normal| reach(axes, normal) + radius),
     }
-    // The centre is outside, so the nearest point is on one of the two sides that face it.
-    let from_side = |normal: DVec2, across: DVec2, along: DVec2| {
-        let middle = across * (normal.dot(center) * normal.dot(across)).signum();
-        center - nearest_on_segment(middle, along, center)
-    };
-    let x = from_side(normals[0], axes.x_axis, axes.y_axis);
-    let y = from_side(normals[1], axes.y_axis, axes.x_axis);
-    let (normal, distance) =
-        if x.length_squared() < y.length_squared() { x } else { y }.normalize_and_length();
+}
+
+/// The direction and the distance from a quad to a point, if that is plainly outside.
+#[inline(always)]
+fn from_quad(DMat2 { x_axis: x, y_axis: y }: DMat2, point: DVec2) -> Option<(DVec2, f64)> {
+    // The point is `(u * x + v * y) / area`.
+    let (area, u, v) = (x.perp_dot(y), point.perp_dot(y), x.perp_dot(point));
+    if u.abs() < area.abs() && v.abs() < area.abs() {
+        return None;
+    }
+    // The nearest point is on one of the two sides that face it.
+    let a = point - nearest_on_segment(x * 1_f64.copysign(u * area), y, point);
+    let b = point - nearest_on_segment(y * 1_f64.copysign(v * area), x, point);
+    let gap = if a.length_squared() < b.length_squared() { a } else { b };
     // Right on the outline, the direction to it is only rounding.
-    let size = (axes.x_axis.abs() + axes.y_axis.abs()).max_element();
-    if distance <= FLATNESS * size {
-        return by_sides;
-    }
-    Separation { normal, depth: radius - distance }
+    let (distance, size) = (gap.length(), (x.abs() + y.abs()).max_element());
+    (distance > FLATNESS * size).then(|| (gap * distance.recip(), distance))
 }

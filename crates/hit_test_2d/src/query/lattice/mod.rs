@@ -71,13 +71,24 @@ impl<'a> PlacedCells<'a> {
     }
 
     /// The part that a point is deeper inside of than the tolerance, if any. The outer `None` is
-    /// for a point that is near a border or in a polygon's cell.
+    /// for a point that is near the border of a solid cell, or in a polygon's cell.
     #[inline]
     pub fn plain_part_at(&self, point: DVec2) -> Option<Option<Part>> {
         let point = self.to_cells.transform_point2(point);
-        let near = Area::under(point - self.margin, point + self.margin);
-        let cell = Some(self.lattice.cells.cell(near.min)).filter(|_| near.size() == IVec2::ONE)?;
-        cell.tile().is_none().then(|| cell.is_solid().then(|| self.lattice.part(near.min)))
+        let at = Area::cell_at(point);
+        let cell = self.lattice.cells.cell(at);
+        if cell.is_empty() {
+            return Some(None);
+        }
+        let is_clear = (point - at.as_dvec2() - 0.5).abs().cmplt(0.5 - self.margin).all();
+        (is_clear && cell.is_solid()).then(|| Some(self.lattice.part(at)))
+    }
+
+    /// Whether all cells within the tolerance of a point are empty.
+    #[inline]
+    pub fn is_blank_around(&self, point: DVec2) -> bool {
+        let point = self.to_cells.transform_point2(point);
+        self.is_blank(Area::under(point - self.margin, point + self.margin))
     }
 
     #[inline]

@@ -5,7 +5,10 @@ use glam::{DVec2, IVec2};
 use super::PlacedCells;
 use crate::query::ray::{CLEARANCE, Ray, RayHit};
 use crate::shape::NodeId;
-use crate::shape::lattice::{Area, CHUNK, Cell, Chunk, PixelSide};
+use crate::shape::lattice::{Area, CHUNK, Cell, Cells, Chunk, FRACTION, PixelSide, Rows};
+
+/// In cells, how far fixed point can stray over all rows of a lattice.
+const WALKING_ERROR: f64 = 1e-5;
 
 /// The ray in cells, as a strip that is wide enough for all that rounding could make it meet.
 #[derive(Clone, Copy)]
@@ -25,6 +28,14 @@ enum Entry {
     Unclear,
 }
 
+/// What a walk does after a cell.
+enum Next {
+    GoOn,
+    /// It goes no farther than this distance.
+    Until(f64),
+    Stop,
+}
+
 impl PlacedCells<'_> {
     /// For a ray that does not start inside. Where it passes near a corner, `among_sides` is asked
     /// for the first hit before some distance on the sides beneath a node.
@@ -40,38 +51,25 @@ impl PlacedCells<'_> {
         let way = DVec2::select(way.cmpeq(DVec2::ZERO), DVec2::splat(1e-200), way);
         let strip = Strip { start, way, per_way: way.recip(), margin: CLEARANCE * self.margin };
         let (cells, mut plain, mut tricky) = (&self.lattice.cells, None, None);
-        let mut try_cell = |at: IVec2, cell: &Cell, limit: f64| match strip.entry(at, cell) {
+        strip.for_each_edge(cells, limit, |at, cell| match strip.entry(at, cell) {
             Entry::At(distance, outward) if distance < limit => {
-                (plain, tricky) = (Some((at, outward)), None);
-                distance
+                (plain, tricky, limit) = (Some((at, outward)), None, distance);
+                // No later cell is near a ray that enters a solid one clear of its corners.
+                if cell.is_solid() { Next::Stop } else { Next::Until(limit) }
             }
             Entry::Unclear => {
                 let node = self.lattice.node_of(Area::square(at, 1));
                 let hit = node.and_then(|node| among_sides(node, limit));
-                tricky = hit.or(tricky);
-                hit.map_or(limit, |it| it.distance)
+                (tricky, limit) = (hit.or(tricky), hit.map_or(limit, |it| it.distance));
+                Next::Until(limit)
             }
-            _ => limit,
-        };
-
-        let bounds = cells.bounds();
-        let chunks = Area { min: bounds.min / CHUNK, max: (bounds.max - 1) / CHUNK + 1 };
-        strip.in_chunks().for_each_row(chunks, &mut limit, |y, [first, last], limit| {
-            let columns =
-                (0..=last - first).map(|it| if way.x < 0.0 { last - it } else { first + it });
-            for corner in columns.map(|x| IVec2::new(x, y) * CHUNK) {
-                if strip.clip(Area::square(corner, CHUNK), *limit).is_some() {
-                    strip.for_each_edge(cells.chunk(corner), corner, limit, &mut try_cell);
-                } else if (f64::from(corner.x + CHUNK / 2) - start.x) * way.x > 0.0 {
-                    break;
-                }
-            }
+            _ => Next::GoOn,
         });
         tricky.or_else(|| {
             let (at, outward) = plain?;
-            let side = PixelSide { pixel: at, way: outward.perp().as_ivec2() };
+            let side = || PixelSide { pixel: at, way: outward.perp().as_ivec2() };
             let smooth = (self.lattice.is_mask)
-                .then(|| side.smooth_normal(outward, |it| cells.is_solid(it)))
+                .then(|| side().smooth_normal(outward, |it| cells.is_solid(it)))
                 .flatten();
             let outward = smooth.filter(|it| it.dot(way) < 0.0).unwrap_or(outward);
             let normal = self.normal_in_world(outward).normalize();
@@ -81,87 +79,86 @@ impl PlacedCells<'_> {
 }
 
 impl Strip {
-    #[inline(always)]
-    fn in_chunks(self) -> Self {
-        let (Self { start, way, per_way, margin }, side) = (self, f64::from(CHUNK));
-        Self {
-            start: start / side,
-            way: way / side,
-            per_way: per_way * side,
-            margin: margin / side,
-        }
-    }
-
     /// From where to where it is in an area.
     #[inline(always)]
     fn clip(&self, area: Area, limit: f64) -> Option<[f64; 2]> {
         let low = (area.min.as_dvec2() - self.margin - self.start) * self.per_way;
         let high = (area.max.as_dvec2() + self.margin - self.start) * self.per_way;
-        let enter = low.min(high).max_element().max(0.0);
-        let exit = low.max(high).min_element().min(limit);
+        let enter = low.min(high).max_element();
+        let exit = low.max(high).min_element();
+        let (enter, exit) =
+            (if enter > 0.0 { enter } else { 0.0 }, if exit < limit { exit } else { limit });
         (enter <= exit && !area.is_empty()).then_some([enter, exit])
     }
 
-    /// Visits its rows in an area in order, each with its first and last column there. A visit may
-    /// lower the limit.
-    #[inline(always)]
-    fn for_each_row(
-        &self,
-        area: Area,
-        limit: &mut f64,
-        mut visit: impl FnMut(i32, [i32; 2], &mut f64),
-    ) {
-        let Some([enter, exit]) = self.clip(area, *limit) else { return };
-        let Self { start, way, per_way, margin } = *self;
-        let step = if way.y < 0.0 { -1 } else { 1 };
-        let first = start.y + way.y * enter - margin.y * f64::from(step);
-        let mut y = Area::cell_at(DVec2::splat(first)).y.clamp(area.min.y, area.max.y - 1);
-        let half = (0.5 + margin.y) * f64::from(step);
-        while (area.min.y..area.max.y).contains(&y) {
-            let middle = f64::from(y) + 0.5 - start.y;
-            let (from, to) = ((middle - half) * per_way.y, (middle + half) * per_way.y);
-            let exit = if *limit < exit { *limit } else { exit };
-            if from > exit {
-                break;
-            }
-            let times =
-                DVec2::new(from, to).clamp(DVec2::splat(enter.min(exit)), DVec2::splat(exit));
-            let ends = start.x + way.x * times;
-            let ends = DVec2::new(ends.min_element() - margin.x, ends.max_element() + margin.x);
-            let columns =
-                Area::cell_at(ends).clamp(IVec2::splat(area.min.x), IVec2::splat(area.max.x - 1));
-            visit(y, columns.into(), limit);
-            y += step;
-        }
-    }
-
-    /// Visits the cells of a chunk that have an exposed side on its way. Each visit returns the limit.
+    /// Visits the cells on its way that have an exposed side, in order.
     #[inline(always)]
     fn for_each_edge(
         &self,
-        chunk: &Chunk,
-        corner: IVec2,
-        limit: &mut f64,
-        visit: &mut impl FnMut(IVec2, &Cell, f64) -> f64,
+        cells: &Cells,
+        limit: f64,
+        mut visit: impl FnMut(IVec2, &Cell) -> Next,
     ) {
-        let own = Self { start: self.start - corner.as_dvec2(), ..*self };
-        own.for_each_row(chunk.edge_bounds(), limit, |y, [first, last], limit| {
-            let mut bits = chunk.edges[y as usize] & u64::MAX << first & u64::MAX >> (63 - last);
-            while bits != 0 {
-                let x = if self.way.x < 0.0 { bits.ilog2() } else { bits.trailing_zeros() };
-                let near = f64::from(x) + 0.5 - (0.5 + self.margin.x).copysign(self.way.x);
-                if (near - own.start.x) * self.per_way.x > *limit {
-                    break;
-                }
-                let at = IVec2::new(x as i32, y);
-                *limit = visit(corner + at, chunk.cell(at), *limit);
-                bits ^= 1 << x;
+        let Some([enter, exit]) = self.clip(cells.bounds(), limit) else { return };
+        // It is walked in a mirror that makes it run right and up. There, cell `n` is `n ^ flip`.
+        let flip = IVec2::select(self.way.cmplt(DVec2::ZERO), IVec2::NEG_ONE, IVec2::ZERO);
+        let (start, way) = (self.start * DVec2::ONE.copysign(self.way), self.way.abs());
+        let margin = self.margin + WALKING_ERROR;
+        let last_before = |distance: f64| Area::cell_at(start + way * distance + margin);
+        let (first, mut last) = (Area::cell_at(start + way * enter - margin), last_before(exit));
+        let mut row = Row::new(first, start, way.x * self.per_way.y.abs(), margin);
+
+        let [beyond, before] = if flip.x == 0 { [&FROM, &UP_TO] } else { [&UP_TO, &FROM] };
+        let edges = |chunk: &Chunk, at: IVec2, last_column: i32| {
+            let index = |mirrored: i32, flip: i32| ((mirrored ^ flip) & (CHUNK - 1)) as usize;
+            chunk.edges[index(at.y, flip.y)]
+                & beyond[index(at.x, flip.x)]
+                & before[index(last_column, flip.x)]
+        };
+        let (mut corner, mut chunk) = (first & -CHUNK, cells.chunk(first ^ flip));
+        while row.y <= last.y {
+            // Most rows lie in the chunk at hand, and have nothing.
+            let end = (corner + (CHUNK - 1)).min(last);
+            let mut at = IVec2::new(row.first_column().max(first.x), row.y);
+            while at.x >= corner.x
+                && at.y < end.y
+                && row.last_column() <= end.x
+                && edges(chunk, at, row.last_column()) == 0
+            {
+                row.advance(1);
+                at = IVec2::new(row.first_column().max(first.x), row.y);
             }
-        });
+            let last_column = row.last_column();
+            while at.x <= last_column.min(last.x) {
+                if ((at.x ^ corner.x) | (at.y ^ corner.y)) & -CHUNK != 0 {
+                    (corner, chunk) = (at & -CHUNK, cells.chunk(at ^ flip));
+                    if chunk.edge_bounds().is_empty() && row.first_column() >= corner.x {
+                        row.pass_over(corner + CHUNK);
+                    }
+                }
+                let end = last_column.min(last.x).min(at.x | (CHUNK - 1));
+                let mut bits = edges(chunk, at, end);
+                while bits != 0 {
+                    let x = if flip.x == 0 { bits.trailing_zeros() } else { bits.ilog2() };
+                    let cell = (at ^ flip).with_x((at.x ^ flip.x) & -CHUNK | x as i32);
+                    match visit(cell, chunk.cell(cell & (CHUNK - 1))) {
+                        Next::GoOn => {}
+                        Next::Until(limit) => last = last.min(last_before(limit)),
+                        Next::Stop => return,
+                    }
+                    bits ^= 1 << x;
+                    if cell.x ^ flip.x >= last.x {
+                        break;
+                    }
+                }
+                at.x = end + 1;
+            }
+            row.advance(1);
+        }
     }
 
     /// A buried side may be given, but then the ray has entered another cell before.
-    #[inline]
+    #[inline(never)]
     fn entry(&self, at: IVec2, cell: &Cell) -> Entry {
         let start = self.start - at.as_dvec2();
         let aside = self.way.perp().abs().dot(self.margin);
@@ -176,7 +173,8 @@ impl Strip {
             return if is_clear { Entry::At(entries[axis], outward) } else { Entry::Unclear };
         }
         let mut first = Entry::Nowhere;
-        for [from, to] in cell.sides().map(|side| side.map(|end| end.as_dvec2() - start)) {
+        for [from, to] in cell.sides() {
+            let (from, to) = (from.as_dvec2() - start, to.as_dvec2() - start);
             let (left, right) = (self.way.perp_dot(from), self.way.perp_dot(to));
             let outward = (from - to).perp();
             if left.min(right) > aside || left.max(right) < -aside {
@@ -194,4 +192,66 @@ impl Strip {
         }
         first
     }
+}
+
+/// Where a strip that runs right and up lies in one row. Columns are in [fixed point](Area::fixed).
+struct Row {
+    y: i32,
+    enters: i64,
+    leaves: i64,
+    /// How far it goes on in each row, and how far it is in two at once.
+    slope: i64,
+    overlap: i64,
+}
+
+impl Row {
+    #[inline(always)]
+    fn new(first: IVec2, start: DVec2, slope: f64, margin: DVec2) -> Self {
+        // A strip that is all but level has left any lattice within this many columns.
+        let within_range = |it: f64| Area::fixed(if it < 65536.0 { it } else { 65536.0 });
+        let leaves = start.x + (f64::from(first.y + 1) + margin.y - start.y) * slope + margin.x;
+        Self {
+            y: first.y,
+            enters: i64::from(first.x) << FRACTION,
+            leaves: within_range(leaves),
+            slope: within_range(slope),
+            overlap: Area::fixed(2.0 * (margin.y * slope + margin.x)),
+        }
+    }
+
+    #[inline(always)]
+    fn first_column(&self) -> i32 {
+        (self.enters >> FRACTION) as i32
+    }
+
+    #[inline(always)]
+    fn last_column(&self) -> i32 {
+        (self.leaves >> FRACTION) as i32
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, rows: i32) {
+        self.leaves += self.slope * i64::from(rows);
+        (self.y, self.enters) = (self.y + rows, self.leaves - self.slope - self.overlap);
+    }
+
+    /// Goes on to the last row in which it stays below and left of a place.
+    #[inline]
+    fn pass_over(&mut self, end: IVec2) {
+        let room = (i64::from(end.x) << FRACTION) - 1 - self.leaves;
+        self.advance((room / self.slope.max(1)).clamp(0, (end.y - 1 - self.y).into()) as i32);
+    }
+}
+
+/// For each column, the bits of a row from there on, and those up to there. A shift is slower.
+static FROM: Rows = bits_beside(false);
+static UP_TO: Rows = bits_beside(true);
+
+const fn bits_beside(lower: bool) -> Rows {
+    let (mut rows, mut x) = ([0; _], 0);
+    while x < CHUNK as usize {
+        rows[x] = if lower { u64::MAX >> (63 - x) } else { u64::MAX << x };
+        x += 1;
+    }
+    rows
 }

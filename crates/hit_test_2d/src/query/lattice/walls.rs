@@ -3,7 +3,7 @@
 //! The cells along the move are taken as blocks and polygons, and not by their exposed sides. What a
 //! one-way cell buries is still a wall to a mover within that cell.
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 
 use super::PlacedCells;
 use super::blocks::blocks;
@@ -17,10 +17,13 @@ use crate::shape::lattice::{Area, WINDOW};
 struct CellPiece {
     convex: Convex<'static>,
     cells: Area,
-    /// If it is a polygon's side, the outward normal.
+    /// If it is a polygon's side, a normal that points outward.
     face: Option<DVec2>,
     is_one_way: bool,
 }
+
+/// In cells, the corners of a box around all that can be met.
+type Reach = [DVec2; 2];
 
 type First = Option<(CellPiece, (f64, Separation))>;
 
@@ -28,7 +31,8 @@ impl PlacedCells<'_> {
     /// Where a piece's move is first blocked, if before a time.
     pub fn block(&self, body: &Convex, cast: &MoverCast, before: f64) -> Option<(Impact, Part)> {
         let mut first = None;
-        self.search(self.area_along(body, cast), body, cast, before, &mut first);
+        let reach = self.reach_along(body, cast);
+        self.search((self.area_of(reach), reach), body, cast, before, &mut first);
         first.map(|(obstacle, met)| self.impact_on(&obstacle, body, cast, met))
     }
 
@@ -42,9 +46,10 @@ impl PlacedCells<'_> {
         if self.lattice.is_mask {
             return;
         }
-        let edges = self.lattice.cells.edges_in(self.area_along(body, cast));
+        let reach = self.reach_along(body, cast);
+        let edges = self.lattice.cells.edges_in(self.area_of(reach));
         for cell in edges.cells() {
-            self.for_each_obstacle(Area::square(cell, 1), |obstacle| {
+            self.for_each_obstacle(Area::square(cell, 1), reach, |obstacle| {
                 if let Some(met) = self.meets(&obstacle, body, cast) {
                     let (impact, part) = self.impact_on(&obstacle, body, cast, met);
                     visit(impact, part);
@@ -56,7 +61,8 @@ impl PlacedCells<'_> {
     /// Whether a piece is in no cell deeper than the tolerance. It may fail to see that.
     #[inline]
     pub fn is_plainly_clear_of(&self, body: &Convex) -> bool {
-        let under = self.area_under(body);
+        let reach @ [min, max] = body.bounds_in(&self.to_cells);
+        let under = Area::under(min, max);
         if under.size().max_element() > WINDOW {
             return self.is_blank(under);
         }
@@ -65,7 +71,7 @@ impl PlacedCells<'_> {
         if solid == 0 && !has_polygons {
             return true;
         }
-        self.for_each_obstacle(under, |it| {
+        self.for_each_obstacle(under, reach, |it| {
             is_clear = is_clear && separation(&it.convex, body).depth <= self.tolerance;
         });
         // Something thin can lie right between two cells, and anything within a polygon.
@@ -76,7 +82,7 @@ impl PlacedCells<'_> {
     }
 
     pub fn is_clear_along(&self, body: &Convex, cast: &MoverCast) -> bool {
-        self.lattice.cells.is_clear(self.area_along(body, cast))
+        self.lattice.cells.is_clear(self.area_of(self.reach_along(body, cast)))
     }
 
     #[inline]
@@ -110,26 +116,40 @@ impl PlacedCells<'_> {
     }
 
     #[inline]
-    fn area_along(&self, body: &Convex, cast: &MoverCast) -> Area {
+    fn reach_along(&self, body: &Convex, cast: &MoverCast) -> Reach {
         let [min, max] = cast.place(body, 0.0).bounds_in(&self.to_cells);
         let [end_min, end_max] = match cast.warp {
             Some(_) => cast.place(body, 1.0).bounds_in(&self.to_cells),
-            None => [min, max].map(|it| it + self.to_cells.matrix2 * cast.motion),
+            None => {
+                let motion = self.to_cells.matrix2 * cast.motion;
+                [min + motion, max + motion]
+            }
         };
         // A thin piece is thickened, and what is only touched cannot block any other.
         let margin = self.margin * if cast.is_thin(body) { 2.0 } else { -0.5 };
-        let area = Area::under(min.min(end_min) - margin, max.max(end_max) + margin);
-        area.within(self.lattice.cells.bounds())
+        [min.min(end_min) - margin, max.max(end_max) + margin]
+    }
+
+    #[inline]
+    fn area_of(&self, [min, max]: Reach) -> Area {
+        Area::under(min, max).within(self.lattice.cells.bounds())
     }
 
     /// Halves an area until it is a window, and tries the nearer half first.
-    fn search(&self, area: Area, body: &Convex, cast: &MoverCast, before: f64, first: &mut First) {
+    fn search(
+        &self,
+        (area, reach): (Area, Reach),
+        body: &Convex,
+        cast: &MoverCast,
+        before: f64,
+        first: &mut First,
+    ) {
         let limit = |first: &First| first.as_ref().map_or(before, |(_, (time, _))| *time);
         if area.is_empty() {
             return;
         }
         let Some(halves) = area.halves().filter(|_| area.size().max_element() > WINDOW) else {
-            return self.for_each_obstacle(area, |obstacle| {
+            return self.for_each_obstacle(area, reach, |obstacle| {
                 let met = self.meets(&obstacle, body, cast);
                 if let Some(met) = met.filter(|&(time, _)| time < limit(first)) {
                     *first = Some((obstacle, met));
@@ -142,13 +162,13 @@ impl PlacedCells<'_> {
         });
         for (time, half) in if b.0 < a.0 { [b, a] } else { [a, b] } {
             if time < limit(first) {
-                self.search(half, body, cast, before, first);
+                self.search((half, reach), body, cast, before, first);
             }
         }
     }
 
     #[inline]
-    fn for_each_obstacle(&self, window: Area, mut visit: impl FnMut(CellPiece)) {
+    fn for_each_obstacle(&self, window: Area, [min, max]: Reach, mut visit: impl FnMut(CellPiece)) {
         let (solid, has_polygons) = self.lattice.cells.solid_in(window);
         for cells in blocks(solid, solid).map(|block| block.moved(window.min)) {
             visit(CellPiece { convex: self.convex(cells), cells, face: None, is_one_way: false });
@@ -158,9 +178,13 @@ impl PlacedCells<'_> {
         }
         let handedness = self.to_world.matrix2.determinant().signum();
         self.lattice.cells.for_each_polygon(window, |at, cell| {
-            let place =
-                |vertex: Vec2| self.to_world.transform_point2(at.as_dvec2() + vertex.as_dvec2());
-            for [from, to] in cell.sides().map(|side| side.map(place)) {
+            for [from, to] in cell.sides() {
+                let (from, to) = (at.as_dvec2() + from.as_dvec2(), at.as_dvec2() + to.as_dvec2());
+                if (from.min(to).cmpgt(max) | from.max(to).cmplt(min)).any() {
+                    continue;
+                }
+                let (from, to) =
+                    (self.to_world.transform_point2(from), self.to_world.transform_point2(to));
                 visit(CellPiece {
                     convex: Convex::parallelogram(
                         from.midpoint(to),
@@ -168,7 +192,7 @@ impl PlacedCells<'_> {
                         DVec2::ZERO,
                     ),
                     cells: Area::square(at, 1),
-                    face: Some((from - to).perp().normalize() * handedness),
+                    face: Some((from - to).perp() * handedness),
                     is_one_way: cell.is_one_way(),
                 });
             }

@@ -1,6 +1,6 @@
 use core::f32::consts::PI;
 
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 
 use crate::bvh::SweptBounds;
 use crate::math::obb::Obb;
@@ -99,9 +99,13 @@ impl Motion {
         obb: &Obb,
         longest: impl FnOnce() -> f32,
     ) -> f32 {
-        let off_origin = (pivot - now.translation).abs().element_sum();
-        let angle = angle(turn_between(before.matrix2, now.matrix2));
-        let swing = angle * (lever(&obb.quad, pivot) + off_origin);
+        let (angle, swing) = if before.matrix2 == now.matrix2 {
+            (0.0, 0.0)
+        } else {
+            let off_origin = (pivot - now.translation).abs().element_sum();
+            let angle = angle(turn_between(before.matrix2, now.matrix2));
+            (angle, angle * (lever(&obb.quad, pivot) + off_origin))
+        };
         let shift = (now.translation - before.translation).abs().max_element();
         let own = length(&obb.quad);
         let shift = if shift < own + swing { shift } else { shift.min(own.max(longest()) + swing) };
@@ -177,8 +181,10 @@ impl Motion {
 /// Its cosine and sine, but for scale.
 #[inline(always)]
 fn turn_between(a: Mat2, b: Mat2) -> Vec2 {
-    let cos = a.x_axis.dot(b.x_axis) + a.y_axis.dot(b.y_axis);
-    Vec2::new(cos, a.x_axis.perp_dot(b.x_axis) + a.y_axis.perp_dot(b.y_axis))
+    let (a, b) = (Vec4::from(a.to_cols_array()), Vec4::from(b.to_cols_array()));
+    let (along, across) = (a * b, a * b.yxwz());
+    let (cos, sin) = (along + along.yxwz(), across - across.yxwz());
+    Vec2::new(cos.x + cos.z, sin.x + sin.z)
 }
 
 /// No less than a turn's angle.

@@ -255,12 +255,15 @@ impl MoverCast<'_> {
         if self.is_thin(body) && wall.spine(margin).is_some() { margin } else { 0.0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_thin(&self, body: &Convex) -> bool {
         let is_thin = |body: &Convex| spine(body, 2.0 * self.depth).is_some();
         match self.warp {
             Some(_) => is_thin(&self.place(body, 0.0)) || is_thin(&self.place(body, 1.0)),
-            None => is_thin(body),
+            None => {
+                !matches!(body.rounding(), Rounding::Radius(it) if it > 2.0 * self.depth)
+                    && is_thin(body)
+            }
         }
     }
 
@@ -285,6 +288,7 @@ impl MoverCast<'_> {
             if closing > PARALLEL * self.motion.abs().element_sum() { closing } else { 0.0 }
         };
         Advance { depth, until: 1.0, most_steps: MOST_STEPS }.run(
+            #[inline(always)]
             |time| separation(wall, &thickened(&self.place(body, time), thickness)),
             closing,
             |_| 0.2 * self.depth,
@@ -323,5 +327,6 @@ fn side_facing(piece: &Convex, normal: DVec2) -> [DVec2; 2] {
         Rounding::Radius(radius) => piece.center + normal * radius,
         rounding @ Rounding::Ellipse(_) => piece.center + rounding.tip(normal).0,
     };
-    [-FLUSH, FLUSH].map(|lean| base + piece.vertex(normal + normal.perp() * lean))
+    let lean = normal.perp() * FLUSH;
+    [base + piece.vertex(normal - lean), base + piece.vertex(normal + lean)]
 }

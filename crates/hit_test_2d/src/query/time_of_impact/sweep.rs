@@ -26,7 +26,8 @@ impl Sweep {
 
     #[inline]
     pub(crate) fn turn(&self, time: f64) -> DMat2 {
-        let (sin, cos) = libm::sincos(self.spin * (time - self.now));
+        let angle = self.spin * (time - self.now);
+        let (sin, cos) = if angle == 0.0 { (angle, 1.0) } else { libm::sincos(angle) };
         DMat2::from_cols(DVec2::new(cos, sin), DVec2::new(-sin, cos))
     }
 

@@ -12,6 +12,9 @@ pub(crate) struct Area {
 /// Beyond any lattice, and far from overflow.
 const FAR: i32 = 1 << 20;
 
+/// The bits of fraction in [`Area::fixed`].
+pub(crate) const FRACTION: u32 = 30;
+
 impl Area {
     /// Adds nothing to a union.
     pub const EMPTY: Self = Self { min: IVec2::splat(FAR), max: IVec2::splat(-FAR) };
@@ -21,19 +24,20 @@ impl Area {
         Self { min, max: IVec2::new(min.x + side, min.y + side) }
     }
 
+    /// A place in fixed point, no farther out than is far.
+    #[inline(always)]
+    pub fn fixed(at: f64) -> i64 {
+        // Beside this, a number's bits are its fixed point. A cast is slower.
+        const SHIFT: f64 = (3_u64 << (51 - FRACTION)) as f64;
+        let at = if at > -FAR as f64 { at } else { -FAR as f64 };
+        let at = if at < FAR as f64 { at } else { FAR as f64 };
+        (at + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64
+    }
+
     /// A cell holds its lower borders.
-    #[inline]
+    #[inline(always)]
     pub fn cell_at(point: DVec2) -> IVec2 {
-        // Beside this, a number's bits are its fixed point with 30 of fraction. A cast is slower.
-        const SHIFT: f64 = (6 * FAR) as f64;
-        let floor = |at: f64| {
-            let at = if at > -FAR as f64 {
-                if at < FAR as f64 { at } else { FAR as f64 }
-            } else {
-                -FAR as f64
-            };
-            (((at + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64) >> 30) as i32
-        };
+        let floor = |at: f64| (Self::fixed(at) >> FRACTION) as i32;
         IVec2::new(floor(point.x), floor(point.y))
     }
 

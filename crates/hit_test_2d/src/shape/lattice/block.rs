@@ -36,16 +36,14 @@ impl Block {
     #[inline]
     pub fn chunk(&self, mut side: i32, cell: IVec2) -> &Chunk {
         let mut block = self;
-        loop {
-            match block {
-                Self::Empty => return &EMPTY,
-                Self::Buried => return &BURIED,
-                Self::Chunk(chunk) => return chunk,
-                Self::Quarters(quarters) => {
-                    side /= 2;
-                    block = &quarters.blocks[quarter(side, cell)];
-                }
-            }
+        while let Self::Quarters(quarters) = block {
+            side >>= 1;
+            block = &quarters.blocks[quarter(side, cell)];
+        }
+        match block {
+            Self::Chunk(chunk) => chunk,
+            Self::Buried => &BURIED,
+            _ => &EMPTY,
         }
     }
 

@@ -52,10 +52,19 @@ pub(crate) struct Tile {
     is_one_way: bool,
     /// As they were given.
     pub vertices: Box<[Vec2]>,
-    /// Those that cross the cell. They have the inside on their left.
-    pub inner: Box<[[Vec2; 2]]>,
+    /// They have the inside on their left. Those that cross the cell come first, and are this many.
+    sides: Box<[[Vec2; 2]]>,
+    inner_count: usize,
     /// For each of the [`WAYS`], the stretches of that border that it lies against, ascending.
     borders: [Box<[[f32; 2]]>; 4],
+}
+
+impl Tile {
+    /// The sides that cross the cell.
+    #[inline]
+    pub fn inner(&self) -> &[[Vec2; 2]] {
+        &self.sides[..self.inner_count]
+    }
 }
 
 impl Cell {
@@ -153,7 +162,8 @@ impl Cell {
         };
         let sides = self
             .sides()
-            .map(|[from, to]| if diagonal ^ x ^ y { [to, from] } else { [from, to] }.map(place));
+            .iter()
+            .map(|&[from, to]| if diagonal ^ x ^ y { [to, from] } else { [from, to] }.map(place));
         Self::with_sides(tile.vertices.iter().copied().map(place).collect(), sides, tile.is_one_way)
     }
 
@@ -161,7 +171,7 @@ impl Cell {
     /// toward the grid's top in any orientation. To all else it is solid.
     #[must_use]
     pub fn one_way(&self) -> Self {
-        Self::with_sides(self.ring().into(), self.sides(), true)
+        Self::with_sides(self.ring().into(), self.sides().iter().copied(), true)
     }
 
     /// Whether it was made by [`one_way`](Self::one_way).
@@ -206,9 +216,14 @@ impl Cell {
     }
 
     /// All its sides, buried or not.
-    pub(crate) fn sides(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        let borders = (0..4).flat_map(|way| self.border(way).iter().map(move |&it| along(way, it)));
-        self.tile().into_iter().flat_map(|tile| tile.inner.iter().copied()).chain(borders)
+    #[inline]
+    pub(crate) fn sides(&self) -> &[[Vec2; 2]] {
+        use glam::Vec2 as V;
+        match &self.0 {
+            Contents::Empty => &[],
+            Contents::Solid => &[[V::ZERO, V::X], [V::X, V::ONE], [V::ONE, V::Y], [V::Y, V::ZERO]],
+            Contents::Polygon(tile) => &tile.sides,
+        }
     }
 
     /// The stretches of one border that it lies against, ascending.
@@ -240,17 +255,19 @@ impl Cell {
         }
         // Equal vertices then give equal tiles, whichever way they were come by.
         inner.sort_by_key(|side| side.map(|end| end.to_array().map(f32::to_bits)));
-        let borders = borders.map(|mut border| {
+        let borders: [Box<[_]>; 4] = borders.map(|mut border| {
             border.sort_by(|a, b| a[0].total_cmp(&b[0]));
             border.into()
         });
         let fingerprint = fingerprint(vertices.iter().flat_map(|vertex| vertex.to_array()))
             ^ u64::from(is_one_way);
+        let outer = (0..4).flat_map(|way| borders[way].iter().map(move |&it| along(way, it)));
         Self(Contents::Polygon(Arc::new(Tile {
             fingerprint,
             is_one_way,
             vertices,
-            inner: inner.into(),
+            inner_count: inner.len(),
+            sides: inner.into_iter().chain(outer).collect(),
             borders,
         })))
     }

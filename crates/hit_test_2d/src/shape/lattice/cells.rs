@@ -122,25 +122,21 @@ impl Cells {
     /// The same bits, and whether it has a polygon.
     #[inline(always)]
     pub fn solid_in(&self, area: Area) -> (u64, bool) {
-        let (mut solid, mut polygons) = (0, 0);
-        let mut read = |part: Area| {
-            let (chunk, own) = (self.chunk(part.min), part.moved(-(part.min & -CHUNK)));
-            let (columns, offset) = (own.columns(), part.min - area.min);
-            let rows = chunk.solid[own.rows()].iter().rev();
-            let bits = rows.fold(0, |bits, row| bits << WINDOW | (row & columns) >> own.min.x);
-            solid |= bits << (offset.y * WINDOW + offset.x);
-            if let Some(it) = &chunk.polygons {
-                polygons |= it.rows[own.rows()].iter().fold(0, |all, row| all | row) & columns;
-            }
-        };
-        if (area.min ^ (area.max - 1)) & -CHUNK == IVec2::ZERO {
-            read(area);
-        } else {
-            by_chunk(area).for_each(|(corner, own)| read(own.moved(corner)));
+        if (area.min ^ (area.max - 1)) & -CHUNK != IVec2::ZERO {
+            return self.solid_across_chunks(area);
         }
-        (solid, polygons != 0)
+        self.chunk(area.min).solid_in(area.moved(-(area.min & -CHUNK)))
     }
 
+    fn solid_across_chunks(&self, area: Area) -> (u64, bool) {
+        by_chunk(area).fold((0, false), |(all, any), (corner, own)| {
+            let (solid, has_polygons) = self.chunk(corner).solid_in(own);
+            let offset = corner + own.min - area.min;
+            (all | solid << (offset.y * WINDOW + offset.x), any | has_polygons)
+        })
+    }
+
+    #[inline(always)]
     pub fn for_each_polygon(&self, area: Area, mut visit: impl FnMut(IVec2, &Cell)) {
         for (corner, own) in by_chunk(area.within(self.bounds())) {
             let chunk = self.chunk(corner);

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use glam::IVec2;
 
-use super::{Area, Cell};
+use super::{Area, Cell, WINDOW};
 use crate::math::bits::set_bits;
 use crate::shape::kind::mix;
 
@@ -83,6 +83,18 @@ impl Chunk {
             _ if self.is_solid(cell) => &Cell::SOLID,
             _ => &Cell::EMPTY,
         }
+    }
+
+    /// What [`Cells::solid_in`](super::Cells::solid_in) gives, for an area within the chunk.
+    #[inline(always)]
+    pub(super) fn solid_in(&self, area: Area) -> (u64, bool) {
+        let (columns, mut solid, mut polygons) = (area.columns(), 0, 0);
+        let others = self.polygons.as_ref().map_or(&[0; _], |it| &it.rows);
+        for y in area.rows().rev().map(|y| y % CHUNK as usize) {
+            solid = solid << WINDOW | (self.solid[y] & columns) >> area.min.x;
+            polygons |= others[y];
+        }
+        (solid, polygons & columns != 0)
     }
 
     #[inline]

@@ -15,7 +15,7 @@ mod sides;
 
 use glam::{DAffine2, DMat2, DVec2, IVec2, UVec2, Vec2};
 
-pub(crate) use area::Area;
+pub(crate) use area::{Area, FRACTION};
 pub use cell::{Cell, MAX_CELL_VERTICES};
 pub use cells::MAX_CELLS_A_SIDE;
 pub(crate) use cells::{Cells, WINDOW, by_chunk};

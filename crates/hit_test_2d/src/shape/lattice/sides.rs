@@ -7,7 +7,7 @@ use core::mem::replace;
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::cell::along;
+use super::cell::{Tile, along};
 use super::{Area, CHUNK, Cells};
 use crate::shape::chain::crosses;
 use crate::shape::untangle::left_turn;
@@ -46,7 +46,7 @@ impl Cells {
             visit(CellSide { cell, rank, ends: ends.map(|end| cell.as_dvec2() + end.as_dvec2()) });
             rank += 1;
         };
-        own.tile().iter().flat_map(|tile| &tile.inner).for_each(|&ends| expose(ends));
+        own.tile().into_iter().flat_map(Tile::inner).for_each(|&ends| expose(ends));
         for (way, run) in WAYS.into_iter().enumerate() {
             for &[mut low, high] in own.border(way) {
                 let beside = match within - run.perp() {

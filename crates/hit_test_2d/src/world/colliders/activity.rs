@@ -73,6 +73,11 @@ impl Activity {
         &self.moving
     }
 
+    #[inline]
+    pub fn is_moving(&self, id: u32) -> bool {
+        self.states.get(id as usize).is_some_and(|it| it.0 & State::MOVING != 0)
+    }
+
     pub fn changed_count(&self) -> usize {
         self.changed_count
     }

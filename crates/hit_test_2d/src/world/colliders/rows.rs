@@ -41,7 +41,7 @@ impl Rows<'_> {
 
     /// As [`Colliders::pose`] gives it.
     #[inline(always)]
-    pub fn pose(&self, index: usize) -> Option<Affine2> {
+    fn pose(&self, index: usize) -> Option<Affine2> {
         pose(index, self.statuses, self.items, self.records)
     }
 
@@ -80,12 +80,12 @@ impl Rows<'_> {
         }
     }
 
-    /// Moves or resizes a collider, and returns whether that is a change. `None`, with nothing done,
-    /// if it is absent, would be invalid, or needs a change to its record.
+    /// Moves or resizes a collider, and returns its poses before and after if that is a change.
+    /// `None`, with nothing done, if it is absent, would be invalid, or needs a change to its record.
     ///
     /// Inlined into the caller's loop, where the placement never leaves the registers.
     #[inline(always)]
-    pub fn place(&mut self, id: u32, placement: &Placement) -> Option<bool> {
+    pub fn place(&mut self, id: u32, placement: &Placement) -> Option<Option<[Affine2; 2]>> {
         let Placement { quad, transform, magnitude, .. } = *placement;
         let index = (id - self.first) as usize;
         let (local, record) = if self.statuses.get(index).filter(|it| it.is_present)?.has_record {
@@ -99,8 +99,13 @@ impl Rows<'_> {
             (quad.filter(Motion::shows_pose)?, None)
         };
         let obb = Some(Obb::new(local, transform, magnitude)).filter(Obb::is_valid)?;
+        let own = &mut self.items.get_mut(index)?.obb;
+        let poses = match &record {
+            Some(record) => [record.pose.get(), transform],
+            None => [Motion::pose_of(&own.quad), Motion::pose_of(&obb.quad)],
+        };
         // What is within a box can move while the box stays.
         let has_moved = record.is_some_and(|it| it.pose.replace(transform));
-        Some(self.items.get_mut(index)?.obb.replace(obb) | has_moved)
+        Some((own.replace(obb) | has_moved).then_some(poses))
     }
 }

@@ -162,11 +162,12 @@ impl Motions {
             return None;
         }
         let shared = self.frames.shared_by(ids);
-        let motions = items.map(|item| match shared {
+        let motion = |item: &Item| match shared {
             _ if !is_swept && self.is_mirrored(item.id(), colliders) => None,
             Some(frame) => self.seen_from(frame, item),
             None => self.previous.motion(item.id(), colliders),
-        });
+        };
+        let motions = [motion(items[0]), motion(items[1])];
         (motions.iter().any(Option::is_some) || routes[0] != routes[1]).then(|| {
             let frame = shared.and_then(|it| self.frames.get(it)?.motion());
             PairMotions { each: motions, frame, is_swept }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::bvh::{Item, Scope};
 use crate::query::time_of_impact::motion::{Motion, length};
-use crate::query::{BoxReject, FirstTouch, Placed};
+use crate::query::{BoxReject, FirstTouch, Placed, Sweep};
 use crate::world::broad_phase::BroadPhase;
 use crate::world::motion::PairMotions;
 use crate::world::store::Store;
@@ -23,7 +23,7 @@ pub(crate) fn swept_contact(
     motions: &PairMotions,
 ) -> Option<Contact> {
     let both @ [a, b] = &[store.colliders.placed(items[0]), store.colliders.placed(items[1])];
-    let on_the_way = || first_touch(store, broad_phase, items, motions);
+    let on_the_way = || first_touch(store, broad_phase, (items, both), motions);
     let at_end = LazyCell::new(|| a.contact(b));
     if !motions.is_swept {
         return at_end.or_else(|| on_the_way().filter(|it| !it.is_at_start()));
@@ -77,31 +77,38 @@ fn by_its_ends(
 fn first_touch(
     store: &Store,
     broad_phase: &BroadPhase,
-    items: [&Item; 2],
+    (items, both): ([&Item; 2], &[Placed; 2]),
     motions: &PairMotions,
 ) -> Option<Contact> {
     let (routes, sweeps) = (&store.motions.routes, motions.sweeps());
+    let in_world = |touch: FirstTouch, first: &Sweep| match motions.frame {
+        Some(frame) => frame.sweep().carry_contact(touch.contact),
+        None => {
+            on_exposed_surface(store, broad_phase, items, usize::from(!first.is_at_rest()), touch)
+        }
+    };
+    if items.iter().all(|it| routes.of(it.id()).is_none()) {
+        let touch = both[0].first_touch(&sweeps[0], &both[1], &sweeps[1])?;
+        return Some(in_world(touch, &sweeps[0]));
+    }
     let mut bends: SmallVec<[_; 16]> = items.iter().flat_map(|it| routes.bends(it.id())).collect();
     bends.sort_unstable_by(f32::total_cmp);
     let (mut start, mut at_start) = (0.0, None);
     let anew = bends.into_iter().chain([1.0]).find_map(|end| {
         let start = Some(core::mem::replace(&mut start, end)).filter(|&start| start < end)?;
-        let [(a, sweep_a), (b, sweep_b)] = [0, 1].map(|i| {
-            let shifts = [start, end].map(|time| routes.back_to(items[i].id(), time).as_dvec2());
-            let (sweep, pose) = sweeps[i].stretch([start.into(), end.into()], shifts);
-            let placed = store.colliders.placed(items[i]);
-            (if end == 1.0 { placed } else { placed.moved(pose.as_affine2()) }, sweep)
-        });
+        let stretch = |i: usize| {
+            let back_to = |time| routes.back_to(items[i].id(), time).as_dvec2();
+            let (sweep, pose) =
+                sweeps[i].stretch([start.into(), end.into()], [back_to(start), back_to(end)]);
+            (if end == 1.0 { both[i] } else { both[i].moved(pose.as_affine2()) }, sweep)
+        };
+        let ((a, sweep_a), (b, sweep_b)) = (stretch(0), stretch(1));
         let mut touch = a.first_touch(&sweep_a, &b, &sweep_b)?;
         if touch.time == 0.0 && at_start.is_some() {
             return None;
         }
         touch.contact.time_of_impact = start + (end - start) * touch.contact.time_of_impact;
-        let target = usize::from(!sweep_a.is_at_rest());
-        let contact = match motions.frame {
-            Some(frame) => frame.sweep().carry_contact(touch.contact),
-            None => on_exposed_surface(store, broad_phase, items, target, touch),
-        };
+        let contact = in_world(touch, &sweep_a);
         at_start = at_start.or(Some(contact).filter(Contact::is_at_start));
         Some(contact).filter(|it| !it.is_at_start())
     });

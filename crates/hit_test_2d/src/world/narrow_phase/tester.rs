@@ -51,10 +51,8 @@ pub(crate) struct Tester<'a> {
     batches: &'a mut Batches,
     waiting: [[&'a Item; 2]; BATCH],
     len: usize,
-    /// A bit for each waiting pair that is more than two rectangles.
-    compiled: u64,
-    /// The same for those with a lone circle.
-    discs: u64,
+    /// Those of each waiting pair's first shape, and of its second.
+    flags: [[Flags; BATCH]; 2],
     recorder: Recorder<'a>,
     tally: &'a mut Tally,
 }
@@ -74,8 +72,7 @@ impl<'a> Tester<'a> {
             batches,
             waiting: [[any; 2]; BATCH],
             len: 0,
-            compiled: 0,
-            discs: 0,
+            flags: [[Flags::NONE; BATCH]; 2],
             recorder,
             tally,
         }
@@ -101,12 +98,10 @@ impl<'a> Tester<'a> {
         self.budget.spend(Work { pairs, candidates: firsts.len(), probes })
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, [a, b]: [&'a Item; 2]) {
         let flags = a.flags() | b.flags();
-        let mut tolerance = a.obb.tolerance + b.obb.tolerance;
-        let plain_and_changed = flags == Flags::CHANGED;
-        if !plain_and_changed {
+        if flags.without(Flags::COMPILED | Flags::DISC) != Flags::CHANGED {
             let Store { bodies, motions, colliders, .. } = self.scene.store;
             if !flags.has(Flags::CHANGED)
                 || flags.has(Flags::PART) && bodies.are_related(a.id(), b.id())
@@ -118,14 +113,12 @@ impl<'a> Tester<'a> {
             {
                 return self.test_swept([a, b], &motions);
             }
-            if flags.has(Flags::COMPILED) {
-                // Boxes only rule pairs out, so the benefit of the doubt goes the other way.
-                tolerance = -tolerance;
-                self.compiled |= 1 << (self.len % BATCH);
-                self.discs |= u64::from(flags.has(Flags::DISC)) << (self.len % BATCH);
-            }
         }
+        // The boxes of compiled shapes only rule pairs out, so the benefit of the doubt goes the other way.
+        let tolerance = a.obb.tolerance + b.obb.tolerance;
+        let tolerance = if flags.has(Flags::COMPILED) { -tolerance } else { tolerance };
         let lane = self.len % BATCH;
+        (self.flags[0][lane], self.flags[1][lane]) = (a.flags(), b.flags());
         self.batches.boxes.set(lane, &a.obb.quad, &b.obb.quad, tolerance);
         self.waiting[lane] = [a, b];
         self.len = lane + 1;
@@ -134,6 +127,7 @@ impl<'a> Tester<'a> {
         }
     }
 
+    #[inline(never)]
     fn test_swept(&mut self, items: [&Item; 2], motions: &PairMotions) {
         self.tally.candidates += 1;
         let contact = swept_contact(self.scene.store, self.scene.broad_phase, items, motions);
@@ -148,9 +142,15 @@ impl<'a> Tester<'a> {
     fn test_waiting(&mut self) {
         let len = take(&mut self.len);
         self.tally.candidates += len;
-        let (compiled, discs) = (take(&mut self.compiled), take(&mut self.discs));
         let all = u64::MAX.unbounded_shr(64 - len as u32);
-        let open = if discs == 0 { all } else { all & !self.test_discs(discs) };
+        let with =
+            |flag: Flags| [flag.among(&self.flags[0]) & all, flag.among(&self.flags[1]) & all];
+        let compiled @ [first, second] = with(Flags::COMPILED);
+        let mut open = all;
+        if first | second != 0 {
+            open &= !self.test_discs(with(Flags::DISC), compiled);
+        }
+        let compiled = first | second;
         let hits = self.batches.boxes.test(self.scene.level, open, !compiled);
         self.record_boxes(hits & !compiled);
         if hits & compiled != 0 {
@@ -159,15 +159,8 @@ impl<'a> Tester<'a> {
     }
 
     /// Tests the pairs that their boxes tell all about, and returns those that it has settled.
-    fn test_discs(&mut self, lanes: u64) -> u64 {
-        let (mut discs, mut others) = ([0; 2], 0);
-        for lane in set_bits(lanes) {
-            for (discs, item) in discs.iter_mut().zip(self.waiting[lane]) {
-                let is_disc = item.flags().has(Flags::DISC);
-                *discs |= u64::from(is_disc) << lane;
-                others |= u64::from(!is_disc & item.flags().has(Flags::COMPILED)) << lane;
-            }
-        }
+    fn test_discs(&mut self, discs: [u64; 2], compiled: [u64; 2]) -> u64 {
+        let others = compiled[0] & !discs[0] | compiled[1] & !discs[1];
         let Settled { hits, all } =
             self.batches.boxes.test_discs(self.scene.level, discs.map(|it| it & !others));
         self.recorder.make_room(hits.count_ones() as usize);

@@ -15,8 +15,9 @@ impl LinkDiff {
     /// The pairs of bodies that are only in `before`, and those only in `now`. All are sorted.
     pub fn between(&mut self, before: &[Link], now: &[Link]) -> (&[Link], &[Link]) {
         let Self { gone, arrived } = self;
-        resize(gone, before.len());
-        resize(arrived, now.len());
+        resize(gone, before.len().max(gone.len()));
+        resize(arrived, now.len().max(arrived.len()));
+        let (gone, arrived) = (&mut gone[..before.len()], &mut arrived[..now.len()]);
         let [mut old, mut new, mut gone_len, mut arrived_len] = [0; 4];
         // Every link is written down and only some are counted, as no branch could be predicted.
         while let (Some(&earlier), Some(&later)) = (before.get(old), now.get(new)) {
@@ -26,11 +27,11 @@ impl LinkDiff {
             old += usize::from(earlier.key() <= later.key());
             new += usize::from(later.key() <= earlier.key());
         }
-        gone.truncate(gone_len);
-        gone.extend_from_slice(&before[old..]);
-        arrived.truncate(arrived_len);
-        arrived.extend_from_slice(&now[new..]);
-        (gone, arrived)
+        let (gone_end, arrived_end) =
+            (gone_len + before.len() - old, arrived_len + now.len() - new);
+        gone[gone_len..gone_end].copy_from_slice(&before[old..]);
+        arrived[arrived_len..arrived_end].copy_from_slice(&now[new..]);
+        (&gone[..gone_end], &arrived[..arrived_end])
     }
 
     pub fn capacity(&self) -> usize {

@@ -84,23 +84,24 @@ impl Shard {
     /// The transient and the retained pairs, in one order.
     #[inline]
     pub fn pairs<'a>(&'a self, runs: &'a Runs) -> impl ExactSizeIterator<Item = &'a Pair> {
-        let key_at = move |index| match index < self.links.len() {
-            true => key(self.transient(index, runs).bodies),
-            false => u64::MAX,
-        };
-        let (mut taken, mut next_transient, mut retained) = (0, key_at(0), &self.retained[..]);
+        let (mut taken, mut retained) = (0, &self.retained[..]);
         // Over a range, so that a `Vec` is extended without a check for each.
-        (0..self.links.len() + retained.len()).map(move |_| match retained {
-            [pair, rest @ ..] if key(pair.bodies) < next_transient => {
-                retained = rest;
-                pair
-            }
-            _ => {
-                taken += 1;
-                next_transient = key_at(taken);
-                self.transient(taken - 1, runs)
-            }
-        })
+        (0..self.links.len() + retained.len()).map(
+            #[inline(always)]
+            move |_| match retained {
+                [pair, rest @ ..]
+                    if taken == self.links.len()
+                        || key(pair.bodies) < key(self.transient(taken, runs).bodies) =>
+                {
+                    retained = rest;
+                    pair
+                }
+                _ => {
+                    taken += 1;
+                    self.transient(taken - 1, runs)
+                }
+            },
+        )
     }
 
     pub fn pair<'a>(&'a self, bodies: [u32; 2], runs: &'a Runs) -> Option<&'a Pair> {
