@@ -1,7 +1,7 @@
 //! A top-down stealth game: take every gem with the arrow keys, then leave by the door, unseen.
-//! It shows a grid of walls, a mover that slides along them, and view cones cut short by rays.
+//! It shows a grid of walls, a mover that slides along them, and true view cones.
 
-use bevy::prelude::*;
+use bevy::{asset::RenderAssetUsages, mesh::PrimitiveTopology, prelude::*};
 use bevy_hit_test::prelude::*;
 
 /// `#` wall, `@` start, `*` gem, `D` door, `E` exit, and `<>^v` a guard with its first heading.
@@ -29,7 +29,6 @@ const GUARD_SPEED: f32 = 70.0;
 const GUARD_TURN_SPEED: f32 = 2.0;
 const VIEW_RANGE: f32 = 210.0;
 const VIEW_ANGLE: f32 = 1.1;
-const VIEW_RAYS: u16 = 96;
 
 const NIGHT: Color = Color::srgb(0.05, 0.06, 0.10);
 const SLATE: Color = Color::srgb(0.17, 0.20, 0.30);
@@ -61,7 +60,7 @@ struct Thief {
 #[derive(Component)]
 struct Guard {
     heading: Dir2,
-    /// Where each ray of the view cone ends, in the world.
+    /// The outline of what it sees, in the world. It begins with the eye.
     view: Vec<Vec2>,
 }
 
@@ -79,7 +78,7 @@ fn main() -> AppExit {
         .insert_resource(ClearColor(NIGHT))
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
         // By then the mover has been put back out of the walls.
-        .add_systems(PostUpdate, (draw, show_score).after(HitTestSystems::Report))
+        .add_systems(PostUpdate, (draw, light_views, show_score).after(HitTestSystems::Report))
         .run()
 }
 
@@ -176,17 +175,11 @@ fn patrol(mut guards: Query<(&mut Guard, &mut Transform)>, hits: HitQuery, time:
     }
 }
 
-/// Casts a fan of rays, whose ends are the far edge of what a guard can see.
 fn look(mut guards: Query<(&mut Guard, &Transform)>, hits: HitQuery) {
     for (mut guard, transform) in &mut guards {
-        let facing = transform.right().xy().to_angle();
-        let ends = (0..=VIEW_RAYS).map(|index| {
-            let angle = facing + VIEW_ANGLE * (f32::from(index) / f32::from(VIEW_RAYS) - 0.5);
-            let ray = Ray2d::new(transform.translation.xy(), Rot2::radians(angle) * Dir2::X);
-            let wall = hits.cast_ray(ray, VIEW_RANGE, HitFilter::in_layers(WALLS));
-            ray.get_point(wall.map_or(VIEW_RANGE, |hit| hit.distance))
-        });
-        guard.view = ends.collect();
+        let facing = Dir2::new(transform.right().xy()).unwrap_or(guard.heading);
+        let (eye, walls) = (transform.translation.xy(), HitFilter::in_layers(WALLS));
+        guard.view = hits.field_of_view(eye, facing, VIEW_ANGLE, VIEW_RANGE, walls);
     }
 }
 
@@ -199,7 +192,7 @@ fn catch(
 ) {
     let is_seen = guards.iter().any(|(guard, transform)| {
         let eye = transform.translation.xy();
-        let cone = HitPolygon::new(guard.view.iter().copied().chain([eye]));
+        let cone = HitPolygon::new(guard.view.iter().copied());
         // Bumping into a guard's back counts too.
         let senses = (cone, HitPoints::new([eye], RADIUS));
         !hits.overlapping(&senses, Transform::IDENTITY, HitFilter::in_layers(THIEF)).is_empty()
@@ -244,17 +237,32 @@ fn draw(
     mut gizmos: Gizmos,
 ) {
     for (guard, transform) in &guards {
-        let eye = transform.translation.xy();
-        for &end in &guard.view {
-            gizmos.line_2d(eye, end, AMBER.with_alpha(0.05));
-        }
-        gizmos.linestrip_2d(
-            [eye].into_iter().chain(guard.view.iter().copied()).chain([eye]),
-            AMBER.with_alpha(0.4),
-        );
-        disc(&mut gizmos, eye, AMBER);
+        gizmos.lineloop_2d(guard.view.iter().copied(), AMBER.with_alpha(0.4));
+        disc(&mut gizmos, transform.translation.xy(), AMBER);
     }
     disc(&mut gizmos, thief.translation.xy(), ICE);
+}
+
+/// One mesh holds a fan of triangles for each view.
+fn light_views(
+    guards: Query<&Guard>,
+    mut light: Local<Option<Entity>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
+    mut commands: Commands,
+) {
+    let fans = guards
+        .iter()
+        .flat_map(|Guard { view, .. }| view.windows(2).map(|side| [view[0], side[0], side[1]]));
+    let corners: Vec<_> = fans.flatten().map(|corner| corner.extend(0.0)).collect();
+    if !corners.is_empty() {
+        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default());
+        let mesh =
+            Mesh2d(meshes.add(mesh.with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)));
+        let spawn = || commands.spawn(MeshMaterial2d(materials.add(AMBER.with_alpha(0.08)))).id();
+        let light = *light.get_or_insert_with(spawn);
+        commands.entity(light).insert(mesh);
+    }
 }
 
 /// Gizmos have no fill, so a disc is rings within rings.

@@ -24,6 +24,7 @@ compile_snippets! {
     picking: "../docs/picking.md",
     queries: "../docs/queries.md",
     questions: "../docs/questions.md",
+    responses: "../docs/responses.md",
     saving: "../docs/saving.md",
     servers: "../docs/servers.md",
     shapes: "../docs/shapes.md",

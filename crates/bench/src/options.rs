@@ -120,7 +120,7 @@ Options (a LIST is separated by commas):
   --frames N         Timed frames for every contender. By default slow ones get fewer
   --one-thread       Run on one thread, as on the web. This leaves out avian
   --stages           Also print the time of each of our stages
-  --chart FILE       Write an SVG chart of the ratios at the largest size
+  --chart FILE       Write an SVG chart of the ratios at the first size
   -h, --help         Print this
 
 Scenes:

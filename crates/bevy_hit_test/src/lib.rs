@@ -33,14 +33,15 @@
 //! | Make several shapes act as one | [`HitBody`] |
 //! | Keep fast things from passing through | [`Swept`] |
 //! | Keep something out of walls | [`HitMover`], [`Touching`], [`OneWay`] |
+//! | Push, slip past corners, bounce, or keep a crowd apart | [`Pushes`], [`CornerSlip`], [`HitBounce`], [`HitCrowd`] |
 //! | Hear of hits | [`CollisionStart`], [`Collision`], [`CollisionEnd`] |
 //! | Ask what an entity overlaps | [`Collisions`] |
-//! | Ask what is at a place or along a ray | [`HitQuery`] |
+//! | Ask what is at a place, along a ray or in view | [`HitQuery`] |
 //! | Roll back, or get the same results on every machine | [`HitSnapshot`], [`HitOrder`] |
 //! | See shapes and costs | `HitTestDebugPlugin`, [`HitTestDiagnosticsPlugin`] |
 //!
-//! Touching is not a hit. There are no forces: only a [`HitMover`] is kept out of anything, and what else
-//! happens after a hit is up to your code.
+//! Touching is not a hit. There are no forces: only a [`HitMover`] or a [`HitCrowd`] is kept out of
+//! anything, and what else happens after a hit is up to your code.
 //!
 //! # Features
 //!
@@ -104,13 +105,13 @@ pub use events::{
     MessagesDropped, Side,
 };
 pub use hit_test_2d::slide::Surface;
-pub use mover::{HitMover, OneWay, Touch, Touching};
+pub use mover::{CornerSlip, HitBounce, HitCrowd, HitMover, OneWay, Pushes, Touch, Touching};
 #[cfg(feature = "picking")]
 pub use picking::HitPickingSettings;
 pub use plugin::HitTestPlugin;
 pub use query::{
     CastHit, CellHit, Collisions, HitFilter, HitGroups, HitQuery, NearestHit, OverlapHit, PointHit,
-    SlideResult,
+    SlideResult, SnapshotQuery,
 };
 pub use settings::{HitTestSettings, HitTestSystems};
 pub use shapes::components::*;
@@ -123,10 +124,10 @@ pub use sprite::{FitError, FitMode, FitSprite, SpriteFit};
 pub mod prelude {
     pub use crate::shapes::components::*;
     pub use crate::{
-        Collision, CollisionEnd, CollisionStart, Collisions, Contact, EndCause, HitBody, HitCell,
-        HitDisabled, HitFilter, HitGroup, HitGroups, HitLayer, HitLayers, HitMover, HitOrder,
-        HitPoint, HitQuery, HitSnapshot, HitSpace, HitTestPlugin, HitTestSystems, OneWay, Swept,
-        Touching,
+        Collision, CollisionEnd, CollisionStart, Collisions, Contact, CornerSlip, EndCause,
+        HitBody, HitBounce, HitCell, HitCrowd, HitDisabled, HitFilter, HitGroup, HitGroups,
+        HitLayer, HitLayers, HitMover, HitOrder, HitPoint, HitQuery, HitSnapshot, HitSpace,
+        HitTestPlugin, HitTestSystems, OneWay, Pushes, Swept, Touching,
     };
     #[cfg(feature = "sprite")]
     pub use crate::{FitSprite, SpriteFit};

@@ -4,11 +4,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 
-use crate::Swept;
 use crate::components::Restart;
 use crate::hierarchy::{Poses, Restored, SavedPoses, all_with};
 use crate::mover::SavedMovers;
+use crate::query::Rooms;
 use crate::state::{HitWorld, SavedShapes};
+use crate::{OneWay, SnapshotQuery, Swept};
 
 /// All the history that the next step depends on: pairs, contacts, last poses and movers' state.
 ///
@@ -48,6 +49,8 @@ struct Saved {
     /// What has been asked of the next step.
     restarts: Vec<(Entity, Restart)>,
     is_mapped: bool,
+    /// For queries.
+    rooms: Rooms,
 }
 
 #[derive(Resource, Default)]
@@ -75,8 +78,15 @@ impl HitSnapshot {
             movers: SavedMovers::take(world, poses.step()),
             restarts: restarts(world).collect(),
             is_mapped: false,
+            rooms: Rooms::new(all_with::<OneWay>(world).map(|it| it.0)),
         }));
         latest.clone()
+    }
+
+    /// Asks about the shapes as they were when it was taken, as a server does to judge a late shot. It
+    /// touches no world.
+    pub fn query(&self) -> SnapshotQuery<'_> {
+        SnapshotQuery { shapes: &self.0.shapes, rooms: &self.0.rooms }
     }
 
     /// Goes back to this snapshot. It sends no event and sweeps nothing.
@@ -85,7 +95,7 @@ impl HitSnapshot {
     /// [`Touching`](crate::Touching) are at once as they were. Anything that you have not put back
     /// counts as having changed in the next step.
     pub fn restore(&self, world: &mut World) {
-        let Saved { shapes, poses, movers, restarts: saved_restarts, is_mapped } = &*self.0;
+        let Saved { shapes, poses, movers, restarts: saved_restarts, is_mapped, .. } = &*self.0;
         let Some((Restored { altered: reposed, returned }, step)) =
             world.try_resource_scope(|world, mut kept: Mut<Poses>| {
                 (kept.restore(poses, world.entities()), kept.step())
@@ -132,11 +142,13 @@ fn restarts(world: &World) -> impl Iterator<Item = (Entity, Restart)> {
 
 impl MapEntities for HitSnapshot {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        let Saved { shapes, poses, movers, restarts, is_mapped } = Arc::make_mut(&mut self.0);
+        let Saved { shapes, poses, movers, restarts, is_mapped, rooms } =
+            Arc::make_mut(&mut self.0);
         *is_mapped = true;
         shapes.map_entities(mapper);
         poses.map_entities(mapper);
         movers.map_entities(mapper);
+        rooms.map_entities(mapper);
         restarts.iter_mut().for_each(|(entity, _)| entity.map_entities(mapper));
     }
 }

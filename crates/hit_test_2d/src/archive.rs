@@ -15,8 +15,10 @@
 //! assert!(outdated.contains(&(500, Some(&7))) && outdated.len() < 50);
 //! ```
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use once_cell::race::OnceBox;
 
 /// Rows are copied a page at a time. It is small, as a few that move may lie among many that rest.
 const PAGE: usize = 16;
@@ -87,6 +89,8 @@ pub struct Archive<T> {
 struct Book<T> {
     stamp: Option<Stamp>,
     pages: [Page<T>; BOOK],
+    /// Each row after its key, in order. Made when first asked for.
+    index: OnceBox<Vec<(u32, u32)>>,
 }
 
 #[derive(Clone, Debug)]
@@ -121,7 +125,7 @@ impl<T: Clone> Archive<T> {
         let books = (0..len.div_ceil(PAGE * BOOK)).map(|book| {
             self.current_book(edits, book).cloned().unwrap_or_else(|| {
                 let pages = core::array::from_fn(|nth| page(book * BOOK + nth));
-                Arc::new(Book { stamp: Some(edits.of_book(book)), pages })
+                Arc::new(Book { stamp: Some(edits.of_book(book)), pages, index: OnceBox::new() })
             })
         });
         Self { table: Some(edits.table), books: books.collect() }
@@ -151,6 +155,28 @@ impl<T: Clone> Archive<T> {
         })
     }
 
+    /// A row, if it exists.
+    pub fn get(&self, row: u32) -> Option<&T> {
+        let rows = self.page(row as usize / PAGE)?.rows.as_deref()?;
+        rows.iter().find(|it| it.0 == row).map(|it| &it.1)
+    }
+
+    /// The rows with some key, in order. Those that do not exist have the key 0. `key_of` must always be
+    /// the same, as the work is shared between archives.
+    pub(crate) fn rows_with(&self, key: u32, key_of: fn(&T) -> u32) -> impl Iterator<Item = u32> {
+        self.books.iter().enumerate().flat_map(move |(nth, book)| {
+            let index = book.index.get_or_init(|| {
+                let rows = (nth * BOOK..(nth + 1) * BOOK).flat_map(rows_of);
+                let mut index: Vec<_> =
+                    rows.map(|row| (self.get(row).map_or(0, key_of), row)).collect();
+                index.sort_unstable();
+                Box::new(index)
+            });
+            let from_first = &index[index.partition_point(|it| it.0 < key)..];
+            from_first.iter().take_while(move |it| it.0 == key).map(|it| it.1)
+        })
+    }
+
     /// Replaces each row that `change` returns a value for. Clones stay as they are.
     pub fn rewrite(&mut self, mut change: impl FnMut(&T) -> Option<T>) {
         let mut changes = Vec::new();
@@ -159,8 +185,8 @@ impl<T: Clone> Archive<T> {
                 let rows = book.pages[page].rows.as_deref().unwrap_or_default().iter().enumerate();
                 changes.extend(rows.filter_map(|(nth, (_, value))| Some((nth, change(value)?))));
                 for (nth, value) in changes.drain(..) {
-                    let Book { stamp, pages } = Arc::make_mut(book);
-                    (*stamp, pages[page].stamp) = (None, None);
+                    let Book { stamp, pages, index } = Arc::make_mut(book);
+                    (*stamp, pages[page].stamp, *index) = (None, None, OnceBox::new());
                     if let Some(rows) = &mut pages[page].rows {
                         Arc::make_mut(rows)[nth].1 = value;
                     }

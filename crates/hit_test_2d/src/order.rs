@@ -15,9 +15,16 @@ pub struct Order {
 pub struct Rank(Order, u32);
 
 impl Rank {
+    const LAST: Order = Order { key: u64::MAX, space: u32::MAX };
+
     /// `number` is whatever tells equal or missing orders apart, such as an id.
     #[inline]
     pub fn new(order: Option<Order>, number: u32) -> Self {
-        Self(order.unwrap_or(Order { key: u64::MAX, space: u32::MAX }), number)
+        Self(order.unwrap_or(Self::LAST), number)
+    }
+
+    /// The same for the same key on every machine, and unlike that of the next.
+    pub(crate) fn seed(self) -> u64 {
+        if self.0 == Self::LAST { self.1.into() } else { self.0.key }
     }
 }

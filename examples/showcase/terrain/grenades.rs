@@ -22,8 +22,8 @@ const GRAVITY: Vec2 = vec2(0.0, -700.0);
 const FUSE: f32 = 2.4;
 const FLIGHT: f32 = 1.1;
 const RELOAD: f32 = 0.7;
-/// How often a grenade may bounce in one frame.
-const MOST_BOUNCES: usize = 3;
+/// The share of its speed that a grenade keeps in a frame on the ground.
+const GRIP: f32 = 0.92;
 
 #[derive(Component)]
 pub struct Mortar {
@@ -57,6 +57,7 @@ fn grenade(target: Vec2) -> impl Bundle {
     (
         (Prop, Grenade { velocity, fuse, trail: Vec::new(), last_bounce: None }),
         (HitPoints::circle(RADIUS), press_only()),
+        (HitMover::new(ground::LAYER), HitBounce::default()),
         pose(MUZZLE, 0.0, 1.0),
     )
 }
@@ -83,35 +84,22 @@ pub fn fire_by_itself(
 }
 
 pub fn fly(
-    mut grenades: Query<(&mut Grenade, &HitPoints, &mut Transform)>,
-    hits: HitQuery,
+    mut grenades: Query<(&mut Grenade, &mut HitBounce, &Touching, &mut Transform)>,
     settings: Res<Settings>,
     time: Res<Time>,
 ) {
-    let ground = || HitFilter::in_layers(ground::LAYER);
-    for (mut grenade, shape, mut transform) in
-        grenades.iter_mut().filter(|_| time.delta_secs() > 0.0)
-    {
-        // New earth may have buried it.
-        for hit in hits.overlapping(shape, *transform, ground()) {
-            transform.translation += (hit.normal * hit.depth).extend(0.0);
+    for (mut grenade, mut bounce, touching, mut transform) in &mut grenades {
+        bounce.keeps = settings.bounce;
+        if let Some(touch) = touching.wall() {
+            grenade.velocity = touching.clip_velocity(grenade.velocity) * GRIP;
+            grenade.last_bounce =
+                Dir2::new(touch.normal).ok().map(|it| Ray2d::new(touch.point, it));
         }
-        grenade.velocity += GRAVITY * time.delta_secs();
-        let mut seconds = time.delta_secs();
-        for _ in 0..MOST_BOUNCES {
-            let Ok((way, speed)) = Dir2::new_and_length(grenade.velocity) else { break };
-            let hit = hits.cast_shape(shape, *transform, way, speed * seconds, ground());
-            transform.translation +=
-                (way * hit.map_or(speed * seconds, |hit| hit.distance)).extend(0.0);
-            let Some(hit) = hit else { break };
-            seconds -= hit.distance / speed;
-            // A little off the ground, so that it rolls over the stair steps.
-            transform.translation += (hit.normal * 0.3).extend(0.0);
-            let into = grenade.velocity.project_onto_normalized(hit.normal);
-            grenade.velocity = (grenade.velocity - into) * 0.9 - into * settings.bounce;
-            grenade.last_bounce = Dir2::new(hit.normal).ok().map(|it| Ray2d::new(hit.point, it));
+        if time.delta_secs() > 0.0 {
+            grenade.trail.push(transform.translation.xy());
+            grenade.velocity += GRAVITY * time.delta_secs();
+            transform.translation += (grenade.velocity * time.delta_secs()).extend(0.0);
         }
-        grenade.trail.push(transform.translation.xy());
     }
 }
 

@@ -1,4 +1,4 @@
-//! Grenades that bounce off hills and blast craters. It shows `HitMask`, and its normals.
+//! Grenades that bounce off hills and blast craters. It shows `HitMask`, its normals and `HitBounce`.
 
 mod grenades;
 mod ground;

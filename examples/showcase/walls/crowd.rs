@@ -47,7 +47,7 @@ pub fn spawn(mut commands: Commands, mut log: ResMut<EventLog>) {
         commands.spawn((
             (Prop, Runner { velocity: Vec2::ZERO, pace, radius, color }, Pickable::IGNORE),
             (HitPoints::circle(radius), pose(position, 0.0, 0.0)),
-            (HitMover::new(WALLS), HitLayers::new(RUNNERS, RUNNERS)),
+            (HitMover::new(WALLS), HitCrowd::new(RUNNERS), HitLayers::new(RUNNERS, RUNNERS)),
         ));
     }
     commands.spawn((
@@ -72,7 +72,7 @@ pub fn wander(lure: Single<(&mut Lure, &mut Transform, Has<Held>)>, time: Res<Ti
     }
 }
 
-/// There is nothing about walls here, but for losing the speed that they block.
+/// There is nothing about walls or other runners here, but for losing the speed that walls block.
 pub fn run(
     mut runners: Query<(&mut Runner, &mut Transform, &Touching)>,
     lure: Single<&Transform, (With<Lure>, Without<Runner>)>,
@@ -85,24 +85,6 @@ pub fn run(
         runner.velocity = touching.clip_velocity(runner.velocity);
         runner.velocity.smooth_nudge(&wish, 4.0, time.delta_secs());
         transform.translation += (runner.velocity * time.delta_secs()).extend(0.0);
-    }
-}
-
-/// Runners give way to each other. As walls they would not, and the mill would crush them.
-pub fn jostle(
-    mut runners: Query<(Entity, &mut Runner, &mut Transform)>,
-    collisions: Collisions,
-    time: Res<Time>,
-) {
-    if time.delta().is_zero() {
-        return;
-    }
-    for (entity, mut runner, mut transform) in &mut runners {
-        for Collision { contact, .. } in collisions.with(entity) {
-            let closing = runner.velocity.dot(contact.normal).max(0.0);
-            runner.velocity -= contact.normal * closing / 2.0;
-            transform.translation -= (contact.normal * contact.depth / 2.0).extend(0.0);
-        }
     }
 }
 

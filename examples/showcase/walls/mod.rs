@@ -1,4 +1,4 @@
-//! A crowd that chases a lure through a level. It shows `HitMover`, `HitGrid` and concave walls.
+//! A crowd that chases a lure through a level. It shows `HitMover`, `HitCrowd`, `HitGrid` and concave walls.
 
 mod crowd;
 mod level;
@@ -20,7 +20,7 @@ use crate::{
 pub const INTRODUCTION: Introduction = Introduction {
     title: "Walls that hold",
     idea: "Each runner heads straight for the lure. HitMover slides it along tiles, slopes, a mill \
-        and a bow, and it catches on no seam.",
+        and a bow, and HitCrowd keeps it apart from the others.",
     by_mouse: "Drag the lure or the bow. Scroll to turn the bow.",
     by_touch: "Drag the lure or the bow. Tap to turn the bow.",
 };
@@ -34,7 +34,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Open(Scene::Walls), (level::spawn, crowd::spawn))
         .add_systems(
             Update,
-            (level::turn_mill, crowd::wander, crowd::jostle, crowd::run).chain().run_if(showing()),
+            (level::turn_mill, crowd::wander, crowd::run).chain().run_if(showing()),
         )
         .add_systems(
             EguiPrimaryContextPass,

@@ -1,6 +1,5 @@
 //! An SVG bar chart of how many times more each peer costs.
 
-use super::count;
 use crate::contender::{self, AnyContender};
 
 /// Middle tones, which show on light and dark pages alike.
@@ -25,15 +24,15 @@ pub struct Group {
     pub ratios: Vec<(AnyContender, f64)>,
 }
 
-/// Draws the groups of the largest size. `None` if they have no ratios.
+/// Draws the groups of the first one's size. `None` if they have no ratios.
 pub fn draw(groups: &[Group]) -> Option<String> {
-    let size = groups.iter().map(|group| group.size).max()?;
+    let size = groups.first()?.size;
     let groups = groups.iter().filter(|group| group.size == size);
     let ratios = groups.clone().flat_map(|group| &group.ratios);
     let largest = ratios.map(|&(_, ratio)| ratio).reduce(f64::max)?;
     let unit = LONGEST_BAR / largest.max(1.0);
 
-    let title = format!("Cost as a multiple of bevy_hit_test's, at {} shapes", count(size));
+    let title = "Cost as a multiple of bevy_hit_test's";
     let mut elements = vec![
         format!("<title>{title}</title>"),
         format!(r#"<text x="{BARS_LEFT}" y="20" font-size="15" font-weight="600">{title}</text>"#),

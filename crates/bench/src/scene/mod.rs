@@ -76,7 +76,9 @@ pub enum Twist {
     /// A level is a solid mask.
     Respawning,
     /// Each piece rides on a parent that has its motion and no shape.
-    Carried { is_fixed: bool },
+    Carried {
+        is_fixed: bool,
+    },
     /// We write no `Collision` for each pair in each step.
     OptedOut,
     /// Pictures are sprites, to which we fit outlines.
@@ -92,7 +94,8 @@ impl Twist {
     }
 
     pub fn is_fixed(self) -> bool {
-        matches!(self, Self::FixedSchedule | Self::Carried { is_fixed: true }) || self.script().is_fixed
+        matches!(self, Self::FixedSchedule | Self::Carried { is_fixed: true })
+            || self.script().is_fixed
     }
 
     /// Where pieces are moved.

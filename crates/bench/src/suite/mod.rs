@@ -1,5 +1,6 @@
 //! The parts of the benchmark. Each prints a table or two.
 
+mod crowd;
 mod frames;
 mod games;
 mod matrix;
@@ -12,6 +13,7 @@ mod snapshots;
 mod stages;
 mod swept;
 mod variants;
+mod views;
 
 use std::{fs, path::Path};
 
@@ -25,6 +27,8 @@ use crate::{
 #[derive(Clone, Copy, PartialEq)]
 pub enum Suite {
     Games,
+    Crowd,
+    Views,
     Game,
     Standard,
     Everyday,
@@ -45,8 +49,10 @@ pub enum Suite {
 }
 
 impl Suite {
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 20] = [
         Self::Games,
+        Self::Crowd,
+        Self::Views,
         Self::Game,
         Self::Standard,
         Self::Everyday,
@@ -69,6 +75,8 @@ impl Suite {
     pub fn name(self) -> &'static str {
         match self {
             Self::Games => "games",
+            Self::Crowd => "crowd",
+            Self::Views => "views",
             Self::Game => "game",
             Self::Standard => "standard",
             Self::Everyday => "everyday",
@@ -105,7 +113,12 @@ impl Suite {
             Self::Attacks => scene::attacks::RECIPES,
             Self::Stretch => scene::stretch::RECIPES,
             Self::Swept => scene::swept::RECIPES,
-            Self::Matrix | Self::Scaling | Self::Queries | Self::Memory => &[],
+            Self::Crowd
+            | Self::Views
+            | Self::Matrix
+            | Self::Scaling
+            | Self::Queries
+            | Self::Memory => &[],
         };
         recipes.iter().collect()
     }
@@ -113,7 +126,8 @@ impl Suite {
     fn sizes(self, options: &Options) -> &[usize] {
         options.sizes_or(match self {
             Self::Standard => &[100, 1000, 10_000, 100_000],
-            Self::Games => &[1],
+            Self::Games | Self::Views => &[1],
+            Self::Crowd => &[5000, 50_000],
             Self::Game => &[5000],
             Self::Matrix => &[4000],
             Self::Cliffs => &[8000],
@@ -155,6 +169,8 @@ pub fn run(options: &Options) -> Vec<String> {
                 neighbours::run(suite, options);
             }
             Suite::Games => groups.extend(games::run(options, &mut failures)),
+            Suite::Crowd => crowd::run(options, &mut failures),
+            Suite::Views => views::run(options, &mut failures),
             Suite::Matrix => matrix::run(options, &mut failures),
             Suite::Cliffs => neighbours::run(suite, options),
             Suite::Game | Suite::Standard | Suite::Outlines | Suite::Attacks => {

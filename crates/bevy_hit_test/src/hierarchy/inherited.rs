@@ -16,6 +16,7 @@ pub(crate) struct Inherited {
     pub body: Entity,
     /// The outermost [`HitGroup`], which holds all that any inner one does.
     pub group: Option<Entity>,
+    pub nearest_group: Option<Entity>,
     pub space: HitSpace,
     pub layers: HitLayers,
     pub is_swept: bool,
@@ -121,6 +122,10 @@ impl Inheritance<'_, '_> {
         Inherited {
             body,
             group: parent.and_then(|parent| parent.group).or(own.is_group.then_some(entity)),
+            nearest_group: own
+                .is_group
+                .then_some(entity)
+                .or(parent.and_then(|it| it.nearest_group)),
             space,
             layers,
             is_swept,

@@ -4,7 +4,6 @@
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use hit_test_2d::world::Slider;
 
 use super::family::Family;
 use super::members::{Members, Membership};
@@ -71,9 +70,10 @@ impl Drawing<'_, '_> {
         let (hits, mut ids) = (&*self.hits, Vec::new());
         let Members { all, solid } = self.membership.list(last.mover, hits, &mut ids);
         let wish = last.above.transform_vector2((wished.translation - unmoved.translation).xy());
-        let step = &touching.lead_into(mover.step(wish), hits);
-        let slider =
-            Slider { shapes: &ids[all], solid: &ids[solid], walls: mover.walls, step, floors: &[] };
+        let mut rules = last.rules;
+        (rules.mover, rules.mover.walls) = (*mover, mover.walls | rules.pushes);
+        let step = touching.lead_into(rules.step(wish), hits);
+        let slider = rules.slider([&ids[all], &ids[solid]], &step, &[]);
         let accept = |id| !self.has_moved_on(hits.registry.ids.entity(id), last.mover);
         let offset =
             hits.world.slide_reposed(&slider, reposed, accept, self.one_ways.by_id(hits)).offset;

@@ -13,23 +13,26 @@ pub(crate) struct SavedMovers(Vec<(Entity, Requests, Touching)>);
 impl SavedMovers {
     /// `step` is the number of the last step.
     pub fn take(world: &World, step: u64) -> Self {
-        let movers = all_with::<HitMover>(world).filter_map(|(entity, mover)| {
-            let mut touching = world.get::<Touching>(entity)?.clone();
+        let movers = all_with::<Touching>(world).map(|(entity, touching)| {
+            let mut touching = touching.clone();
             touching.last.take_if(|last| last.step != step);
-            Some((entity, mover.requests, touching))
+            (entity, world.get::<HitMover>(entity).map_or_else(default, |it| it.requests), touching)
         });
         Self(movers.collect())
     }
 
     /// `step` is the number that the last step goes by from now on. No mover has seen it yet.
     pub fn restore(&self, world: &mut World, step: u64) {
-        let movers: Vec<_> = all_with::<HitMover>(world).map(|(entity, _)| entity).collect();
+        let movers: Vec<_> = all_with::<Touching>(world).map(|(entity, _)| entity).collect();
         let mut put = |entity: Entity, requests, touching| {
             let Ok(mut entity) = world.get_entity_mut(entity) else { return };
-            if let Ok((mut mover, mut current)) =
-                entity.get_components_mut::<(&mut HitMover, &mut Touching)>()
+            if let Ok((mover, mut current)) =
+                entity.get_components_mut::<(Option<&mut HitMover>, &mut Touching)>()
             {
-                (mover.bypass_change_detection().requests, *current) = (requests, touching);
+                *current = touching;
+                mover
+                    .into_iter()
+                    .for_each(|mut it| it.bypass_change_detection().requests = requests);
             }
         };
         movers.into_iter().for_each(|entity| put(entity, default(), default()));

@@ -1,11 +1,10 @@
 use std::f32::consts::FRAC_PI_4;
 
-use bevy::ecs::lifecycle::HookContext;
-use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use hit_test_2d::slide::Step;
 
 use super::Touching;
+use super::touching::remove_if_unused;
 use crate::{HitLayer, HitLayers};
 
 /// Keeps an entity out of walls. Write its `Transform` however you like, and it slides along them.
@@ -16,6 +15,9 @@ use crate::{HitLayer, HitLayers};
 ///
 /// Its solid part is its own shape, or with a [`HitBody`](crate::HitBody) all of that. If it has
 /// neither, the shapes beneath it are.
+///
+/// For more than sliding, add [`Pushes`](crate::Pushes), [`CornerSlip`](crate::CornerSlip),
+/// [`HitBounce`](crate::HitBounce) or [`HitCrowd`](crate::HitCrowd).
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -39,7 +41,7 @@ use crate::{HitLayer, HitLayers};
 #[type_path = "bevy_hit_test"]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[require(Transform, Touching)]
-#[component(on_remove = remove_touching)]
+#[component(on_remove = remove_if_unused)]
 pub struct HitMover {
     /// The layers whose members are walls to it, one bit each. Filters play no part.
     pub walls: u32,
@@ -118,8 +120,4 @@ impl Default for HitMover {
     fn default() -> Self {
         Self::new(HitLayers::ALL)
     }
-}
-
-fn remove_touching(mut world: DeferredWorld, context: HookContext) {
-    world.commands().entity(context.entity).try_remove::<Touching>();
 }

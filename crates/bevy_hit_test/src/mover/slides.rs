@@ -1,17 +1,15 @@
 //! Slides the movers among the gathered shapes, and writes down where they got to.
 
-use std::ops::BitOr;
-
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine2;
 use bevy::prelude::*;
 use hit_test_2d::slide::{Slide, Step};
-use hit_test_2d::world::{Order, Rank, Runner, Slider};
+use hit_test_2d::world::{Jostler, Order, Rank, Runner, Slider};
 
 use super::family::Family;
 use super::members::{Members, Membership};
 use super::touching::Last;
-use super::turns::Heeding;
+use super::turns::{Heeding, Stance};
 use super::wishes::Wish;
 use super::{OneWays, Touching};
 use crate::hierarchy::{Memo, PoseSource, Poses};
@@ -37,6 +35,7 @@ pub(super) struct Slides<'w, 's> {
     membership: Membership<'w, 's>,
     one_ways: OneWays<'w, 's>,
     family: Family<'w, 's>,
+    time: Option<Res<'w, Time>>,
 }
 
 struct Entrant<'a> {
@@ -46,6 +45,8 @@ struct Entrant<'a> {
     /// The layers of all those.
     memberships: u32,
     is_waiting: bool,
+    /// What it wishes instead, in the world, to keep apart from its crowd.
+    jostled: Option<Vec2>,
 }
 
 /// A mover's slide, with the wish in the world that it was for.
@@ -53,7 +54,12 @@ type Outcome = (Slide, Vec2);
 
 impl Entrant<'_> {
     fn slider<'a>(&'a self, step: &'a Step, floors: &'a [u32]) -> Slider<'a> {
-        Slider { shapes: self.all, solid: self.solid, walls: self.wish.mover.walls, step, floors }
+        self.wish.rules.slider([self.all, self.solid], step, floors)
+    }
+
+    fn stance(&self) -> Stance {
+        let rules = &self.wish.rules;
+        Stance { memberships: self.memberships, walls: rules.mover.walls, pushes: rules.pushes }
     }
 }
 
@@ -67,13 +73,20 @@ impl Slides<'_, '_> {
             let is_waiting =
                 solid.is_empty() && space.is_some() && self.membership.awaits_shape(entity);
             let (all, solid) = (&ids[all], &ids[solid]);
-            let layers = all.iter().map(|&id| self.hits.world.layers(id).memberships);
-            Entrant { wish, all, solid, memberships: layers.fold(0, BitOr::bitor), is_waiting }
+            Entrant {
+                wish,
+                all,
+                solid,
+                memberships: self.hits.world.memberships(all),
+                is_waiting,
+                jostled: None,
+            }
         };
-        let entrants: Vec<_> = wishes.iter().zip(members).map(entrant).collect();
+        let mut entrants: Vec<_> = wishes.iter().zip(members).map(entrant).collect();
+        self.keep_apart(&mut entrants);
 
-        let (mut heeding, mut depths) = (Heeding::default(), Memo::default());
-        entrants.iter().for_each(|it| heeding.add(it.memberships, it.wish.mover.walls));
+        let (heeding, mut depths) =
+            (Heeding::new(entrants.iter().map(Entrant::stance)), Memo::default());
         let mut turn = |it: &Entrant| {
             let depth = it.wish.parent.map_or(0, |parent| {
                 let count = |above: Option<usize>, it| {
@@ -81,14 +94,16 @@ impl Slides<'_, '_> {
                 };
                 self.family.tree.inherit(parent, &mut depths, count)
             });
-            heeding.turn(depth, it.memberships, it.wish.mover.walls)
+            heeding.turn(depth, it.stance())
         };
         let mut queue: Vec<_> = entrants.iter().map(|it| (turn(it), it)).collect();
         queue.sort_by_key(|it| it.0);
 
         for batch in queue.chunk_by(|a, b| a.0 == b.0) {
             let mut entrants: Vec<_> = batch.iter().map(|it| it.1).collect();
-            self.hits.world.index(&TaskPoolRunner(&mut Timings::default()));
+            if entrants.iter().any(|it| it.wish.has_path) {
+                self.hits.world.index(&TaskPoolRunner(&mut Timings::default()));
+            }
             if batch[0].0.is_mutual() {
                 entrants.sort_by_cached_key(|it| self.rank(it));
                 let outcomes = self.slide_together(&entrants);
@@ -102,6 +117,32 @@ impl Slides<'_, '_> {
                 self.slide_apart(round, &mut runs);
                 self.apply_all::<P>(round, runs.iter().flatten());
             }
+        }
+    }
+
+    fn keep_apart(&mut self, entrants: &mut [Entrant]) {
+        let takes_part = |it: &Entrant| it.wish.crowd.filter(|_| !it.solid.is_empty());
+        let jostlers = entrants.iter().filter_map(|entrant| {
+            let (crowd, &Entrant { wish, all, solid, .. }) = (takes_part(entrant)?, entrant);
+            let last = self.touching.get(wish.entity).ok().filter(|_| wish.goes_on);
+            Some(Jostler {
+                shapes: all,
+                solid,
+                layers: crowd.layers,
+                axis: crowd.axis.map(Vec2::from),
+                weight: crowd.weight,
+                wish: self.way(wish).0,
+                last_move: last.map_or(Vec2::ZERO, |it| it.slide.offset),
+            })
+        });
+        let (jostlers, mut timings) = (Vec::from_iter(jostlers), Timings::default());
+        if !jostlers.is_empty() {
+            let (world, runner) = (&mut self.hits.world, TaskPoolRunner(&mut timings));
+            world.index(&runner);
+            let members = entrants.iter_mut().filter(|it| takes_part(it).is_some());
+            members
+                .zip(world.keep_apart(&jostlers, &runner))
+                .for_each(|(it, wish)| it.jostled = Some(wish));
         }
     }
 
@@ -134,8 +175,8 @@ impl Slides<'_, '_> {
         runner.for_each(&mut vec![(); threads], jobs, |(), (entrants, run)| {
             run.clear();
             run.extend(entrants.iter().map(|entrant| {
-                let step = self.step(entrant);
-                (hits.world.slide(&entrant.slider(&step, &[]), one_way), step.wish)
+                let (step, wished) = self.step(entrant);
+                (hits.world.slide(&entrant.slider(&step, &[]), one_way), wished)
             }));
         });
     }
@@ -143,24 +184,33 @@ impl Slides<'_, '_> {
     fn slide_together(&self, entrants: &[&Entrant]) -> Vec<Outcome> {
         let hits = &*self.hits;
         let prepare = |it: &&Entrant| {
-            let step = self.step(it);
+            let (step, wished) = self.step(it);
             let touching = self.touching.get(it.wish.entity).ok().filter(|_| !step.is_teleport);
-            (step, Vec::from_iter(touching.into_iter().flat_map(|it| it.floor_ids(hits))))
+            (step, Vec::from_iter(touching.into_iter().flat_map(|it| it.floor_ids(hits))), wished)
         };
         let steps: Vec<_> = entrants.iter().map(prepare).collect();
         let sliders =
-            entrants.iter().zip(&steps).map(|(it, (step, floors))| it.slider(step, floors));
+            entrants.iter().zip(&steps).map(|(it, (step, floors, _))| it.slider(step, floors));
         let slides = hits.world.slide_together(&Vec::from_iter(sliders), self.one_ways.by_id(hits));
-        slides.into_iter().zip(steps.iter().map(|it| it.0.wish)).collect()
+        slides.into_iter().zip(steps.iter().map(|it| it.2)).collect()
     }
 
-    fn step(&self, &Entrant { wish, is_waiting, .. }: &Entrant) -> Step {
+    /// The move that the app has made, in the world, with where that starts and where its parent is.
+    #[inline]
+    fn way(&self, wish: &Wish) -> (Vec2, Vec3, Option<GlobalTransform>) {
         let start = self.family.nodes.get(wish.entity).map_or(wish.target, |it| it.0.translation);
-        let (parent, above) = (wish.parent, self.above(wish));
+        let (way, above) =
+            ((wish.target.xy().as_dvec2() - start.xy().as_dvec2()).as_vec2(), self.above(wish));
+        (above.as_ref().map_or(Affine2::IDENTITY, affine_2d).transform_vector2(way), start, above)
+    }
+
+    /// With the move that the app has made.
+    fn step(&self, &Entrant { wish, is_waiting, jostled, .. }: &Entrant) -> (Step, Vec2) {
+        let (parent, (way, start, above)) = (wish.parent, self.way(wish));
         let to_world = above.as_ref().map_or(Affine2::IDENTITY, affine_2d);
-        let way = (wish.target.xy().as_dvec2() - start.xy().as_dvec2()).as_vec2();
         let mut step =
-            wish.mover.step(if is_waiting { Vec2::ZERO } else { to_world.transform_vector2(way) });
+            wish.rules.step(if is_waiting { Vec2::ZERO } else { jostled.unwrap_or(way) });
+        step.duration = self.time.as_ref().map_or(0.0, |it| it.delta_secs());
         let touching =
             self.touching.get(wish.entity).ok().filter(|_| wish.goes_on && !wish.is_carried_off);
         let last = touching.and_then(|it| it.last.as_ref()).filter(|last| last.had_solid_part);
@@ -173,7 +223,7 @@ impl Slides<'_, '_> {
                 step.drift = in_world(above, start) - last.in_world;
             }
         }
-        step
+        (step, way)
     }
 
     fn apply<P: PoseSource>(&mut self, entrant: &Entrant, slide: &Slide, wished: Vec2) {
@@ -197,6 +247,7 @@ impl Slides<'_, '_> {
         let last = Last {
             mover: entity,
             step: self.poses.step(),
+            rules: wish.rules,
             parent,
             above: to_world,
             transform: *transform,
@@ -208,7 +259,7 @@ impl Slides<'_, '_> {
         let Self { hits, poses, rects, family, .. } = self;
         if end != start {
             // The way out of a wall that it was put in is no path.
-            let route = wish.goes_on.then(|| hits.world.add_route(slide));
+            let route = (wish.goes_on && wish.has_path).then(|| hits.world.add_route(slide));
             family.propagate(entity, above, P::IS_GLOBAL, |member, local, global| {
                 let placement =
                     poses.correct(member, local, global).placement(rects.get(member).ok());
@@ -217,8 +268,11 @@ impl Slides<'_, '_> {
                     return;
                 };
                 // A swept sword is to hit the walls that its bearer slides along.
-                let walls =
-                    if world.is_swept(id) && !solid.contains(&id) { 0 } else { wish.mover.walls };
+                let walls = if world.is_swept(id) && !solid.contains(&id) {
+                    0
+                } else {
+                    wish.rules.mover.walls
+                };
                 let placed = match route {
                     Some(route) => world.place_again(id, &placement, route, walls),
                     None => world.place(id, &placement),

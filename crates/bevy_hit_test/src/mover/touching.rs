@@ -1,13 +1,17 @@
 use bevy::ecs::entity::MapEntities;
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
 use bevy::math::Affine2;
 use bevy::prelude::*;
 use hit_test_2d::Part;
 use hit_test_2d::slide::{self, Slide, Step, Surface};
 
+use super::rules::{Rules, Warned};
+use super::{HitCrowd, HitMover};
 use crate::HitSpace;
 use crate::state::HitWorld;
 
-/// What a [`HitMover`](crate::HitMover) met in the last step. It comes and goes with that component,
+/// What a [`HitMover`] met in the last step. It comes and goes with that component,
 /// and is never saved, except in a [`HitSnapshot`](crate::HitSnapshot).
 ///
 /// A mover only touches its walls, so they make no [`Collision`](crate::Collision). Read this for
@@ -31,7 +35,7 @@ pub struct Touching {
     floor: Option<Touch>,
     pub(super) slide: Slide,
     pub(super) last: Option<Last>,
-    pub(super) has_warned: bool,
+    pub(super) warned: Warned,
     /// Whether it is held where it is until its sprite gives it a shape.
     pub(super) is_waiting: bool,
 }
@@ -42,6 +46,7 @@ pub(super) struct Last {
     /// A clone has this too, and must not take it for its own.
     pub mover: Entity,
     pub step: u64,
+    pub rules: Rules,
     pub parent: Option<Entity>,
     /// Where that parent was.
     pub above: Affine2,
@@ -70,6 +75,8 @@ pub struct Touch {
     pub surface: Surface,
     /// Whether the mover could drop through it.
     pub is_one_way: bool,
+    /// How fast the wall moves at that point, in world units a second. Add a floor's to a jump off it.
+    pub velocity: Vec2,
 }
 
 impl Touching {
@@ -100,16 +107,19 @@ impl Touching {
 
     /// A velocity in the world, without the part that is blocked. A floor takes away only falling,
     /// so walking keeps its speed on a slope.
+    ///
+    /// With a [`HitBounce`](crate::HitBounce), it is the velocity after the bounces, in units a second.
     pub fn clip_velocity(&self, velocity: Vec2) -> Vec2 {
         if self.is_waiting { Vec2::ZERO } else { self.slide.clip_velocity(velocity) }
     }
 
     #[inline]
     pub(crate) fn record(&mut self, slide: &Slide, hits: &HitWorld) {
-        let named = |slide::Touch { wall, part, point, normal, surface, is_one_way, .. }| {
-            let [entity, shape] = hits.body_and_shape(wall);
-            Touch { entity, shape, part, point, normal, surface, is_one_way }
-        };
+        let named =
+            |slide::Touch { wall, part, point, normal, surface, is_one_way, velocity, .. }| {
+                let [entity, shape] = hits.body_and_shape(wall);
+                Touch { entity, shape, part, point, normal, surface, is_one_way, velocity }
+            };
         self.touches.clear();
         self.touches.extend(slide.touches.iter().copied().map(named));
         self.floor = slide.floor().map(named);
@@ -157,4 +167,13 @@ impl<'a> IntoIterator for &'a Touching {
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }
+}
+
+pub(super) fn remove_if_unused(mut world: DeferredWorld, context: HookContext) {
+    let remove = |mut entity: EntityWorldMut| {
+        if !entity.contains::<HitMover>() && !entity.contains::<HitCrowd>() {
+            entity.remove::<Touching>();
+        }
+    };
+    world.commands().entity(context.entity).queue_silenced(remove);
 }

@@ -5,7 +5,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::family::Family;
-use super::{HitMover, Touching};
+use super::rules::{IsMover, Responses, Rules};
+use super::{HitCrowd, HitMover, Touching};
 use crate::components::Restart;
 use crate::hierarchy::{Inheritance, Memo, PoseSource, Poses};
 use crate::label::label;
@@ -15,8 +16,10 @@ use crate::{HitSpace, Swept};
 pub(super) struct Wish {
     pub entity: Entity,
     pub parent: Option<Entity>,
-    /// With the requests for this step.
-    pub mover: HitMover,
+    pub rules: Rules,
+    pub crowd: Option<HitCrowd>,
+    /// Whether it is a [`HitMover`], and not only in a crowd.
+    pub has_path: bool,
     /// The translation that the app gave it.
     pub target: Vec3,
     /// Whether it comes from where the last step left it. If not, it was put where it is.
@@ -28,11 +31,14 @@ pub(super) struct Wish {
     pub space: Option<HitSpace>,
 }
 
+type Mover = (Entity, Option<&'static mut HitMover>, Responses, &'static mut Touching);
+
 #[derive(SystemParam)]
 pub(super) struct Wishes<'w, 's> {
     hits: ResMut<'w, HitWorld>,
     poses: Res<'w, Poses>,
-    movers: Query<'w, 's, (NameOrEntity, &'static mut HitMover, &'static mut Touching)>,
+    movers: Query<'w, 's, Mover, IsMover>,
+    names: Query<'w, 's, &'static Name>,
     sweeps: Query<'w, 's, &'static mut Swept>,
     family: Family<'w, 's>,
     inheritance: Inheritance<'w, 's>,
@@ -40,13 +46,21 @@ pub(super) struct Wishes<'w, 's> {
 
 impl Wishes<'_, '_> {
     pub fn take<P: PoseSource>(&mut self, wishes: &mut Vec<Wish>) {
-        let asks_to_teleport = self.movers.iter().filter(|(_, mover, _)| mover.requests.teleport);
-        let teleporting: EntityHashSet = asks_to_teleport.map(|(name, ..)| name.entity).collect();
+        let asks_to_teleport =
+            self.movers.iter().filter(|it| it.1.is_some_and(|mover| mover.requests.teleport));
+        let teleporting: EntityHashSet = asks_to_teleport.map(|it| it.0).collect();
         let (mut memo, mut jumps) = (Memo::default(), Memo::default());
-        for (name, mut settings, mut touching) in &mut self.movers {
-            let (entity, mover) = (name.entity, *settings);
-            self.hits.world.expect_movers(mover.walls);
-            settings.bypass_change_detection().requests = default();
+        for (entity, settings, responses, mut touching) in &mut self.movers {
+            let warn = |fault: std::fmt::Arguments| {
+                warn!("{} {fault}", label(entity, self.names.get(entity).ok()))
+            };
+            let warned = &mut touching.bypass_change_detection().warned;
+            let (rules, crowd) = Rules::new(settings.as_deref(), &responses, warned, warn);
+            let (mover, has_path) = (rules.mover, settings.is_some());
+            if let Some(mut settings) = settings {
+                self.hits.world.expect_movers(mover.walls);
+                settings.bypass_change_detection().requests = default();
+            }
             let mut is_teleport = mover.requests.teleport;
             if let Ok(mut swept) = self.sweeps.get_mut(entity) {
                 is_teleport |= swept.restart == Some(Restart::AtDestination);
@@ -70,12 +84,10 @@ impl Wishes<'_, '_> {
             let is_bad = !wished.is_finite();
             if let Some(last) = last.filter(|_| is_bad) {
                 *transform = last.transform;
-                if !touching.has_warned {
-                    let label = label(entity, name.name);
-                    warn!("{label} stays where it was: its move holds NaN or infinity.");
-                }
             }
-            touching.bypass_change_detection().has_warned = is_bad;
+            if touching.bypass_change_detection().warned.note(0, is_bad) && last.is_some() {
+                warn(format_args!("stays where it was: its move holds NaN or infinity."));
+            }
 
             let (target, last) = (transform.translation, last.filter(|_| !is_teleport || is_bad));
             // Under a new parent, its start is in another space. It is then brought back as a drift.
@@ -91,7 +103,9 @@ impl Wishes<'_, '_> {
             wishes.push(Wish {
                 entity,
                 parent,
-                mover,
+                rules,
+                crowd,
+                has_path,
                 target,
                 goes_on: last.is_some(),
                 is_teleport,

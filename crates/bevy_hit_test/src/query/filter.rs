@@ -1,6 +1,7 @@
 use std::fmt;
 
 use bevy::prelude::*;
+use hit_test_2d::world::Space;
 
 use crate::events::KeptSide;
 use crate::{HitLayer, HitLayers, HitSpace, Side};
@@ -22,6 +23,7 @@ use crate::{HitLayer, HitLayers, HitSpace, Side};
 pub struct HitFilter<'a> {
     pub(super) layers: u32,
     pub(super) space: HitSpace,
+    pub(super) has_one_ways: bool,
     /// Few filters have more, so those take no allocation.
     first_rules: [Option<Rule<'a>>; 2],
     more_rules: Vec<Rule<'a>>,
@@ -51,6 +53,13 @@ impl<'a> HitFilter<'a> {
         Self { layers: self.layers & layers.bits(), ..self }
     }
 
+    /// Leaves out every [`OneWay`](crate::OneWay) wall, and the one-way cells of grids. So a shot or a
+    /// look passes through ledges.
+    #[must_use]
+    pub fn without_one_ways(self) -> Self {
+        Self { has_one_ways: false, ..self }
+    }
+
     /// Leaves out an entity, or those that match a `&Query` or a closure. Naming a
     /// [`HitBody`](crate::HitBody) or a [`HitGroup`](crate::HitGroup) leaves out all its shapes.
     #[must_use]
@@ -74,6 +83,11 @@ impl<'a> HitFilter<'a> {
         self
     }
 
+    #[inline]
+    pub(super) fn narrow<'s>(&self, space: Space<'s>) -> Space<'s> {
+        if self.has_one_ways { space } else { space.without_one_way_cells() }
+    }
+
     /// `matches` tells whether a shape is of some side.
     #[inline]
     pub(super) fn accepts(&self, matches: impl Fn(&KeptSide) -> bool) -> bool {
@@ -94,6 +108,7 @@ impl Default for HitFilter<'_> {
         Self {
             layers: HitLayers::ALL,
             space: default(),
+            has_one_ways: true,
             first_rules: [None, None],
             more_rules: Vec::new(),
         }

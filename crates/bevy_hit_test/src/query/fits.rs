@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use hit_test_2d::ROUNDING;
 use hit_test_2d::world::Filter;
 
-use super::{HitFilter, HitQuery};
+use super::{HitFilter, HitQuery, Scene};
 use crate::hierarchy::{Inheritance, LatestPoses, Memo, Unfiltered};
 use crate::shapes::AnyShape;
 use crate::{HitLayers, HitSpace, affine_2d};
@@ -135,14 +135,13 @@ impl HitQuery<'_, '_> {
                         && inherited
                             .group
                             .is_none_or(|own| self.groups.all(other).all(|it| it != own))
-                        && filter.accepts(|side| self.matches(side, id))
+                        && self.accepts(&filter, id)
                 };
                 let mut fits = pose.is_finite();
                 if let Some(shape) = self.hits.compile(&shape) {
-                    let filter = Filter { layers, accept };
-                    self.hits.world.in_space(inherited.space.0).overlapping(
+                    filter.narrow(self.hits.world.in_space(inherited.space.0)).overlapping(
                         &shape.at(pose),
-                        filter,
+                        Filter { layers, accept },
                         |_, contact| fits &= contact.depth <= rounding,
                     );
                 }

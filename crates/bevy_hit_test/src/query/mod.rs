@@ -4,22 +4,27 @@ mod collisions;
 mod filter;
 mod fits;
 mod groups;
+mod past;
 mod results;
-
-use std::cmp::Ordering;
+mod scene;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use hit_test_2d::world::{self, Filter, Space};
+use hit_test_2d::slide::Slide;
+use hit_test_2d::world::CollisionWorld;
 
 pub use collisions::Collisions;
 pub use filter::HitFilter;
 pub use groups::HitGroups;
+pub(crate) use past::Rooms;
+pub use past::SnapshotQuery;
 pub use results::{CastHit, CellHit, NearestHit, OverlapHit, PointHit, SlideResult};
+use scene::Scene;
 
 use crate::compat::Ray2d;
 use crate::events::KeptSide;
-use crate::mover::OneWays;
+use crate::mover::Trials;
+use crate::shapes::Compiled;
 use crate::state::HitWorld;
 use crate::{HitMover, HitShape, Touching, affine_2d};
 
@@ -30,7 +35,7 @@ use crate::{HitMover, HitShape, Touching, affine_2d};
 /// Each [`HitBody`](crate::HitBody) is found once. Input that is not finite finds nothing.
 ///
 /// It goes with `&mut Transform` in one system. It reads the shape components, [`HitLayers`],
-/// [`HitSpace`], [`HitOrder`] and `GlobalTransform`, so a system that writes those needs a `ParamSet`.
+/// [`HitSpace`], [`HitOrder`], [`Touching`] and `GlobalTransform`, so a system that writes those needs a `ParamSet`.
 ///
 /// [`HitLayers`]: crate::HitLayers
 /// [`HitSpace`]: crate::HitSpace
@@ -52,7 +57,7 @@ use crate::{HitMover, HitShape, Touching, affine_2d};
 pub struct HitQuery<'w, 's> {
     hits: Res<'w, HitWorld>,
     members: fits::Members<'w, 's>,
-    one_ways: OneWays<'w, 's>,
+    trials: Trials<'w, 's>,
     groups: HitGroups<'w, 's>,
 }
 
@@ -61,12 +66,7 @@ impl HitQuery<'_, '_> {
     ///
     /// On the seam of two flush tiles or parts, that is one of them.
     pub fn at_point(&self, point: Vec2, filter: HitFilter) -> Vec<PointHit> {
-        let mut found = Vec::new();
-        self.space(&filter).at_point(point, self.by_id(&filter), |id, part| {
-            let [entity, shape] = self.hits.body_and_shape(id);
-            found.push(PointHit { entity, shape, part });
-        });
-        self.best_of_each_body(found, |hit| [hit.entity, hit.shape], |_, _| Ordering::Equal)
+        Scene::at_point(self, point, filter)
     }
 
     /// Everything that overlaps `shape` when it is placed by `transform`, the deepest first.
@@ -76,23 +76,7 @@ impl HitQuery<'_, '_> {
         transform: impl Into<GlobalTransform>,
         filter: HitFilter,
     ) -> Vec<OverlapHit> {
-        let mut found = Vec::new();
-        if let Some(shape) = self.hits.compile(shape.into().0) {
-            self.space(&filter).overlapping(
-                &shape.at(affine_2d(&transform.into())),
-                self.by_id(&filter),
-                |id, contact| {
-                    let [entity, shape] = self.hits.body_and_shape(id);
-                    let hit_test_2d::Contact { part, point, normal, depth, .. } = contact.flipped();
-                    found.push(OverlapHit { entity, shape, part, point, normal, depth });
-                },
-            );
-        }
-        self.best_of_each_body(
-            found,
-            |hit| [hit.entity, hit.shape],
-            |a, b| b.depth.total_cmp(&a.depth),
-        )
+        Scene::overlapping(self, shape, transform, filter)
     }
 
     /// Every cell of every [`HitGrid`](crate::HitGrid) whose contents `shape` overlaps when it is
@@ -103,19 +87,7 @@ impl HitQuery<'_, '_> {
         transform: impl Into<GlobalTransform>,
         filter: HitFilter,
     ) -> Vec<CellHit> {
-        let mut found = Vec::new();
-        if let Some(shape) = self.hits.compile(shape.into().0) {
-            let shape = shape.at(affine_2d(&transform.into()));
-            self.space(&filter).overlapping_cells(&shape, self.by_id(&filter), |id, cell| {
-                let [entity, shape] = self.hits.body_and_shape(id);
-                found.push(CellHit { entity, shape, cell });
-            });
-        }
-        let rank = |hit: &CellHit| self.hits.query_rank(self.id(hit.shape));
-        if found.iter().any(|hit| hit.shape != found[0].shape) {
-            found.sort_unstable_by_key(|hit| (rank(hit), hit.cell.y, hit.cell.x));
-        }
-        found
+        Scene::overlapping_cells(self, shape, transform, filter)
     }
 
     /// The first thing that a ray meets within `max_distance`, which may be infinite.
@@ -124,33 +96,13 @@ impl HitQuery<'_, '_> {
     /// their seam, the normal is that of their common surface.
     #[inline]
     pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: HitFilter) -> Option<CastHit> {
-        let hit = self.space(&filter).cast_ray(
-            ray.origin,
-            *ray.direction,
-            max_distance,
-            self.by_id(&filter),
-        )?;
-        Some(self.cast_hit(hit))
+        Scene::cast_ray(self, ray, max_distance, filter)
     }
 
     /// Everything that a ray meets within `max_distance`, the nearest first. The first is what
     /// [`cast_ray`](Self::cast_ray) finds.
     pub fn cast_ray_all(&self, ray: Ray2d, max_distance: f32, filter: HitFilter) -> Vec<CastHit> {
-        let mut found = Vec::new();
-        self.space(&filter).cast_ray_all(
-            ray.origin,
-            *ray.direction,
-            max_distance,
-            self.by_id(&filter),
-            |hit| found.push(self.cast_hit(hit)),
-        );
-        // Ties go by rank, as they do for the first hit.
-        let rank = |hit: &CastHit| self.hits.world.rank(self.id(hit.shape));
-        self.best_of_each_body(
-            found,
-            |hit| [hit.entity, hit.shape],
-            |a, b| a.distance.total_cmp(&b.distance).then_with(|| rank(a).cmp(&rank(b))),
-        )
+        Scene::cast_ray_all(self, ray, max_distance, filter)
     }
 
     /// The first thing that `shape` would run into if it moved from `transform` along a line.
@@ -166,15 +118,56 @@ impl HitQuery<'_, '_> {
         max_distance: f32,
         filter: HitFilter,
     ) -> Option<CastHit> {
-        let compiled = self.hits.compile(shape.into().0)?;
-        let shape = compiled.at(affine_2d(&transform.into()));
-        let hit = self.space(&filter).cast_shape(
-            &shape,
-            *direction,
-            max_distance,
-            self.by_id(&filter),
-        )?;
-        Some(self.cast_hit(hit))
+        Scene::cast_shape(self, shape, transform, direction, max_distance, filter)
+    }
+
+    /// Everything that [`cast_shape`](Self::cast_shape) would find if nothing else were in the way, the
+    /// nearest first.
+    pub fn cast_shape_all<'a>(
+        &self,
+        shape: impl Into<HitShape<'a>>,
+        transform: impl Into<GlobalTransform>,
+        direction: Dir2,
+        max_distance: f32,
+        filter: HitFilter,
+    ) -> Vec<CastHit> {
+        Scene::cast_shape_all(self, shape, transform, direction, max_distance, filter)
+    }
+
+    /// The thing nearest to `point`.
+    pub fn nearest(&self, point: Vec2, filter: HitFilter) -> Option<NearestHit> {
+        Scene::nearest(self, point, filter)
+    }
+
+    /// The `n` things nearest to `point` within `max_distance`, which may be infinite. The first is what
+    /// [`nearest`](Self::nearest) finds.
+    pub fn nearest_n(
+        &self,
+        point: Vec2,
+        n: usize,
+        max_distance: f32,
+        filter: HitFilter,
+    ) -> Vec<NearestHit> {
+        Scene::nearest_n(self, point, n, max_distance, filter)
+    }
+
+    /// The outline of all that can be seen from `eye`, in the world and anticlockwise.
+    ///
+    /// `opening` is the whole angle about `facing`, in radians. Unless that is a full turn, the outline
+    /// begins with the eye. It has a vertex at every corner that is seen, and follows curves to 1/1,000 of
+    /// the `range`. From inside a shape it is empty, so leave the viewer out by the filter.
+    ///
+    /// A fan of triangles from the eye draws it, and a [`HitPolygon`](crate::HitPolygon) of it tells who is
+    /// in view.
+    pub fn field_of_view(
+        &self,
+        eye: Vec2,
+        facing: Dir2,
+        opening: f32,
+        range: f32,
+        filter: HitFilter,
+    ) -> Vec<Vec2> {
+        Scene::field_of_view(self, eye, facing, opening, range, filter)
     }
 
     /// What would come of a wish to move, if `shape` at `transform` were a [`HitMover`] with these
@@ -187,85 +180,73 @@ impl HitQuery<'_, '_> {
         mover: &HitMover,
         filter: HitFilter,
     ) -> SlideResult {
-        let (filter, mut touching) = (filter.layers(mover.walls), Touching::default());
-        let Some(compiled) = self.hits.compile(shape.into().0) else {
-            return SlideResult { offset: Vec2::ZERO, touching };
+        let filter = filter.layers(mover.walls);
+        let Some(compiled) = self.compile(shape.into()) else {
+            return self.result(&Slide::default());
         };
         let shape = compiled.at(affine_2d(&transform.into()));
-        let one_way = self.one_ways.by_id(&self.hits);
+        let one_way = self.trials.one_ways.by_id(&self.hits);
         let slide =
             |step| self.space(&filter).slide_shape(&shape, &step, self.by_id(&filter), one_way);
         let (mut step, mut standing) = (mover.step(wish), mover.step(Vec2::ZERO));
-        standing.drops_through = false;
+        standing.drops_through = !filter.has_one_ways;
+        step.drops_through |= standing.drops_through;
         step.floor = mover.up.and_then(|_| slide(standing).floor());
-        let slid = slide(step);
-        let offset = slid.offset;
-        touching.record(&slid, &self.hits);
-        SlideResult { offset, touching }
+        self.result(&slide(step))
     }
 
-    /// The thing nearest to `point`.
-    pub fn nearest(&self, point: Vec2, filter: HitFilter) -> Option<NearestHit> {
-        let world::Nearest { id, part, point, distance, .. } =
-            self.space(&filter).nearest(point, self.by_id(&filter))?;
-        let [entity, shape] = self.hits.body_and_shape(id);
-        Some(NearestHit { entity, shape, part, point, distance })
+    /// What would come of a [`HitMover`]'s wish to move, from where the last step left it and with the
+    /// settings that it had then. All else stands still, and so is neither pushed nor jostled.
+    ///
+    /// `None` if the entity has not been through a step as a mover.
+    pub fn try_move(&self, mover: Entity, wish: Vec2) -> Option<SlideResult> {
+        self.trials.slide(&self.hits, mover, wish).map(|it| self.result(&it))
+    }
+
+    /// Whether a [`HitMover`] would have room where the last step left it, if `shape` were its solid part.
+    ///
+    /// It may rise off its floor and give way by as much as it grows, just as it would in a step. So ask
+    /// this before a crouching hero stands up. An invalid shape has no room, and nor has an entity that
+    /// has not been through a step as a mover.
+    pub fn has_room<'a>(&self, mover: Entity, shape: impl Into<HitShape<'a>>) -> bool {
+        self.compile(shape.into()).and_then(|it| self.trials.has_room(&self.hits, mover, &it))
+            == Some(true)
+    }
+
+    fn result(&self, slide: &Slide) -> SlideResult {
+        let mut touching = Touching::default();
+        touching.record(slide, &self.hits);
+        SlideResult { offset: slide.offset, touching }
+    }
+}
+
+impl Scene for HitQuery<'_, '_> {
+    #[inline]
+    fn world(&self) -> &CollisionWorld {
+        &self.hits.world
     }
 
     #[inline]
-    fn cast_hit(
-        &self,
-        world::CastHit { id, part, point, normal, distance, .. }: world::CastHit,
-    ) -> CastHit {
-        let [entity, shape] = self.hits.body_and_shape(id);
-        CastHit { entity, shape, part, point, normal, distance }
+    fn entity(&self, id: u32) -> Entity {
+        self.hits.registry.ids.entity(id)
     }
 
-    fn space(&self, filter: &HitFilter) -> Space<'_> {
-        self.hits.world.in_space(filter.space.0)
-    }
-
-    fn by_id(&self, filter: &HitFilter) -> Filter<impl Fn(u32) -> bool> {
-        Filter {
-            layers: filter.layers,
-            accept: move |id| filter.accepts(|side| self.matches(side, id)),
-        }
-    }
-
-    /// Whether a shape, its body or any of its groups is of some side.
-    #[inline(always)]
-    fn matches(&self, side: &KeptSide, id: u32) -> bool {
-        let (world, ids) = (&self.hits.world, &self.hits.registry.ids);
-        side.matches(ids.entity(id))
-            || world.body(id) != id && side.matches(ids.entity(world.body(id)))
-            || world.group(id).is_some() && self.matches_a_group(side, ids.entity(id))
-    }
-
-    #[inline(never)]
-    fn matches_a_group(&self, side: &KeptSide, shape: Entity) -> bool {
-        self.groups.all(shape).any(|it| side.matches(it))
-    }
-
-    /// Of a shape that has been found.
     fn id(&self, shape: Entity) -> u32 {
         self.hits.registry.ids.id(shape).unwrap_or_default()
     }
 
-    /// Keeps each body's first hit by `order`, and sorts by it. `entities` gives a body and its shape.
-    fn best_of_each_body<T>(
-        &self,
-        mut hits: Vec<T>,
-        entities: impl Fn(&T) -> [Entity; 2],
-        order: impl Fn(&T, &T) -> Ordering,
-    ) -> Vec<T> {
-        let (body, shape) = (|hit: &T| entities(hit)[0], |hit: &T| entities(hit)[1]);
-        let rank = |hit: &T| self.hits.query_rank(self.id(shape(hit)));
-        let by_order = |a: &T, b: &T| order(a, b).then_with(|| rank(a).cmp(&rank(b)));
-        if hits.iter().any(|hit| body(hit) != shape(hit)) {
-            hits.sort_unstable_by(|a, b| body(a).cmp(&body(b)).then_with(|| by_order(a, b)));
-            hits.dedup_by_key(|hit| body(hit));
-        }
-        hits.sort_unstable_by(by_order);
-        hits
+    #[inline(never)]
+    fn matches_a_group(&self, side: &KeptSide, id: u32) -> bool {
+        self.groups.all(self.entity(id)).any(|it| side.matches(it))
+    }
+
+    #[inline(never)]
+    fn is_one_way(&self, id: u32) -> bool {
+        self.trials.one_ways.by_id(&self.hits)(id).is_some()
+    }
+
+    #[inline]
+    fn compile(&self, shape: HitShape) -> Option<Compiled> {
+        self.hits.compile(shape.0)
     }
 }

@@ -1,5 +1,6 @@
 //! What is kept from step to step: the collision world, and which entity each of its ids stands for.
 
+mod groups;
 mod ids;
 mod keys;
 mod neighbours;
@@ -16,13 +17,15 @@ use bevy::prelude::*;
 use hit_test_2d::world::{CollisionWorld, Pair};
 
 pub(crate) use notes::Notes;
+pub(crate) use order::query_rank;
 pub(crate) use registry::Presence;
 pub(crate) use runner::TaskPoolRunner;
-pub(crate) use saved::SavedShapes;
+pub(crate) use saved::{Room, SavedShapes};
 pub(crate) use timings::Timings;
 
 use crate::shapes::{Compiled, RecentShapes, ShapeSource};
 use crate::{Collision, Contact};
+use groups::Groups;
 use keys::Keys;
 use neighbours::Neighbours;
 use registry::Registry;
@@ -37,6 +40,7 @@ pub(crate) struct HitWorld {
     pub timings: Timings,
     pub notes: Notes,
     pub keys: Keys,
+    pub groups: Groups,
     /// Whether an entity may have lost one of its shapes since the last step. Change ticks do not
     /// tell of that, so no compiled geometry is reused.
     pub shapes_may_be_lost: bool,

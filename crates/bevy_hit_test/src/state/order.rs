@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use bevy::prelude::*;
-use hit_test_2d::world::{Order, Pair, Rank};
+use hit_test_2d::world::{CollisionWorld, Order, Pair, Rank};
 
 use super::HitWorld;
 use crate::Collision;
@@ -62,12 +62,11 @@ impl HitWorld {
         }
         others
     }
+}
 
-    /// What decides between equal hits of a query: the shape's body, and then the shape. Without keys
-    /// it goes by entity, so that the result does not depend on the index.
-    pub fn query_rank(&self, id: u32) -> [Rank; 2] {
-        let [body, shape] = self.body_and_shape(id).map(Entity::index_u32);
-        let body_key = self.key(self.world.body(id), id);
-        [Rank::new(body_key, body), Rank::new(self.world.order(id), shape)]
-    }
+/// What decides between equal hits of a query: the shape's body, and then the shape. Without keys
+/// it goes by their entities, so that the result does not depend on the index.
+pub(crate) fn query_rank(world: &CollisionWorld, id: u32, entities: [Entity; 2]) -> [Rank; 2] {
+    let ([body, shape], own) = (entities.map(Entity::index_u32), world.order(id));
+    [Rank::new(world.order(world.body(id)).or(own), body), Rank::new(own, shape)]
 }

@@ -141,7 +141,7 @@ impl Registry {
 /// The holder of an id in a snapshot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Member {
-    entity: Entity,
+    pub entity: Entity,
     presence: Presence,
 }
 

@@ -41,6 +41,7 @@ impl Definer<'_, '_> {
         hits.only_moves = false;
         let former_body = hits.world.body(id);
         let inherited = self.is_alive(hits, id).then(|| self.inheritance.of(entity, memo));
+        hits.groups.set(id, inherited.and_then(|it| Some([it.nearest_group?, it.group?])));
         let outcome = (inherited.as_ref().ok_or(Absence::Gone(EndCause::Despawned)))
             .and_then(|inherited| self.insert(hits, id, inherited, pose, start));
         let presence = match (outcome, inherited.is_some_and(|it| it.is_switched_off)) {

@@ -45,6 +45,19 @@ fn cast() -> Vec<(Option<usize>, Box<dyn Fn(&mut EntityWorldMut)>)> {
             cast.push((group, role((HitPoints::circle(5.0), Swept::default(), at(9.0, y)))));
         }
     }
+    let walker = HitMover::new(WALLS | WALKERS).with_up(Dir2::Y);
+    let layers = HitLayers::new(WALKERS, HitLayers::ALL);
+    cast.push((
+        None,
+        role((square(6.0), walker, Pushes::new(WALKERS), CornerSlip(2.0), at(22.0, -30.0))),
+    ));
+    cast.push((
+        None,
+        role((square(5.0), walker, layers, HitBounce::keeping(0.7), at(70.0, -20.0))),
+    ));
+    for _ in 0..5 {
+        cast.push((None, role((HitPoints::circle(4.0), HitCrowd::new(1), at(-60.0, 50.0)))));
+    }
     cast
 }
 
@@ -126,7 +139,11 @@ impl Arena {
                 hits.overlapping_cells(&square(5.0), at(0.0, -50.0), any()),
                 (hits.cast_ray(ray, 200.0, any()), hits.cast_ray_all(ray, 200.0, any())),
                 hits.cast_shape(&square(4.0), at(99.0, 0.0), Dir2::NEG_X, 200.0, any()),
-                hits.nearest(vec2(0.0, -99.0), any()),
+                (
+                    hits.nearest(vec2(0.0, -99.0), any()),
+                    hits.nearest_n(vec2(0.0, -99.0), 4, 99.0, any()),
+                ),
+                hits.field_of_view(vec2(0.0, 80.0), Dir2::NEG_Y, 2.0, 150.0, any()),
             );
             format!("{:?}", (Vec::from_iter(collisions.iter()), Vec::from_iter(each), queries))
         };
@@ -152,6 +169,7 @@ fn act(mut entity: EntityWorldMut, tick: u64) {
         _ if entity.contains::<HitMover>() => {
             (vec2(if key < 10 { 1.5 } else { -1.5 } * swing(13), -2.0), 0.0)
         }
+        _ if entity.contains::<HitCrowd>() => (Vec2::X * swing(3 + key % 4), 0.0),
         _ if entity.contains::<HitBody>() => (Vec2::X * swing(20) * 2.0, 0.0),
         _ if entity.contains::<HitGroup>() => (Vec2::X * swing(9), 0.4),
         _ if is_fist => (Vec2::X * swing(4) * (tick % 2) as f32 * 3.0, 0.0),
@@ -173,7 +191,7 @@ fn story(seed: u64, is_keyed: bool) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_same(found: &str, expected: &str, tick: u64) {
+pub fn assert_same(found: &str, expected: &str, tick: u64) {
     let same = found.bytes().zip(expected.bytes()).take_while(|(a, b)| a == b).count();
     let [found, expected] =
         [found, expected].map(|it| &it[same.saturating_sub(300)..it.len().min(same + 100)]);

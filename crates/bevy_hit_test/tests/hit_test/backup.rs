@@ -24,7 +24,7 @@ fn keep_swept(entity: EntityRef) -> PutBack {
     }
 }
 
-const OURS: [Keeper; 17] = [
+const OURS: [Keeper; 21] = [
     keep::<Transform>,
     keep::<OrientedRect>,
     keep::<HitPoints>,
@@ -40,6 +40,10 @@ const OURS: [Keeper; 17] = [
     keep::<HitOrder>,
     keep::<HitDisabled>,
     keep::<HitMover>,
+    keep::<Pushes>,
+    keep::<CornerSlip>,
+    keep::<HitBounce>,
+    keep::<HitCrowd>,
     keep::<Disabled>,
     keep_swept,
 ];

@@ -7,10 +7,14 @@ use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy_hit_test::prelude::*;
 
+use crate::crowds::Horde;
+use crate::movers::drawn;
 use crate::rig::*;
 
 /// Changes only if results or their order change. That needs a reason, such as a corrected fault.
 const STORED_HASH: u64 = 0xc32a_9e81_9605_92e1;
+
+const STORED_HASH_OF_CROWD: u32 = 1_408_541_825;
 
 const THREADS: &str = "HIT_TEST_THREADS";
 
@@ -73,6 +77,13 @@ fn hash_of_run() -> u64 {
     hash
 }
 
+fn hash_of_crowd() -> u32 {
+    let mut horde = Horde::new(600);
+    horde.chase(12, 1.0);
+    let words = horde.all.iter().flat_map(|&it| drawn(&horde.rig, it).to_array().map(f32::to_bits));
+    words.fold(0, |hash, word| (hash ^ word).wrapping_mul(0x0100_0193))
+}
+
 /// A process has one task pool, so this test runs itself once for each size.
 #[test]
 fn the_event_stream_has_the_stored_hash() {
@@ -80,7 +91,7 @@ fn the_event_stream_has_the_stored_hash() {
         ComputeTaskPool::get_or_init(|| {
             TaskPoolBuilder::new().num_threads(threads.parse().unwrap()).build()
         });
-        return assert_eq!(hash_of_run(), STORED_HASH);
+        return assert_eq!((hash_of_run(), hash_of_crowd()), (STORED_HASH, STORED_HASH_OF_CROWD));
     }
     for threads in ["1", "2", "4"] {
         let mut test = Command::new(std::env::current_exe().unwrap());

@@ -276,3 +276,29 @@ fn serde_and_worlds_hold_the_stored_group_switch_space_and_order() {
         assert_eq!((group, switch, space, order), GROUPING);
     }
 }
+
+type Responses = (Pushes, CornerSlip, HitBounce, HitCrowd);
+
+fn responses() -> Responses {
+    let crowd = HitCrowd::new(0b1001).along(Dir2::NEG_X).with_weight(2.0);
+    (Pushes::new(0b110), CornerSlip(4.0), HitBounce::keeping(0.5), crowd)
+}
+
+#[test]
+fn serde_and_worlds_hold_the_stored_responses() {
+    let bytes = include_bytes!("fixtures/responses_v1.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((responses(), &[][..])));
+    assert_eq!(postcard::to_allocvec(&responses()).unwrap(), bytes);
+
+    let mut saved = rig();
+    let entity = saved.spawn(responses());
+    saved.step();
+    for text in [&save(&saved, [entity]), include_str!("fixtures/world_responses_v1.ron")] {
+        let mut rig = load(text);
+        let mut all = rig
+            .world_mut()
+            .query_filtered::<(&Pushes, &CornerSlip, &HitBounce, &HitCrowd), With<Touching>>();
+        let (&pushes, &slip, &bounce, &crowd) = all.single(rig.world()).unwrap();
+        assert_eq!((pushes, slip, bounce, crowd), responses());
+    }
+}

@@ -4,6 +4,7 @@
 //! [`tree`] of [`convex`] pieces in `f64`, and [`outline`] is for pieces that are joined.
 
 mod box_reject;
+mod clearance;
 mod contact;
 mod convex;
 mod dispatch;
@@ -14,6 +15,7 @@ mod lattice;
 mod outline;
 mod placed;
 mod ray;
+mod silhouette;
 pub(crate) mod time_of_impact;
 mod tree;
 
@@ -32,6 +34,7 @@ pub use contact::Contact;
 pub(crate) use dispatch::Test;
 pub(crate) use kernels::best_level;
 pub(crate) use placed::Placed;
+pub(crate) use silhouette::Screen;
 pub(crate) use time_of_impact::mover_cast::{Impact, Ledges, MoverCast, Wanted};
 pub(crate) use time_of_impact::sweep::Sweep;
 pub(crate) use time_of_impact::swept_pair::FirstTouch;

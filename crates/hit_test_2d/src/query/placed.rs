@@ -158,6 +158,20 @@ impl<'a> Placed<'a> {
         any
     }
 
+    /// Returns whether anything is left.
+    #[inline(never)]
+    pub fn drop_one_way_cells(&mut self) -> bool {
+        let Some(Rest::Compiled(compiled)) = self.shape.rest.filter(|_| self.has_one_way_cells())
+        else {
+            return true;
+        };
+        let rest =
+            Shape::of(self.shape.quad, compiled.without_one_way_cells()).at(self.shape.transform);
+        let Some(obb) = rest.obb() else { return false };
+        *self = Self::new(rest, Obb { tolerance: self.obb.tolerance, ..obb });
+        true
+    }
+
     /// Visits the cells of its grids that another shape overlaps.
     pub fn for_each_cell_under(&self, other: &Shape, visit: &mut impl FnMut(UVec2)) {
         let Some(rest) = self.shape.rest else { return };

@@ -21,6 +21,7 @@ mod untangle;
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
 use glam::{DAffine2, DVec2, Vec2};
+use once_cell::race::OnceBox;
 
 pub use chain::MAX_VERTICES;
 pub(crate) use chain::{Chain, leaf};
@@ -116,7 +117,7 @@ kinds! {
 #[derive(Clone, Debug, Default)]
 pub struct Geometry(Option<Arc<Compiled>>);
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) struct Compiled {
     /// The same for equal geometry, and seldom for other.
     pub fingerprint: u64,
@@ -125,6 +126,14 @@ pub(crate) struct Compiled {
     /// Whether it is one convex piece.
     pub is_piece: bool,
     contents: Contents,
+    /// Made when first asked for.
+    without_one_way_cells: OnceBox<Geometry>,
+}
+
+impl PartialEq for Compiled {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint && self.contents == other.contents
+    }
 }
 
 /// Which of the batched kernels a shape may go to.
@@ -168,7 +177,15 @@ impl Geometry {
             _ => Class::Other,
         };
         let bounds = Quad::filling(bounds);
-        let mut compiled = Compiled { fingerprint, bounds, class, is_piece: false, contents };
+        let without_one_way_cells = OnceBox::new();
+        let mut compiled = Compiled {
+            fingerprint,
+            bounds,
+            class,
+            is_piece: false,
+            contents,
+            without_one_way_cells,
+        };
         compiled.is_piece = compiled.root().is_some_and(|it| matches!(it.holds, Holds::Piece(_)));
         Self(Some(Arc::new(compiled)))
     }
@@ -221,6 +238,23 @@ impl PartialEq for Geometry {
 }
 
 impl Compiled {
+    /// For a grid or a union.
+    pub fn without_one_way_cells(&self) -> &Geometry {
+        let strip = |it: &Geometry| match it.compiled().filter(|it| it.lattice().is_some()) {
+            Some(grid) => grid.without_one_way_cells().clone(),
+            None => it.clone(),
+        };
+        self.without_one_way_cells.get_or_init(|| {
+            Box::new(match &self.contents {
+                Contents::Lattice(grid) => {
+                    Lattice { cells: grid.cells.without_one_ways(), ..*grid }.into()
+                }
+                Contents::Union(members) => Geometry::union(members.iter().map(strip)),
+                _ => Geometry::default(),
+            })
+        })
+    }
+
     /// The centre, the way from there to one end, and the radius, if a capsule or a circle is all it is.
     #[inline(always)]
     pub fn capsule(&self) -> Option<(DVec2, Vec2, f32)> {

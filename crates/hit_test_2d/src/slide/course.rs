@@ -40,6 +40,16 @@ impl Course {
     }
 }
 
+/// How far a point would go in a step at its last pace, if `back` takes it to where it was. A flip has none.
+pub(super) fn pace_at(point: DVec2, back: DAffine2) -> DVec2 {
+    if back.matrix2.determinant() <= 0.0 {
+        return DVec2::ZERO;
+    }
+    let Course { shift, angle, .. } = Course::new(back, point);
+    let half = 0.5 * angle;
+    if half.abs() < 1e-9 { -shift } else { turn(-half) * shift * (-half / libm::sin(half)) }
+}
+
 fn turn(angle: f64) -> DMat2 {
     if angle == 0.0 {
         return DMat2::IDENTITY;

@@ -64,7 +64,7 @@ impl Solver<'_, '_> {
                     (way, guide) = (wish, None);
                     continue;
                 }
-                Some(hit) if self.slip_past(&hit, way) => {
+                Some(hit) if self.slip_past(&hit, way) || self.slip_around(&hit, way) => {
                     guide.iter().for_each(|guide| _ = self.note(guide));
                     planes.clear();
                     continue;

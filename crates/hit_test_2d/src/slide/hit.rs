@@ -1,9 +1,10 @@
 //! A wall that a cast has met, and what that is to the mover.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
+use super::outcome::Met;
 use super::solver::Solver;
-use super::walls::Obstacle;
+use super::walls::{Obstacle, Role};
 use super::{Surface, Touch};
 use crate::Part;
 use crate::query::{Impact, MoverCast};
@@ -23,6 +24,9 @@ pub(super) struct Hit {
     /// The gap that is kept from this wall, and how deep the mover may get.
     pub gap: f64,
     pub leeway: f64,
+    /// How far the wall goes in a step, at that point.
+    pub pace: Vec2,
+    pub met: Met,
 }
 
 impl Hit {
@@ -36,6 +40,8 @@ impl Hit {
             roughness: impact.smooth.map_or(0.0, |_| HOP * impact.grain),
             gap: cast.gap,
             leeway: cast.depth,
+            pace: wall.past.as_ref().map_or(Vec2::ZERO, |it| it.pace_at(impact.point)),
+            met: if wall.role == Role::Wall { Met::Wall } else { Met::Mover },
         }
     }
 
@@ -76,6 +82,9 @@ impl Solver<'_, '_> {
             normal: hit.normal.as_vec2(),
             surface: self.surface(hit),
             is_one_way: hit.impact.is_one_way,
+            velocity: self.mover.velocity(hit.pace),
+            pace: hit.pace,
+            met: hit.met,
         }
     }
 

@@ -22,12 +22,14 @@ mod mover;
 mod walls;
 
 // One mover's step.
+mod bounce;
 mod casts;
 mod footing;
 mod glide;
 mod hit;
 mod ledges;
 mod outcome;
+mod slip;
 mod solver;
 mod walk;
 mod yielding;
@@ -63,6 +65,12 @@ pub struct Step {
     pub max_slope: f32,
     /// The highest step that it walks up or down.
     pub step_height: f32,
+    /// A corner that is in its way by no more than this is slipped past.
+    pub corner_slip: f32,
+    /// With this it bounces off walls, and keeps this share of its speed toward them.
+    pub bounce: Option<f32>,
+    /// How long the step is, in the unit of time that velocities are in. 1 by default.
+    pub duration: f32,
     /// Whether it passes through one-way walls, and sinks into one that it stands on.
     pub drops_through: bool,
     /// Whether it was put where it is. Then it gets out of what it overlaps by any way. If not, walls
@@ -79,6 +87,8 @@ pub struct Step {
     past: Option<outcome::Past>,
     was_crushed: bool,
     dropping: Option<outcome::Dropping>,
+    /// The normal of the last bounce in the last step.
+    last_bounce: Option<Vec2>,
 }
 
 impl Step {
@@ -89,6 +99,9 @@ impl Step {
             up: None,
             max_slope: core::f32::consts::FRAC_PI_4,
             step_height: 0.0,
+            corner_slip: 0.0,
+            bounce: None,
+            duration: 1.0,
             drops_through: false,
             is_teleport: false,
             floor: None,
@@ -97,6 +110,7 @@ impl Step {
             parent: None,
             past: None,
             dropping: None,
+            last_bounce: None,
         }
     }
 
@@ -105,7 +119,11 @@ impl Step {
     #[must_use]
     pub const fn after(self, last: &Slide) -> Self {
         let Slide { floor, past, dropping, is_crushed: was_crushed, .. } = *last;
-        Self { floor, past, was_crushed, dropping, ..self }
+        let last_bounce = match last.bounces.as_slice() {
+            [.., last] => Some(last.normal),
+            [] => None,
+        };
+        Self { floor, past, was_crushed, dropping, last_bounce, ..self }
     }
 }
 

@@ -107,6 +107,12 @@ impl<'a> Mover<'a> {
         }
     }
 
+    /// Of what goes this far in a step.
+    #[inline]
+    pub(super) fn velocity(&self, pace: Vec2) -> Vec2 {
+        if pace == Vec2::ZERO { pace } else { or_none(pace / self.step.duration) }
+    }
+
     pub(super) fn is_convex(&self) -> bool {
         matches!(self.parts, [part] if part.is_convex())
     }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
+use super::bounce::Bounce;
 use crate::{Part, Quad};
 
 /// Where a mover got to, and what it met.
@@ -20,6 +21,7 @@ pub struct Slide {
     pub(super) dropping: Option<Dropping>,
     pub(super) up: Option<Vec2>,
     pub(super) past: Option<Past>,
+    pub(super) bounces: Vec<Bounce>,
     /// Where it bent or changed its pace. With none, it went straight.
     pub(crate) path: Vec<Waypoint>,
 }
@@ -71,6 +73,21 @@ pub struct Touch {
     pub surface: Surface,
     /// Whether the mover could drop through it.
     pub is_one_way: bool,
+    /// How fast the wall moves at that point. See [`Step::duration`](super::Step::duration).
+    pub velocity: Vec2,
+    /// The same for each step.
+    pub(super) pace: Vec2,
+    pub(super) met: Met,
+}
+
+/// What a [`Touch`] is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Met {
+    Wall,
+    /// One that takes turns with this mover.
+    Mover,
+    /// One that was pushed out of its way, and so blocks nothing.
+    PushedMover,
 }
 
 /// What a surface is to a mover. Without an up direction, all are walls.
@@ -94,9 +111,10 @@ impl Touch {
 impl Slide {
     /// Becomes what the next step needs of another, in the memory that it has.
     pub fn remember(&mut self, other: &Self) {
-        let mut touches = core::mem::take(&mut self.touches);
+        let Self { mut touches, mut bounces, .. } = core::mem::take(self);
         touches.clone_from(&other.touches);
-        *self = Self { touches, path: Vec::new(), ..*other };
+        bounces.clone_from(&other.bounces);
+        *self = Self { touches, bounces, path: Vec::new(), ..*other };
     }
 
     /// What it stands on at the end.
@@ -106,13 +124,18 @@ impl Slide {
 
     /// A velocity without the part that what it met would block. A floor takes away only falling,
     /// so walking keeps its speed on a slope, and a steep one neither lifts nor slows a fall.
+    ///
+    /// If it has bounced, this is the velocity after that.
     pub fn clip_velocity(&self, velocity: Vec2) -> Vec2 {
+        if !self.bounces.is_empty() {
+            return self.bounces.iter().fold(velocity.into(), |it, by| by.turn(it)).as_vec2();
+        }
+        let touches = || self.touches.iter().filter(|it| it.met != Met::PushedMover);
         let up = self.up.unwrap_or_default();
         let normal =
             |touch: &Touch| if touch.surface == Surface::Floor { up } else { touch.normal };
-        let is_free = |way: Vec2| {
-            self.touches.iter().all(|it| way.dot(normal(it)) >= -1e-5 * velocity.length())
-        };
+        let is_free =
+            |way: Vec2| touches().all(|it| way.dot(normal(it)) >= -1e-5 * velocity.length());
         let along = |touch: &Touch| {
             let way = velocity.reject_from_normalized(normal(touch));
             let (rise, is_steep) =
@@ -123,7 +146,7 @@ impl Slide {
             let tangent = touch.normal.perp();
             if rise > 0.0 { up * rise } else { tangent * rise / tangent.dot(up) }
         };
-        let blocking = self.touches.iter().filter(|it| velocity.dot(normal(it)) < 0.0);
+        let blocking = touches().filter(|it| velocity.dot(normal(it)) < 0.0);
         let ways = [velocity].into_iter().chain(blocking.map(along)).filter(|&way| is_free(way));
         ways.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
     }

@@ -21,7 +21,7 @@ const MOST_LEGS: u32 = 512;
 const LONG_LEGS: u32 = 64;
 
 /// One that is crushed to less than this share of its size cannot move, or it would get through any crack.
-const LEAST_MOVING_SCALE: f64 = 0.5;
+pub(super) const LEAST_MOVING_SCALE: f64 = 0.5;
 
 /// How far a mover's step has got.
 #[derive(Clone, Debug)]
@@ -35,6 +35,9 @@ pub(super) struct Progress {
     pub is_disturbed: bool,
     /// Whether a wall has closed right over it. It is crushed then, though it may have room again.
     pub is_run_over: bool,
+    /// Whether another mover has pushed it along the ground, and whether it has slipped past a corner.
+    pub is_shoved: bool,
+    pub has_slipped: bool,
     /// For its [`Past`].
     pub run: [f32; 2],
     pub is_wedged: bool,
@@ -50,6 +53,8 @@ impl Default for Progress {
             pushed: offset,
             is_disturbed: false,
             is_run_over: false,
+            is_shoved: false,
+            has_slipped: false,
             run: [0.0; 2],
             is_wedged: false,
             slide,
@@ -114,10 +119,10 @@ impl<'s, 'a> Solver<'s, 'a> {
 
     pub fn make_own_move(&mut self) {
         let (start, wish) = (self.now.offset, self.unmet_wish());
-        match self.mover.up {
+        match self.mover.step.bounce {
             _ if self.mover.parts.is_empty() => self.now.offset += wish,
-            Some(up) => self.move_with_up(wish, up),
-            None => _ = self.glide(wish, false),
+            Some(keeps) => self.bounce(wish, keeps),
+            None => self.go(wish),
         }
         let Progress { offset, slide, .. } = &mut self.now;
         // What had moved it before is spread over the whole step.
@@ -125,6 +130,15 @@ impl<'s, 'a> Solver<'s, 'a> {
         let (end, gap) = (offset.as_vec2(), self.mover.least_gap() as f32);
         if slide.path.iter().all(|it| it.offset.abs_diff_eq(end * it.time, gap)) {
             slide.path = Vec::new();
+        }
+    }
+
+    /// Slides or walks.
+    #[inline]
+    pub fn go(&mut self, wish: DVec2) {
+        match self.mover.up {
+            Some(up) => self.move_with_up(wish, up),
+            None => _ = self.glide(wish, false),
         }
     }
 

@@ -63,7 +63,8 @@ impl Solver<'_, '_> {
         let step = self.mover.step;
         let Some((floor, past)) = step.floor.zip(self.mover.past) else { return false };
         let (start, normal) = (self.now.offset, floor.normal.as_dvec2());
-        let is_calm = self.now.slide.touches.is_empty() && !step.drops_through;
+        let is_calm =
+            self.now.slide.touches.is_empty() && !step.drops_through && !self.now.is_shoved;
         if !is_calm || self.surface_facing(normal, 0.0) != Surface::Floor {
             return false;
         }
@@ -96,7 +97,8 @@ impl Solver<'_, '_> {
     fn stops_dead(&self, wall: &Hit, gait: &Gait, run: [f32; 2]) -> bool {
         let (up, lip) = (gait.up, self.mover.lip + REACH * wall.gap);
         self.surface(wall) == Surface::Wall
-            && self.height_of(wall.end_toward(up), up) > self.highest_step(wall)
+            && self.height_of(wall.end_toward(up), up)
+                > self.highest_step(wall).max(self.longest_slip(wall))
             && wall.impact.normal.dot(up).abs() < 1e-4
             && wall.end_toward(-up).dot(up) < -self.foot(-up) - lip
             && f64::from(run[0].min(run[1])) > lip + gait.pace
@@ -160,7 +162,7 @@ impl Solver<'_, '_> {
             let next = self.as_floor(&obstacle, up, forward).filter(|_| stalls < MOST_STALLS);
             if let Some(next) = next.or_else(|| self.step_up(&obstacle, gait)) {
                 floor = next;
-            } else if !self.slip_past(&obstacle, way) {
+            } else if !self.slip_past(&obstacle, way) && !self.slip_around(&obstacle, way) {
                 self.note(&obstacle);
                 // Against a wall, it may stand on no more than a lip in that.
                 return !(wish.dot(up) < 0.0 && self.slip_past(&floor, up * wish.dot(up)));

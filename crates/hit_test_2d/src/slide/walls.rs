@@ -5,7 +5,7 @@ use core::cell::OnceCell;
 
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 
-use super::course::{Course, corners, map_between, map_between_boxes, pose_of};
+use super::course::{Course, corners, map_between, map_between_boxes, pace_at, pose_of};
 use super::mover::Mover;
 use crate::Bounds;
 use crate::query::Placed;
@@ -71,6 +71,12 @@ impl<'a> WallPast<'a> {
                 has_jumped,
             })
         })
+    }
+
+    #[inline(never)]
+    pub(super) fn pace_at(&self, point: DVec2) -> Vec2 {
+        let back = if self.former.is_some() { self.rigidly_back } else { self.back };
+        if self.has_jumped { Vec2::ZERO } else { pace_at(point, back).as_vec2() }
     }
 }
 

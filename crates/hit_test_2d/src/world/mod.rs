@@ -23,6 +23,7 @@ mod broad_phase;
 mod bulk;
 mod colliders;
 mod crowd;
+mod jostle;
 mod motion;
 mod narrow_phase;
 mod overload;
@@ -30,6 +31,7 @@ mod pair;
 mod pairs;
 mod point_query;
 mod query;
+mod sight;
 mod snapshot;
 mod store;
 #[cfg(test)]
@@ -43,6 +45,7 @@ pub use crate::order::{Order, Rank};
 pub use crate::runner::{OneThread, Runner, Stage};
 pub use colliders::input::{ColliderDef, Placement};
 pub use crowd::TooManyPairs;
+pub use jostle::Jostler;
 pub use motion::frames::ReferenceFrame;
 pub use motion::routes::Route;
 pub use pair::{Ended, Pair};
@@ -185,7 +188,7 @@ impl CollisionWorld {
     /// The shapes of one space, to ask about.
     #[inline]
     pub fn in_space(&self, space: u32) -> Space<'_> {
-        Space { world: self, space }
+        Space { world: self, space, has_one_way_cells: true }
     }
 
     /// Declares that the shape jumped to where it was just placed, so it is not swept there.

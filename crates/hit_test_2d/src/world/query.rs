@@ -1,5 +1,8 @@
 //! Questions about the shapes as they were in the last step.
 
+use alloc::vec::Vec;
+use core::cell::Cell;
+
 use glam::{DVec2, UVec2, Vec2};
 
 use super::CollisionWorld;
@@ -9,7 +12,7 @@ use crate::query::{BoxReject, FirstTouch, Placed, Seam};
 use crate::{Bounds, Contact, MAX_COORDINATE, Part, Shape};
 
 /// Farther than any two valid shapes can be apart.
-const FARTHEST: f32 = 4.0 * MAX_COORDINATE;
+pub(super) const FARTHEST: f32 = 4.0 * MAX_COORDINATE;
 
 /// Which shapes a query considers.
 #[derive(Clone, Copy, Debug)]
@@ -65,9 +68,16 @@ pub struct Nearest {
 pub struct Space<'a> {
     pub(super) world: &'a CollisionWorld,
     pub(super) space: u32,
+    pub(super) has_one_way_cells: bool,
 }
 
 impl Space<'_> {
+    /// The same as if the one-way cells of all grids were empty.
+    #[must_use]
+    pub fn without_one_way_cells(self) -> Self {
+        Self { has_one_way_cells: false, ..self }
+    }
+
     /// Visits the shapes that overlap `shape`, with the contact as seen from `shape`.
     pub fn overlapping(
         &self,
@@ -136,19 +146,119 @@ impl Space<'_> {
         max_distance: f32,
         filter: Filter<impl Fn(u32) -> bool>,
     ) -> Option<CastHit> {
-        let (probe, velocity) = (Placed::of(shape)?, unit(direction)?);
-        let mut first = None;
+        let first = Cell::new(None::<CastHit>);
+        // Nothing is nearer than what it starts in, so only a lower rank could come before that.
+        let is_moot = |id| {
+            first
+                .get()
+                .is_some_and(|it| self.by_distance(it.distance, it.id) < self.by_distance(0.0, id))
+        };
+        self.along_cast((shape, direction), max_distance, filter, is_moot, |hit, limit| {
+            let mut best = first.get();
+            self.keep_first(&mut best, hit, limit);
+            first.set(best);
+        });
+        first.get()
+    }
+
+    /// Visits every shape that it would overlap so, in no particular order.
+    pub fn cast_shape_all(
+        &self,
+        shape: &Shape,
+        direction: Vec2,
+        max_distance: f32,
+        filter: Filter<impl Fn(u32) -> bool>,
+        mut visit: impl FnMut(CastHit),
+    ) {
+        self.along_cast((shape, direction), max_distance, filter, |_| false, |hit, _| visit(hit));
+    }
+
+    /// The shape nearest to `point`.
+    pub fn nearest(&self, point: Vec2, filter: Filter<impl Fn(u32) -> bool>) -> Option<Nearest> {
+        let mut best: Option<Nearest> = None;
+        self.around(point, FARTHEST, filter, |found, limit| {
+            if best.is_none_or(|best| self.nearness(&found) < self.nearness(&best)) {
+                (best, *limit) = (Some(found), found.distance);
+            }
+        });
+        best
+    }
+
+    /// The nearest shape of each of the `n` nearest bodies within `max_distance`, the nearest first.
+    pub fn nearest_n(
+        &self,
+        point: Vec2,
+        n: usize,
+        max_distance: f32,
+        filter: Filter<impl Fn(u32) -> bool>,
+    ) -> Vec<Nearest> {
+        let keep_nearest = |found: &mut Vec<Nearest>| {
+            let body = |it: &Nearest| self.world.body(it.id);
+            let key = |it: &Nearest| (it.distance.abs().to_bits(), self.world.rank(it.id));
+            if found.iter().any(|it| body(it) != it.id) {
+                found.sort_unstable_by_key(|it| (body(it), key(it)));
+                found.dedup_by_key(|it| body(it));
+            }
+            found.sort_unstable_by_key(key);
+            found.truncate(n);
+        };
+        let (mut found, mut due) = (Vec::new(), n);
+        self.around(point, if n == 0 { -1.0 } else { max_distance }, filter, |next, limit| {
+            found.push(next);
+            if found.len() >= due {
+                keep_nearest(&mut found);
+                *limit = found.get(n - 1).map_or(*limit, |it| it.distance);
+                due = found.len().saturating_add(n);
+            }
+        });
+        keep_nearest(&mut found);
+        found
+    }
+
+    #[inline]
+    fn around(
+        &self,
+        point: Vec2,
+        max_distance: f32,
+        filter: Filter<impl Fn(u32) -> bool>,
+        mut visit: impl FnMut(Nearest, &mut f32),
+    ) {
+        let reach = if in_range(point) { max_distance } else { return };
+        self.search(&Near(point), &filter, reach, |id, placed, limit| {
+            if let Some((part, distance, on_shape)) =
+                placed.nearest(point.as_dvec2(), just_over(*limit))
+                && distance as f32 <= *limit
+            {
+                visit(
+                    Nearest { id, part, distance: distance as f32, point: on_shape.as_vec2() },
+                    limit,
+                );
+            }
+        });
+    }
+
+    #[inline]
+    fn nearness(&self, found: &Nearest) -> (f32, Rank) {
+        self.by_distance(found.distance, found.id)
+    }
+
+    #[inline]
+    fn along_cast(
+        &self,
+        (shape, direction): (&Shape, Vec2),
+        max_distance: f32,
+        filter: Filter<impl Fn(u32) -> bool>,
+        is_moot: impl Fn(u32) -> bool,
+        mut visit: impl FnMut(CastHit, &mut f32),
+    ) {
+        let Some((probe, velocity)) = Placed::of(shape).zip(unit(direction)) else { return };
         let cast = Cast::new(probe.obb.quad.bounds(), velocity.as_vec2());
         self.search(&cast, &filter, max_distance, |id, placed, limit| {
-            // Nothing is nearer than what it starts in, so only a lower rank could come before that.
-            if first.is_some_and(|it: CastHit| {
-                self.by_distance(it.distance, it.id) < self.by_distance(0.0, id)
-            }) {
-                return;
-            }
             // The overlap that confirms a touch comes a little after it, maybe beyond the limit.
             let until = *limit + 64.0 * probe.tolerance(placed);
-            if BoxReject::new(&probe.obb, &placed.obb).stay_apart(velocity.as_vec2(), until) {
+            if is_moot(id)
+                || BoxReject::new(&probe.obb, &placed.obb).stay_apart(velocity.as_vec2(), until)
+            {
                 return;
             }
             let Some(FirstTouch { time: distance, contact, seam }) =
@@ -157,36 +267,20 @@ impl Space<'_> {
                 return;
             };
             let distance = if distance > f32::MIN_POSITIVE.into() { distance as f32 } else { 0.0 };
-            let hit = CastHit {
-                id,
-                part: contact.other_part,
-                distance,
-                point: contact.point,
-                normal: self.exposed_normal(seam, &filter).unwrap_or(-contact.normal),
-            };
             if distance <= *limit {
-                self.keep_first(&mut first, hit, limit);
+                let normal = self.exposed_normal(seam, &filter).unwrap_or(-contact.normal);
+                visit(
+                    CastHit {
+                        id,
+                        part: contact.other_part,
+                        distance,
+                        point: contact.point,
+                        normal,
+                    },
+                    limit,
+                );
             }
         });
-        first
-    }
-
-    /// The shape nearest to `point`.
-    pub fn nearest(&self, point: Vec2, filter: Filter<impl Fn(u32) -> bool>) -> Option<Nearest> {
-        let mut best: Option<Nearest> = None;
-        let reach = if in_range(point) { FARTHEST } else { return None };
-        self.search(&Near(point), &filter, reach, |id, placed, limit| {
-            if let Some((part, distance, on_shape)) =
-                placed.nearest(point.as_dvec2(), just_over(*limit))
-                && best.is_none_or(|best| {
-                    self.by_distance(distance as f32, id) < self.by_distance(best.distance, best.id)
-                })
-            {
-                *limit = distance as f32;
-                best = Some(Nearest { id, part, distance: *limit, point: on_shape.as_vec2() });
-            }
-        });
-        best
     }
 
     #[inline]
@@ -240,7 +334,10 @@ impl Space<'_> {
         let limit = if limit > FARTHEST { FARTHEST } else { limit };
         self.world.broad_phase.search(probe, self.scope(filter), limit, |item, limit| {
             if (filter.accept)(item.id()) {
-                visit(item.id(), &self.world.store.colliders.placed(item), limit);
+                let mut placed = self.world.store.colliders.placed(item);
+                if self.has_one_way_cells || placed.drop_one_way_cells() {
+                    visit(item.id(), &placed, limit);
+                }
             }
         });
     }
@@ -270,7 +367,7 @@ fn unit(direction: Vec2) -> Option<DVec2> {
 }
 
 #[inline]
-fn in_range(point: Vec2) -> bool {
+pub(super) fn in_range(point: Vec2) -> bool {
     point.abs().element_sum() <= MAX_COORDINATE
 }
 

@@ -9,7 +9,7 @@ use super::motion::pace::{Clock, Pace};
 use super::overload::Overloads;
 use super::pairs::shard::SavedShard;
 use super::store::SavedTraits;
-use super::{CollisionWorld, Runner};
+use super::{CollisionWorld, OneThread, Runner};
 use crate::archive::Archive;
 
 /// A [`CollisionWorld`]'s shapes and pairs after some step. The default one is of an empty collision world.
@@ -24,6 +24,33 @@ pub struct Snapshot {
     /// The shapes that the next step has to test, even if they stay where they are.
     untested: Vec<u32>,
     overloads: Overloads,
+}
+
+impl Snapshot {
+    /// A collision world to ask about one space as it was, at the cost of only the shapes in that. It has
+    /// no pairs. Its ids are in the same order as ever, and the list tells which each stands for.
+    pub fn space(&self, space: u32) -> (CollisionWorld, Vec<u32>) {
+        let shapes: Vec<_> = self
+            .traits
+            .rows_with(space, |it| it.space)
+            .filter(|&id| self.places.get(id).is_some())
+            .collect();
+        let bodies = shapes.iter().filter_map(|&id| self.traits.get(id)?.body);
+        let mut ids: Vec<_> = bodies.chain(shapes.iter().copied()).collect();
+        ids.sort_unstable();
+        ids.dedup();
+
+        let mut world = CollisionWorld::default();
+        let CollisionWorld { store, broad_phase, level, .. } = &mut world;
+        for (new, &id) in (0..).zip(&ids) {
+            let mut traits = self.traits.get(id).cloned().unwrap_or_default();
+            traits.body = traits.body.and_then(|body| Some(ids.binary_search(&body).ok()? as u32));
+            store.restore_traits(new, Some(&traits));
+            store.restore_place(new, self.places.get(id).filter(|_| traits.space == space));
+        }
+        broad_phase.update(store, *level, &OneThread);
+        (world, ids)
+    }
 }
 
 /// What [`CollisionWorld::restore`] has put back about a shape.

@@ -35,9 +35,9 @@ pub(super) struct SavedTraits {
     geometry: Geometry,
     quad: Option<Quad>,
     layers: Layers,
-    body: Option<u32>,
+    pub body: Option<u32>,
     group: Option<u32>,
-    space: u32,
+    pub space: u32,
     swept: bool,
     order: Option<Order>,
 }

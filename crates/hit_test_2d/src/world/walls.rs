@@ -14,6 +14,9 @@ use crate::slide::{
 };
 use crate::{Bounds, Invalid, Shape};
 
+/// A move of less than this share of a mover's width is only the gap that it keeps.
+const SLACK: f32 = 0.01;
+
 /// A mover that is made of the collision world's shapes.
 #[derive(Clone, Copy, Debug)]
 pub struct Slider<'a> {
@@ -23,6 +26,9 @@ pub struct Slider<'a> {
     pub solid: &'a [u32],
     /// The layers whose members are its walls.
     pub walls: u32,
+    /// The layers whose movers it pushes, if they [slide together](CollisionWorld::slide_together)
+    /// with it. They must be among its walls.
+    pub pushes: u32,
     /// What it wishes.
     pub step: &'a Step,
     /// All shapes that it stood on after the last step, its floor first.
@@ -107,7 +113,23 @@ impl CollisionWorld {
         self.space_of(slider).slide_parts(&parts, slider.step, filter, &one_way)
     }
 
-    /// The same for movers that may be walls to each other. They take turns in this order, except
+    /// Whether a mover could stay where it is between steps if its solid part were another shape. It may
+    /// give way by as much as it grows, and rise off its floor.
+    pub fn has_room(&self, slider: &Slider, shape: &Shape, one_way: impl OneWays) -> bool {
+        let Some(new) = shape.bounds() else { return true };
+        let filter = Filter { layers: slider.walls, accept: self.may_stop(slider) };
+        let slide = self.space_of(slider).slide_shape(shape, slider.step, filter, one_way);
+        let parts = self.parts(slider).into_iter().map(|it| it.placed.obb.quad.bounds());
+        let old = parts.reduce(Bounds::union).unwrap_or(Bounds::around(new.center(), Vec2::ZERO));
+        let growth = (old.min - new.min).max(new.max - old.max).max(Vec2::ZERO);
+        let (shift, most) = match slider.step.up.and_then(Vec2::try_normalize) {
+            Some(up) => (slide.offset.perp_dot(up).abs(), growth.dot(up.perp().abs())),
+            None => (slide.offset.length(), growth.length()),
+        };
+        !slide.is_crushed && shift <= most + SLACK * new.size().min_element()
+    }
+
+    /// The same as [`slide`](Self::slide) for movers that may be walls to each other. They take turns in this order, except
     /// that each goes after those that it stands on.
     pub fn slide_together(&self, sliders: &[Slider], one_way: impl OneWays) -> Vec<Slide> {
         let owned = sliders
@@ -126,10 +148,17 @@ impl CollisionWorld {
                 bounds: motions.fold(Bounds::EMPTY, Bounds::union),
                 space: self.space_of(slider).space,
                 bearers: slider.floors.iter().filter_map(|&id| scenery.owner(id)).collect(),
+                layers: self.memberships(slider.solid),
+                pushes: slider.pushes,
             }
         };
         let members: Vec<_> = sliders.iter().enumerate().map(member).collect();
         solve_together(&members, &scenery)
+    }
+
+    /// The layers that any of some shapes is a member of.
+    pub fn memberships(&self, ids: &[u32]) -> u32 {
+        ids.iter().fold(0, |all, &id| all | self.layers(id).memberships)
     }
 
     #[inline]

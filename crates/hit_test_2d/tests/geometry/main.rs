@@ -1,5 +1,6 @@
 //! Seeded property tests of the geometry and the collision world against plain references.
 
+mod bounces;
 mod cases;
 mod cells;
 mod contacts;

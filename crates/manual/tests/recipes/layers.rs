@@ -31,3 +31,32 @@ mod fighter {
         assert_eq!(game.times_logged("one side"), 4);
     }
 }
+
+mod swing {
+    use super::*;
+    recipe!("layers.strike");
+
+    #[test]
+    fn each_victim_is_struck_once_in_each_swing() {
+        let mut game = Game::new();
+        game.add_systems(Update, strike);
+        let fighter = game.spawn((
+            HitGroup,
+            HitPoints::circle(5.0),
+            children![(HitPoints::circle(5.0), at(20.0, 0.0))],
+        ));
+        let barrel = game.spawn((HitPoints::circle(5.0), at(40.0, 0.0)));
+        let blade = game.spawn(HitPoints::circle(3.0));
+        for swing in 1..=2 {
+            game.world_mut().entity_mut(blade).insert(Swing::default());
+            for x in [0.0, 10.0, 20.0, 40.0, 90.0, 40.0, 0.0, 90.0] {
+                game.world_mut().entity_mut(blade).insert(at(x, 0.0));
+                game.update();
+            }
+            assert_eq!(
+                [fighter, barrel].map(|it| game.times_logged(&format!("strikes {it}"))),
+                [swing; 2]
+            );
+        }
+    }
+}

@@ -15,6 +15,7 @@ mod movers;
 mod picking;
 mod queries;
 mod questions;
+mod responses;
 mod servers;
 mod shapes;
 mod sprites;

@@ -1,35 +1,23 @@
 use crate::game::*;
 
-recipe!("sweeps.bounce");
+recipe!("sweeps.pierce");
 
 #[test]
-fn twenty_fast_balls_stay_in_a_closed_box_for_half_a_minute() {
-    for (seed, angle) in [(1, 0.0), (2, 0.4)] {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let mut game = Game::with(plugin);
-        let room = game.spawn(Transform::from_rotation(Quat::from_rotation_z(angle)));
-        for side in [-100.0, 100.0] {
-            game.spawn((OrientedRect::new(2.0, 202.0), at(side, 0.0), ChildOf(room)));
-            game.spawn((OrientedRect::new(202.0, 2.0), at(0.0, side), ChildOf(room)));
-        }
-        let ball = |index: u8| {
-            let place = at(f32::from(index % 5) * 20.0 - 40.0, f32::from(index / 5) * 20.0 - 30.0);
-            let velocity = Velocity(Vec2::from_angle(rng.f32() * 6.3) * 2000.0);
-            game.spawn((HitPoints::circle(5.0), Swept::starting_at(place), place, velocity))
-        };
-        let balls: Vec<_> = (0..20).map(ball).collect();
-
-        let mut travelled = [0.0; 20];
-        for step in 0..30 * 64 {
-            let before: Vec<_> = balls.iter().map(|&ball| game.place(ball)).collect();
+fn it_hits_the_first_three_of_five_at_any_speed() {
+    for speed in [3.0, 45.0, 900.0] {
+        let mut game = Game::new();
+        game.add_systems(Update, pierce);
+        let row = [100.0, 20.0, 60.0, 80.0, 40.0]
+            .map(|x| game.spawn((HitPoints::circle(6.0), at(x, 0.0))));
+        let bullet = game.spawn((Piercing::default(), HitPoints::circle(1.0), Swept::default()));
+        for _ in 0..40 {
             game.update();
-            for ((&ball, before), travelled) in balls.iter().zip(before).zip(&mut travelled) {
-                let in_room = Vec2::from_angle(-angle).rotate(game.place(ball));
-                assert!(in_room.abs().max_element() < 94.01, "{in_room} in step {step}");
-                *travelled += game.place(ball).distance(before);
-            }
+            game.world_mut()
+                .get_mut::<Transform>(bullet)
+                .into_iter()
+                .for_each(|mut it| it.translation.x += speed);
         }
-        // None is stuck.
-        assert!(travelled.iter().all(|&distance| distance > 30_000.0), "{travelled:?}");
+        assert_eq!(row.map(|it| game.times_logged(&format!("pierces {it}"))), [0, 1, 1, 0, 1]);
+        assert!(!game.exists(bullet));
     }
 }

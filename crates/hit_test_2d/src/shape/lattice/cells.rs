@@ -152,6 +152,16 @@ impl Cells {
         self.root.summary().has_one_way_cells
     }
 
+    pub fn without_one_ways(&self) -> Self {
+        let mut rest = self.clone();
+        self.for_each_polygon(self.area(), |at, cell| {
+            if cell.is_one_way() {
+                rest.set(at, false.into());
+            }
+        });
+        rest
+    }
+
     /// For the solid cells of the row of a chunk that begins at a cell, whether the four beside each
     /// are solid too.
     #[inline(always)]

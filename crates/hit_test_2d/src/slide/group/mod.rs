@@ -1,11 +1,12 @@
 //! Movers that are walls to each other.
 //!
 //! First all give way to the world's change together, so that stacks and neighbours ride as one. Then
-//! those that overlap are parted. Then they make their own moves in turn, a storey at a time from the
-//! ground up, and each storey first rides on the one below.
+//! those that overlap are parted. Then those that push clear their way. Then they make their own moves
+//! in turn, a storey at a time from the ground up, and each storey first rides on the one below.
 
 mod neighbours;
 mod places;
+mod pushes;
 
 use alloc::{collections::BTreeMap, collections::VecDeque, vec, vec::Vec};
 
@@ -32,6 +33,9 @@ pub(crate) struct Member<'a> {
     pub space: u32,
     /// The members that it stood on, its floor first.
     pub bearers: Vec<usize>,
+    /// The layers of its solid parts, and those whose members it pushes.
+    pub layers: u32,
+    pub pushes: u32,
 }
 
 /// The shapes around a group.
@@ -59,6 +63,8 @@ struct State {
     /// How far those beneath it may lift it, and how far it can be lifted if that is less.
     most_lift: f64,
     headroom: Option<DVec2>,
+    /// Whether it is in the row that is being pushed.
+    is_in_row: bool,
 }
 
 /// Since when moves count.
@@ -84,15 +90,16 @@ pub(crate) fn solve_together<'a>(members: &[Member], scenery: &dyn Scenery<'a>) 
     let states = storeys(members).into_iter().map(|storey| State { storey, ..State::default() });
     let mut group = Group { members, scenery, states: states.collect(), neighbours };
     let mut order: Vec<_> = (0..members.len()).collect();
-    order.sort_by_key(|&index| group.states[index].storey);
+    // The room that a pusher has made must not be taken before it moves.
+    order.sort_by_key(|&index| (group.states[index].storey, members[index].pushes == 0));
 
     group.give_way(&order, Since::LastStep);
     group.part(&order);
     group.place_newcomers(&order);
+    let mut has_ridden = group.push(&order);
     group.measure_headroom(&order);
     let storeys: Vec<_> =
         order.chunk_by(|&a, &b| group.states[a].storey == group.states[b].storey).collect();
-    let mut has_ridden = false;
     for storey in storeys {
         let is_borne_along = |&index: &usize| {
             group.bearers(index).any(|it| group.states[it].now.offset != group.states[it].base)
@@ -286,6 +293,21 @@ impl<'a> Group<'_, 'a> {
         let mut solver = Solver::new(&self.members[index].mover, &rank, &search, start);
         let outcome = work(&mut solver);
         (solver.now, outcome)
+    }
+
+    /// The same with the others as all its walls, at rest.
+    fn solve_among_movers<T>(
+        &self,
+        index: usize,
+        start: Progress,
+        look: &dyn Fn(usize) -> Option<(Role, DVec2)>,
+        work: impl FnOnce(&mut Solver) -> T,
+    ) -> T {
+        let search = |region: Bounds, visit: &mut dyn FnMut(Obstacle<'a>)| {
+            self.others(index, region, Since::Now, look, visit);
+        };
+        let rank = |id| self.scenery.rank(id);
+        work(&mut Solver::new(&self.members[index].mover, &rank, &search, start))
     }
 
     fn others(

@@ -10,7 +10,7 @@ use crate::Bounds;
 use crate::shape::lattice::Area;
 use crate::slide::mover::Change;
 use crate::slide::solver::{Progress, Solver};
-use crate::slide::walls::{Obstacle, Role};
+use crate::slide::walls::Role;
 use crate::slide::yielding::Yielding;
 
 /// One whose middle is in the boxes of more others than this is in a heap, and is given a new place.
@@ -27,7 +27,7 @@ const SPOT_SPACING: f64 = 0.65;
 /// Heaps within a square of this many sizes share their spots.
 const HEAP_SIZE: f64 = 16.0;
 
-impl<'a> Group<'_, 'a> {
+impl Group<'_, '_> {
     /// Newcomers find their places after the others.
     pub(super) fn needs_a_place(&self, index: usize) -> bool {
         let past = self.members[index].mover.past;
@@ -125,14 +125,9 @@ impl<'a> Group<'_, 'a> {
 
     /// Asks about a member at some offset, as if the others were all its walls.
     fn among_others(&self, index: usize, offset: DVec2, ask: impl Fn(&Yielding) -> bool) -> bool {
-        let member = &self.members[index];
-        let search = |region: Bounds, visit: &mut dyn FnMut(Obstacle<'a>)| {
-            let look = |other: usize| Some((Role::Wall, self.states[other].now.offset));
-            self.others(index, region, Since::Now, &look, visit);
-        };
-        let (rank, now) = (|id| self.scenery.rank(id), Progress { offset, ..Progress::default() });
-        let mut solver = Solver::new(&member.mover, &rank, &search, now);
-        ask(&Yielding::new(&mut solver, &Change::FRESH))
+        let look = |other: usize| Some((Role::Wall, self.states[other].now.offset));
+        let start = Progress { offset, ..Progress::default() };
+        self.solve_among_movers(index, start, &look, |it| ask(&Yielding::new(it, &Change::FRESH)))
     }
 
     fn pushed_out(&self, index: usize) -> Progress {

@@ -8,6 +8,7 @@ use crate::Part;
 use crate::query::Impact;
 use crate::slide::course::Course;
 use crate::slide::hit::Hit;
+use crate::slide::outcome::Met;
 use crate::slide::walls::Role;
 
 /// How the mover's floor takes it along.
@@ -73,6 +74,8 @@ impl Yielding<'_, '_, '_> {
                 roughness: 0.0,
                 gap,
                 leeway: 0.25 * gap,
+                pace: Vec2::ZERO,
+                met: Met::Wall,
             },
         }
     }
