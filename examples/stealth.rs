@@ -1,7 +1,10 @@
 //! A top-down stealth game: take every gem with the arrow keys, then leave by the door, unseen.
 //! It shows a grid of walls, a mover that slides along them, and true view cones.
 
-use bevy::{asset::RenderAssetUsages, mesh::PrimitiveTopology, prelude::*};
+use bevy::{
+    asset::RenderAssetUsages, camera::visibility::NoFrustumCulling, mesh::PrimitiveTopology,
+    prelude::*,
+};
 use bevy_hit_test::prelude::*;
 
 /// `#` wall, `@` start, `*` gem, `D` door, `E` exit, and `<>^v` a guard with its first heading.
@@ -76,9 +79,10 @@ fn main() -> AppExit {
         .add_plugins((DefaultPlugins, rules))
         .insert_resource(Map(MAP))
         .insert_resource(ClearColor(NIGHT))
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
+        .add_systems(Startup, spawn_view)
+        .add_systems(Update, light_views.after(look))
         // By then the mover has been put back out of the walls.
-        .add_systems(PostUpdate, (draw, light_views, show_score).after(HitTestSystems::Report))
+        .add_systems(PostUpdate, (draw, show_score).after(HitTestSystems::Report))
         .run()
 }
 
@@ -243,25 +247,27 @@ fn draw(
     disc(&mut gizmos, thief.translation.xy(), ICE);
 }
 
-/// One mesh holds a fan of triangles for each view.
-fn light_views(
-    guards: Query<&Guard>,
-    mut light: Local<Option<Entity>>,
+fn spawn_view(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<ColorMaterial>>,
     mut commands: Commands,
 ) {
+    commands.spawn(Camera2d);
+    let light = MeshMaterial2d(materials.add(AMBER.with_alpha(0.06)));
+    commands.spawn((Mesh2d(meshes.add(Circle::new(1.0))), light, NoFrustumCulling));
+}
+
+/// The one mesh holds a fan of triangles for each view.
+fn light_views(guards: Query<&Guard>, light: Single<&Mesh2d>, mut meshes: ResMut<Assets<Mesh>>) {
     let fans = guards
         .iter()
         .flat_map(|Guard { view, .. }| view.windows(2).map(|side| [view[0], side[0], side[1]]));
     let corners: Vec<_> = fans.flatten().map(|corner| corner.extend(0.0)).collect();
-    if !corners.is_empty() {
-        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default());
-        let mesh =
-            Mesh2d(meshes.add(mesh.with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)));
-        let spawn = || commands.spawn(MeshMaterial2d(materials.add(AMBER.with_alpha(0.08)))).id();
-        let light = *light.get_or_insert_with(spawn);
-        commands.entity(light).insert(mesh);
+    if let Some(mut mesh) = meshes.get_mut(&light.0).filter(|_| !corners.is_empty()) {
+        *mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, vec![Vec3::Z; corners.len()])
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, vec![Vec2::ZERO; corners.len()])
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners);
     }
 }
 

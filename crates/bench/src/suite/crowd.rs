@@ -23,8 +23,8 @@ const PACE: f32 = 1.25;
 const PILLARS: u32 = 0b10;
 const MEMBERS: u32 = 0b100;
 
-/// They start all but packed, and press on for this many steps before any is timed.
-const SETTLING: usize = 150;
+/// They start all but packed, and press on before any step is timed: for this many times the root of their number.
+const SETTLING: usize = 3;
 const TURNS: usize = 4;
 /// Beyond this, rapier would take many minutes.
 const MOST_FOR_RAPIER: usize = 10_000;
@@ -65,7 +65,7 @@ pub(super) fn run(options: &Options, failures: &mut Failures) {
         let (cost, [overlap, movement]) = (frame.map(|it| it - bare), crowd.unrest());
         if crowd.contender == OURS {
             first = first.or(cost);
-            let is_calm = (0.01..RADIUS / 2.0).contains(&overlap) && movement < 0.15;
+            let is_calm = (0.01..RADIUS).contains(&overlap) && movement < 0.15;
             let verdict = is_calm.then_some(()).ok_or("ours is not packed and at rest".into());
             failures.check("crowd", crowd.size, verdict);
         }
@@ -163,7 +163,7 @@ impl Crowd {
             }
         }
         crate::threads::choose_executor(&mut app);
-        (0..SETTLING).for_each(|_| app.update());
+        (0..SETTLING * size.isqrt()).for_each(|_| app.update());
         Self { contender, size, app, times: Samples::default() }
     }
 

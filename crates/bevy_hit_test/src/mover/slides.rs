@@ -36,6 +36,7 @@ pub(super) struct Slides<'w, 's> {
     one_ways: OneWays<'w, 's>,
     family: Family<'w, 's>,
     time: Option<Res<'w, Time>>,
+    virtual_time: Option<Res<'w, Time<Virtual>>>,
 }
 
 struct Entrant<'a> {
@@ -121,6 +122,10 @@ impl Slides<'_, '_> {
     }
 
     fn keep_apart(&mut self, entrants: &mut [Entrant]) {
+        // A crowd parts by steps, which may go on in a pause.
+        if self.duration() == 0.0 && self.virtual_time.as_ref().is_some_and(|it| it.is_paused()) {
+            return;
+        }
         let takes_part = |it: &Entrant| it.wish.crowd.filter(|_| !it.solid.is_empty());
         let jostlers = entrants.iter().filter_map(|entrant| {
             let (crowd, &Entrant { wish, all, solid, .. }) = (takes_part(entrant)?, entrant);
@@ -210,7 +215,7 @@ impl Slides<'_, '_> {
         let to_world = above.as_ref().map_or(Affine2::IDENTITY, affine_2d);
         let mut step =
             wish.rules.step(if is_waiting { Vec2::ZERO } else { jostled.unwrap_or(way) });
-        step.duration = self.time.as_ref().map_or(0.0, |it| it.delta_secs());
+        step.duration = self.duration();
         let touching =
             self.touching.get(wish.entity).ok().filter(|_| wish.goes_on && !wish.is_carried_off);
         let last = touching.and_then(|it| it.last.as_ref()).filter(|last| last.had_solid_part);
@@ -288,6 +293,10 @@ impl Slides<'_, '_> {
             (touching.last, touching.is_waiting) =
                 (last.transform.is_finite().then_some(last), is_waiting);
         }
+    }
+
+    fn duration(&self) -> f32 {
+        self.time.as_ref().map_or(0.0, |it| it.delta_secs())
     }
 
     /// Where a mover's parent is.

@@ -137,6 +137,10 @@ fn the_lighter_gives_way_and_only_within_its_space() {
     let heavy = rig.spawn((member(), at(508.0, 0.0)));
     rig.set(heavy, HitCrowd::new(CROWD).with_weight(3.0));
     let elsewhere = rig.spawn((member(), HitSpace(1), at(504.0, 1.0)));
+    rig.world_mut().resource_mut::<Time<Virtual>>().pause();
+    (0..3).for_each(|_| _ = rig.step());
+    assert_eq!(drawn(&rig, heavy), vec2(508.0, 0.0));
+    rig.world_mut().resource_mut::<Time<Virtual>>().unpause();
     (0..40).for_each(|_| _ = rig.step());
     assert_drawn_at(&rig, light, 494.0, 0.0);
     assert_drawn_at(&rig, heavy, 510.0, 0.0);

@@ -30,6 +30,7 @@ pub(crate) use crate::query::kernels::quad_quad::Batch;
 pub(crate) use crate::query::time_of_impact::body::Body;
 pub(crate) use crate::query::time_of_impact::seam::Seam;
 pub(crate) use box_reject::BoxReject;
+pub(crate) use clearance::{Clearance, clearance_of_discs};
 pub use contact::Contact;
 pub(crate) use dispatch::Test;
 pub(crate) use kernels::best_level;

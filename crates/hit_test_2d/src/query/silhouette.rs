@@ -14,7 +14,7 @@ use crate::shape::lattice::Area;
 use crate::{Bounds, Corner, Quad};
 
 /// A curve is followed to this share of its distance. Its shadow's edge is then as exact at any range.
-const FINENESS: f64 = 5e-4;
+const FINENESS: f64 = 9e-4;
 
 /// How often a quarter of a curve may be halved.
 const MOST_HALVINGS: u32 = 12;
@@ -25,18 +25,21 @@ pub(crate) struct Screen {
     pub ends: [DVec2; 2],
     /// Its dot product with each point of the line is 1.
     pub line: DVec2,
+    /// The square of the distance to the nearer end.
+    pub remoteness: f32,
 }
 
 struct Viewer<'a> {
     eye: DVec2,
+    range: f64,
     tolerance: f64,
     screens: &'a mut Vec<Screen>,
 }
 
 impl Placed<'_> {
-    /// Adds at least the screens within a region, for an eye that is not inside.
-    pub fn add_screens(&self, eye: DVec2, region: Bounds, screens: &mut Vec<Screen>) {
-        let mut viewer = Viewer { eye, tolerance: self.obb.tolerance.into(), screens };
+    /// Adds at least the screens within range and within a region, for an eye that is not inside.
+    pub fn add_screens(&self, eye: DVec2, range: f64, region: Bounds, screens: &mut Vec<Screen>) {
+        let mut viewer = Viewer { eye, range, tolerance: self.obb.tolerance.into(), screens };
         let region = Convex::quad(&Quad::filling(region.grown(self.obb.tolerance)));
         self.for_each_tree(|tree| {
             let polygon = Outline::of(tree).filter(|it| it.has_inside());
@@ -60,6 +63,14 @@ impl Viewer<'_> {
     #[inline]
     fn add_side(&mut self, [from, to]: [DVec2; 2]) {
         let (from, to) = (from - self.eye, to - self.eye);
+        // Half of all sides plainly face away.
+        if to.perp_dot(from) < -self.tolerance * (to - from).abs().element_sum() {
+            return;
+        }
+        let remoteness = from.length_squared().min(to.length_squared());
+        if remoteness > self.range * self.range + from.distance_squared(to) {
+            return;
+        }
         let Some(way) = (to - from).try_normalize() else { return };
         let (inward, distance) = (way.perp(), from.dot(way.perp()));
         // An eye on the outline sees what is outside, and a side that only points at it hides nothing.
@@ -69,7 +80,11 @@ impl Viewer<'_> {
             // Longer by the tolerance, so that nothing is seen between flush shapes.
             let more = way * 2.0 * self.tolerance;
             let ends = [to + more + back, from - more + back];
-            self.screens.push(Screen { ends, line: inward / distance.max(self.tolerance) });
+            self.screens.push(Screen {
+                ends,
+                line: inward * distance.max(self.tolerance).recip(),
+                remoteness: remoteness as f32,
+            });
         }
     }
 

@@ -8,9 +8,10 @@ use alloc::{vec, vec::Vec};
 
 use glam::{DVec2, Vec2};
 
-use super::query::Filter;
+use super::owners::Owners;
 use super::{CollisionWorld, Rank, Runner};
-use crate::bvh::Area;
+use crate::bvh::{Area, Flags, Item, Scope};
+use crate::query::{Clearance, clearance_of_discs};
 use crate::runner::threads_for;
 use crate::{Bounds, MAX_COORDINATE};
 
@@ -77,21 +78,13 @@ struct Neighbour {
 struct Crowd<'a> {
     world: &'a CollisionWorld,
     members: &'a [Jostler<'a>],
-    /// By id. Beyond `members` for a shape that is no member's.
-    owners: Vec<u32>,
+    owners: Owners,
 }
 
 impl CollisionWorld {
     /// What each member of a crowd should wish instead. [Index](Self::index) first.
     pub fn keep_apart(&self, members: &[Jostler], runner: &impl Runner) -> Vec<Vec2> {
-        let owned = || {
-            members
-                .iter()
-                .zip(0..)
-                .flat_map(|(it, index)| it.shapes.iter().map(move |&id| (id, index)))
-        };
-        let mut owners = vec![u32::MAX; owned().map(|it| it.0 as usize + 1).max().unwrap_or(0)];
-        owned().for_each(|(id, index)| owners[id as usize] = index);
+        let owners = Owners::new(members.iter().map(|it| it.shapes));
         let (crowd, mut wishes) =
             (Crowd { world: self, members, owners }, vec![Vec2::ZERO; members.len()]);
         let threads = threads_for(runner, members.len(), MEMBERS_PER_THREAD);
@@ -139,14 +132,19 @@ impl Crowd<'_> {
     ) -> bool {
         let (world, colliders, first) = (self.world, &self.world.store.colliders, member.solid[0]);
         let (group, memberships) = (world.group(first), world.memberships(member.solid));
-        let accept =
-            |id| !member.shapes.contains(&id) && (group.is_none() || world.group(id) != group);
-        let (area, filter) =
-            (Area(bounds.grown(reach as f32)), Filter { layers: member.layers, accept });
+        let area = Area(bounds.grown(reach as f32));
+        let scope = Scope { space: world.space(first), layers: member.layers };
         let (middle, mut overlaps) = (Bounds::around(bounds.center(), Vec2::ZERO), 0);
-        world.in_space(world.space(first)).search(&area, &filter, 0.0, |id, other, limit| {
-            let owner = self.owners.get(id as usize).and_then(|&it| self.members.get(it as usize));
-            if owner.is_some_and(|it| !it.solid.contains(&id)) {
+        world.broad_phase.search(&area, scope, 0.0, |other, limit| {
+            let id = other.id();
+            if id == first
+                || member.shapes.len() > 1 && member.shapes.contains(&id)
+                || group.is_some() && world.group(id) == group
+            {
+                return;
+            }
+            let owner = self.owners.of(id).map(|it| &self.members[it]);
+            if owner.is_some_and(|it| it.shapes.len() > it.solid.len() && !it.solid.contains(&id)) {
                 return;
             }
             overlaps += usize::from(owner.is_some() && other.obb.quad.bounds().overlaps(middle));
@@ -154,13 +152,7 @@ impl Crowd<'_> {
                 return *limit = -1.0;
             }
             for (part, &own) in member.solid.iter().enumerate().filter(|it| world.contains(*it.1)) {
-                let placed = colliders.placed(colliders.item(own));
-                let tie =
-                    || (scatter(world.rank(id)) - scatter(world.rank(own))).normalize_or(DVec2::X);
-                let clearance = match member.axis {
-                    Some(axis) => placed.clearance_along(other, axis.into(), tie),
-                    None => placed.clearance(other, tie),
-                };
+                let clearance = self.clearance(colliders.item(own), other, member.axis);
                 let Some((toward, depth)) = clearance.filter(|it| it.1 > -reach) else { continue };
                 let peer = owner.filter(|it| it.layers & memberships != 0);
                 let share = peer.map_or(1.0, |it| {
@@ -181,6 +173,24 @@ impl Crowd<'_> {
             }
         });
         overlaps <= MOST_OVERLAPS
+    }
+
+    #[inline]
+    fn clearance(&self, own: &Item, other: &Item, axis: Option<Vec2>) -> Option<Clearance> {
+        let are_discs = own.flags().has(Flags::DISC) && other.flags().has(Flags::DISC);
+        let quick = (are_discs && axis.is_none()).then(|| clearance_of_discs(&own.obb, &other.obb));
+        quick.flatten().or_else(|| self.clearance_of_any(own, other, axis))
+    }
+
+    #[inline(never)]
+    fn clearance_of_any(&self, own: &Item, other: &Item, axis: Option<Vec2>) -> Option<Clearance> {
+        let place = |item: &Item| scatter(self.world.rank(item.id()));
+        let tie = || (place(other) - place(own)).normalize_or(DVec2::X);
+        let [mine, yours] = [own, other].map(|it| self.world.store.colliders.placed(it));
+        match axis {
+            Some(axis) => mine.clearance_along(&yours, axis.into(), tie),
+            None => mine.clearance(&yours, tie),
+        }
     }
 }
 

@@ -27,6 +27,7 @@ mod jostle;
 mod motion;
 mod narrow_phase;
 mod overload;
+mod owners;
 mod pair;
 mod pairs;
 mod point_query;

@@ -16,6 +16,8 @@ use crate::{Bounds, ROUNDING};
 /// A chord of this angle strays from the rim by less than 1/1,000 of the range.
 const RIM_ANGLE: f64 = TAU / 80.0;
 
+const USUAL_SCREENS: usize = 256;
+
 impl Space<'_> {
     /// The outline of all that is seen from `eye`, anticlockwise. `opening` is the whole angle about
     /// `facing`. Unless that is a full turn, the outline begins with the eye. From inside a shape it is empty.
@@ -46,23 +48,21 @@ impl Space<'_> {
         let rim = core::iter::successors(Some(first), |&it| Some(turn.rotate(it)));
         let rim: Vec<_> = rim.take(wedges as usize * chords + 1).collect();
 
-        let (mut screens, mut tolerance) = (Vec::new(), ROUNDING * eye.abs().max_element());
         let region = Bounds::of(rim.iter().map(|it| eye + it.as_vec2()).chain([eye]));
-        self.search(&Area(region), &filter, 0.0, |_, placed, _| {
-            placed.add_screens(eye.into(), region, &mut screens);
-            tolerance = tolerance.max(placed.obb.tolerance);
-        });
-        // The nearest hide most of the others at once. The rest of the key keeps the index's order out of the result.
-        screens.sort_unstable_by_key(|&Screen { ends: [a, b], .. }| {
-            [a.length_squared().min(b.length_squared()), a.x, a.y, b.x, b.y].map(f64::to_bits)
-        });
+        let (screens, tolerance) = self.screens(eye, range, region, &filter);
 
         let is_full = opening == TAU;
         let mut ring = Ring { points: Vec::new(), tolerance: 4.0 * f64::from(tolerance) };
-        let mut wedge = Wedge::default();
+        let (mut wedge, mut chosen) = (Wedge::default(), alloc::vec![0; screens.len()]);
         for start in (0..rim.len() - 1).step_by(chords) {
             wedge.begin(&rim[start..=start + chords]);
-            screens.iter().for_each(|it| wedge.add(it));
+            // Without a branch, as none could be predicted.
+            let mut count = 0;
+            for (index, screen) in screens.iter().enumerate() {
+                chosen[count] = index;
+                count += usize::from(wedge.holds_some_of(screen));
+            }
+            chosen[..count].iter().for_each(|&it| wedge.add(&screens[it]));
             wedge.for_each_point(|point| ring.push(point));
         }
         if is_full {
@@ -70,6 +70,32 @@ impl Space<'_> {
         }
         let points = ring.points.into_iter().map(|it| (it + eye.as_dvec2()).as_vec2());
         (!is_full).then_some(eye).into_iter().chain(points).collect()
+    }
+
+    /// The nearest first, as those hide most of the others at once. With the largest tolerance of any.
+    fn screens(
+        &self,
+        eye: Vec2,
+        range: f32,
+        region: Bounds,
+        filter: &Filter<impl Fn(u32) -> bool>,
+    ) -> (Vec<Screen>, f32) {
+        let (mut found, mut shapes) = (Vec::with_capacity(USUAL_SCREENS), Vec::new());
+        let mut tolerance = ROUNDING * eye.abs().max_element();
+        self.search(&Area(region), filter, 0.0, |id, placed, _| {
+            let first = found.len();
+            placed.add_screens(eye.into(), range.into(), region, &mut found);
+            shapes.push((self.world.rank(id), first..found.len()));
+            tolerance = tolerance.max(placed.obb.tolerance);
+        });
+        // Ties go by rank, so that the order in the index plays no part.
+        shapes.sort_unstable_by_key(|it| it.0);
+        let ranked: Vec<_> = shapes.into_iter().flat_map(|it| it.1).collect();
+        let key =
+            |(&index, nth): (&usize, u64)| u64::from(found[index].remoteness.to_bits()) << 32 | nth;
+        let mut keys: Vec<_> = ranked.iter().zip(0..).map(key).collect();
+        keys.sort_unstable();
+        (keys.into_iter().map(|key| found[ranked[key as u32 as usize]]).collect(), tolerance)
     }
 }
 
@@ -118,33 +144,48 @@ impl Wedge {
         self.stretches.push(Stretch { slope: self.edge, line: DVec2::ZERO });
     }
 
-    /// The slopes between which a screen lies within it.
+    /// Whether a point is to the left of its right edge, and of its left one.
     #[inline]
-    fn span(&self, screen: &Screen) -> Option<[f64; 2]> {
-        let [a, b] = screen.ends.map(|it| within(self.ahead, it));
-        let is_past_right = |it: DVec2| it.y > -self.edge * it.x;
-        let is_past_left = |it: DVec2| it.y >= self.edge * it.x;
-        let from = match is_past_right(a) {
-            true if !is_past_left(a) => a.y / a.x,
-            false if is_past_right(b) => -self.edge,
-            _ => return None,
-        };
-        let to = if is_past_left(b) { self.edge } else { (b.y / b.x).min(self.edge) };
-        (from < to).then_some([from.max(-self.edge), to])
+    fn is_past(&self, point: DVec2) -> [bool; 2] {
+        let DVec2 { x, y } = within(self.ahead, point);
+        [y > -self.edge * x, y >= self.edge * x]
     }
 
     #[inline]
+    fn holds_some_of(&self, screen: &Screen) -> bool {
+        let [from, to] = screen.ends.map(|it| self.is_past(it));
+        from[0] & !from[1] | !from[0] & to[0]
+    }
+
+    /// It must hold some of that.
+    #[inline]
     fn add(&mut self, screen: &Screen) {
-        let Some([from, to]) = self.span(screen) else { return };
+        let [a, b] = screen.ends;
+        let slope = |it: DVec2| {
+            (self.ahead.perp_dot(it) / self.ahead.dot(it)).max(-self.edge).min(self.edge)
+        };
+        let from = if self.is_past(a)[0] { slope(a) } else { -self.edge };
+        let to = if self.is_past(b)[1] { self.edge } else { slope(b) };
+        if from >= to {
+            return;
+        }
         let line = within(self.ahead, screen.line);
         let first = self.stretches.partition_point(|it| it.slope <= from).saturating_sub(1);
-        let (mut end, mut shows) = (first, false);
+        let leads = |old: &[Stretch]| {
+            [old[0].slope.max(from), old[1].slope.min(to)]
+                .map(|slope| nearness(line - old[0].line, slope))
+        };
+        let mut behind = self.stretches[first..].windows(2).take_while(|it| it[0].slope < to);
+        if !behind.any(|it| leads(it).iter().any(|&it| it > 0.0)) {
+            return;
+        }
+        let mut end = first;
         self.spare.clear();
         while let Some(&[old, next]) =
             self.stretches.get(end..end + 2).filter(|it| it[0].slope < to)
         {
             let (left, right) = (next.slope.min(to), old.slope.max(from));
-            let leads = [right, left].map(|slope| nearness(line - old.line, slope));
+            let leads = leads(&[old, next]);
             let crossing = || right + (left - right) * leads[0] / (leads[0] - leads[1]);
             let [start, stop] = match leads.map(|it| it > 0.0) {
                 [true, true] => [right, left],
@@ -152,7 +193,6 @@ impl Wedge {
                 [false, true] => [crossing(), left],
                 [false, false] => [next.slope; 2],
             };
-            shows |= start < stop;
             let parts =
                 [(old.slope, start, old.line), (start, stop, line), (stop, next.slope, old.line)];
             for (slope, until, line) in parts {
@@ -162,9 +202,7 @@ impl Wedge {
             }
             end += 1;
         }
-        if shows {
-            self.stretches.splice(first..end, self.spare.iter().copied());
-        }
+        self.stretches.splice(first..end, self.spare.iter().copied());
     }
 
     fn for_each_point(&self, mut visit: impl FnMut(DVec2)) {
@@ -214,10 +252,14 @@ impl Ring {
         }
     }
 
+    #[inline]
     fn is_between(&self, [before, point, after]: [DVec2; 3]) -> bool {
         let (way, offset) = (after - before, point - before);
-        let along = (offset.dot(way) / (way.length_squared() + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
         let tolerance = self.tolerance + 1e-9 * point.abs().max_element();
-        offset.distance_squared(way * along) <= tolerance * tolerance
+        let (most, along, aside) = (tolerance * tolerance, offset.dot(way), offset.perp_dot(way));
+        if along <= 0.0 || along >= way.length_squared() {
+            return offset.length_squared().min(point.distance_squared(after)) <= most;
+        }
+        aside * aside <= most * way.length_squared()
     }
 }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use glam::{Affine2, Vec2};
 
+use super::owners::Owners;
 use super::query::Filter;
 use super::{CollisionWorld, Placement, Route, Runner, Space};
 use crate::bvh::{Area, Passing};
@@ -132,12 +133,7 @@ impl CollisionWorld {
     /// The same as [`slide`](Self::slide) for movers that may be walls to each other. They take turns in this order, except
     /// that each goes after those that it stands on.
     pub fn slide_together(&self, sliders: &[Slider], one_way: impl OneWays) -> Vec<Slide> {
-        let owned = sliders
-            .iter()
-            .zip(0..)
-            .flat_map(|(it, index)| it.shapes.iter().map(move |&id| (id, index)));
-        let mut owners: Vec<_> = owned.collect();
-        owners.sort_unstable();
+        let owners = Owners::new(sliders.iter().map(|it| it.shapes));
         let scenery = Together { world: self, sliders, owners, one_way };
         let parts: Vec<_> = sliders.iter().map(|it| self.parts(it)).collect();
         let member = |(index, slider): (usize, &Slider)| {
@@ -245,8 +241,7 @@ impl<'a> Space<'a> {
 struct Together<'a, F> {
     world: &'a CollisionWorld,
     sliders: &'a [Slider<'a>],
-    /// The movers' shapes in order, each with its mover.
-    owners: Vec<(u32, usize)>,
+    owners: Owners,
     one_way: F,
 }
 
@@ -257,7 +252,7 @@ impl<'a, F: OneWays> Scenery<'a> for Together<'a, F> {
 
     #[inline]
     fn owner(&self, id: u32) -> Option<usize> {
-        self.owners.binary_search_by_key(&id, |it| it.0).ok().map(|at| self.owners[at].1)
+        self.owners.of(id)
     }
 
     fn walls(&self, member: usize, region: Bounds, visit: &mut dyn FnMut(Obstacle<'a>)) {

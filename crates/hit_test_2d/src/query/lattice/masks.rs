@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2};
 
 use super::PlacedCells;
-use super::view::{Run, View};
+use super::view::{Run, Runs, View};
 use crate::query::convex::common_point::common_point;
 use crate::query::convex::piece::{Overlap, Verdict};
 use crate::query::convex::separation::separation;
@@ -30,15 +30,22 @@ pub(super) fn test(a: &PlacedCells, b: &PlacedCells, level: Level) -> Verdict {
 #[inline(always)]
 fn test_in_order(a: &PlacedCells, b: &PlacedCells) -> Verdict {
     let Some(views) = View::both(a, b) else { return Verdict::Unclear };
+    let mut mine = Runs::new();
+    let mut yours = Runs::new();
     // Most hits show in the centres alone.
-    let mut mine = views[0].centred_inside();
+    views[0].centred_inside(&mut mine);
     if mine.is_empty() {
-        mine = views[0].overlapping();
+        views[0].overlapping(&mut mine);
     }
     if mine.is_empty() {
-        return if views[1].has_island_inside() { Verdict::Unclear } else { Verdict::Miss };
+        return if views[1].has_island_inside(&mut yours) {
+            Verdict::Unclear
+        } else {
+            Verdict::Miss
+        };
     }
-    overlap(&views, [&mine, &views[1].centred_inside()]).map_or(Verdict::Unclear, Verdict::Hit)
+    views[1].centred_inside(&mut yours);
+    overlap(&views, [&mine, &yours]).map_or(Verdict::Unclear, Verdict::Hit)
 }
 
 #[inline(always)]

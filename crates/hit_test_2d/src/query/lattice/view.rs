@@ -29,7 +29,8 @@ pub(super) struct Run {
     pub bits: u64,
 }
 
-/// Only an overlap that is hundreds of pixels tall takes the heap.
+/// Only an overlap that is hundreds of pixels tall takes the heap. It is filled in place, as moving it
+/// would cost more than the test.
 pub(super) type Runs = SmallVec<[Run; 256]>;
 
 impl<'c, 'a> View<'c, 'a> {
@@ -48,27 +49,27 @@ impl<'c, 'a> View<'c, 'a> {
 
     /// The edge pixels whose centres are in the other mask.
     #[inline(always)]
-    pub fn centred_inside(&self) -> Runs {
-        self.select(0, |chunk, y| chunk.edges[y], is_solid)
+    pub fn centred_inside(&self, runs: &mut Runs) {
+        self.select(0, |chunk, y| chunk.edges[y], is_solid, runs);
     }
 
     /// Whether one of its islands begins in the other mask. If no edges meet, it lies there whole.
     #[inline(always)]
-    pub fn has_island_inside(&self) -> bool {
-        !self.select(0, Chunk::island_starts, is_solid).is_empty()
+    pub fn has_island_inside(&self, spare: &mut Runs) -> bool {
+        self.select(0, Chunk::island_starts, is_solid, spare);
+        !spare.is_empty()
     }
 
     /// The edge pixels that overlap the other mask by more than the tolerance.
     #[inline(always)]
-    pub fn overlapping(&self) -> Runs {
-        let mut runs = self.select(1, |chunk, y| chunk.edges[y], is_near_solid);
+    pub fn overlapping(&self, runs: &mut Runs) {
+        self.select(1, |chunk, y| chunk.edges[y], is_near_solid, runs);
         runs.retain_mut(|run| {
             let is_clear =
                 |&x: &usize| self.overlapped_by(run.first + IVec2::X * x as i32).is_none();
             run.bits = set_bits(run.bits).filter(is_clear).fold(run.bits, |bits, x| bits ^ 1 << x);
             run.bits != 0
         });
-        runs
     }
 
     /// One of the other's pixels that a pixel overlaps by more than the tolerance.
@@ -97,12 +98,13 @@ impl<'c, 'a> View<'c, 'a> {
         reach: i32,
         pixels: impl Fn(&Chunk, usize) -> u64,
         test: impl Fn(&Chunk, IVec2) -> bool,
-    ) -> Runs {
+        runs: &mut Runs,
+    ) {
         let (own, other) = (&self.own.lattice.cells, &self.other.lattice.cells);
         let fixed = |vector: DVec2| (vector * f64::from(1 << FRACTION)).as_ivec2();
         let (across, down) =
             (fixed(self.to_other.matrix2.x_axis), fixed(self.to_other.matrix2.y_axis));
-        let mut runs = Runs::new();
+        runs.clear();
         let near = around(other.bounds().grown(reach), &self.from_other);
         for (corner, chunk, area) in own.chunks_with_edges(near) {
             let there = around(area.moved(corner), &self.to_other).grown(reach);
@@ -126,7 +128,6 @@ impl<'c, 'a> View<'c, 'a> {
                 }
             }
         }
-        runs
     }
 }
 
