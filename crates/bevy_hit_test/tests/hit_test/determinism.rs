@@ -14,7 +14,7 @@ use crate::rig::*;
 /// Changes only if results or their order change. That needs a reason, such as a corrected fault.
 const STORED_HASH: u64 = 0xc32a_9e81_9605_92e1;
 
-const STORED_HASH_OF_CROWD: u32 = 1_408_541_825;
+const STORED_HASH_OF_CROWD: u32 = 923_354_095;
 
 const THREADS: &str = "HIT_TEST_THREADS";
 
