@@ -8,3 +8,9 @@ pub(crate) mod obb;
 pub(crate) mod quad;
 pub(crate) mod radix;
 pub(crate) mod tolerance;
+
+/// The unit vector at an angle, the same on every platform.
+pub(crate) fn heading(angle: f64) -> glam::DVec2 {
+    let (sin, cos) = libm::sincos(angle);
+    glam::DVec2::new(cos, sin)
+}

@@ -11,8 +11,9 @@ use glam::{DVec2, Vec2};
 use super::owners::Owners;
 use super::{CollisionWorld, Rank, Runner};
 use crate::bvh::{Area, Flags, Item, Scope};
+use crate::math::heading;
 use crate::query::{Clearance, clearance_of_discs};
-use crate::runner::threads_for;
+use crate::runner::{scratch_for, threads_for};
 use crate::{Bounds, MAX_COORDINATE};
 
 /// Equals walk into each other by this share of their width.
@@ -88,13 +89,16 @@ impl CollisionWorld {
         let (crowd, mut wishes) =
             (Crowd { world: self, members, owners }, vec![Vec2::ZERO; members.len()]);
         let threads = threads_for(runner, members.len(), MEMBERS_PER_THREAD);
-        let mut scratch: Vec<_> = (0..threads).map(|_| Vec::new()).collect();
         let jobs = members.chunks(MEMBERS_PER_JOB).zip(wishes.chunks_mut(MEMBERS_PER_JOB));
-        runner.for_each(&mut scratch, jobs, |neighbours, (members, wishes)| {
-            for (member, wish) in members.iter().zip(wishes) {
-                *wish = crowd.wish_of(member, neighbours).unwrap_or(member.wish);
-            }
-        });
+        runner.for_each(
+            scratch_for(&mut Vec::new(), threads),
+            jobs,
+            |neighbours, (members, wishes)| {
+                for (member, wish) in members.iter().zip(wishes) {
+                    *wish = crowd.wish_of(member, neighbours).unwrap_or(member.wish);
+                }
+            },
+        );
         wishes
     }
 }
@@ -231,6 +235,5 @@ fn scatter(rank: Rank) -> DVec2 {
     let [turn, area] = [0xC13F_A9A9_02A6_328F, 0x91E1_0DA5_C79E_7B1D].map(|it: u64| {
         (rank.seed().wrapping_add(1).wrapping_mul(it) >> 11) as f64 / (1_u64 << 53) as f64
     });
-    let (sin, cos) = libm::sincos(turn * core::f64::consts::TAU);
-    DVec2::new(cos, sin) * libm::sqrt(area)
+    heading(turn * core::f64::consts::TAU) * libm::sqrt(area)
 }

@@ -10,6 +10,7 @@ use glam::{DVec2, Vec2};
 
 use super::query::{FARTHEST, Filter, Space, in_range};
 use crate::bvh::Area;
+use crate::math::heading;
 use crate::query::Screen;
 use crate::{Bounds, ROUNDING};
 
@@ -97,11 +98,6 @@ impl Space<'_> {
         keys.sort_unstable();
         (keys.into_iter().map(|key| found[ranked[key as u32 as usize]]).collect(), tolerance)
     }
-}
-
-fn heading(angle: f64) -> DVec2 {
-    let (sin, cos) = libm::sincos(angle);
-    DVec2::new(cos, sin)
 }
 
 /// What is seen from a slope on, up to that of the next.

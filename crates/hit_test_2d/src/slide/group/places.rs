@@ -7,6 +7,7 @@ use glam::{DVec2, IVec2, Vec2};
 
 use super::{Group, Since, State};
 use crate::Bounds;
+use crate::math::heading;
 use crate::shape::lattice::Area;
 use crate::slide::mover::Change;
 use crate::slide::solver::{Progress, Solver};
@@ -89,9 +90,9 @@ impl Group<'_, '_> {
                     solver.walls.keep_to(Bounds::around(middle.as_vec2(), reach));
                 };
                 let is_free = |solver: &mut Solver, number: u32| {
-                    let (sin, cos) = libm::sincos(GOLDEN_ANGLE * f64::from(number));
+                    let way = heading(GOLDEN_ANGLE * f64::from(number));
                     solver.now.offset = start.offset;
-                    solver.advance(*middle + DVec2::new(cos, sin) * radius(number) - at);
+                    solver.advance(*middle + way * radius(number) - at);
                     has_room(&solver.now)
                 };
                 let find = |solver: &mut Solver| {
