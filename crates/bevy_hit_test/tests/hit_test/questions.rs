@@ -332,3 +332,29 @@ fn every_kind_has_room_under_a_ceiling_that_is_high_enough() {
         }
     }
 }
+
+#[test]
+fn a_one_way_cell_that_is_left_out_buries_no_side_of_its_neighbour() {
+    let mut rig = Rig::new();
+    rig.spawn((square(16.0), at(-8.0, -8.0)));
+    let normals = |rig: &mut Rig| {
+        rig.step();
+        rig.ask(|hits, _| {
+            let rays = [vec2(8.0, 1.0), vec2(8.0, 4.0), vec2(4.0, 8.0)]
+                .map(|it| Ray2d::new(it, Dir2::new(-it).unwrap()));
+            let rays = rays.into_iter().flat_map(|it| {
+                [0.0, -1e-6].map(|y| Ray2d { origin: it.origin + Vec2::Y * y, ..it })
+            });
+            Vec::from_iter(
+                rays.map(|it| hits.cast_ray(it, 99.0, any().without_one_ways()).unwrap().normal),
+            )
+        })
+    };
+    let alone = normals(&mut rig);
+    rig.spawn((
+        HitGrid::from_fn(UVec2::ONE, Vec2::splat(16.0), |_| HitCell::SOLID.one_way()),
+        at(8.0, -8.0),
+    ));
+    assert!(alone.contains(&Vec2::X), "{alone:?}");
+    assert_eq!(normals(&mut rig), alone);
+}

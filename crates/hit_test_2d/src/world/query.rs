@@ -316,10 +316,21 @@ impl Space<'_> {
         filter: &Filter<impl Fn(u32) -> bool>,
     ) -> Option<Vec2> {
         let Seam { probe, normal } = seam?;
-        let CollisionWorld { broad_phase, store, .. } = self.world;
-        broad_phase
-            .covers(store, probe, self.scope(filter), &filter.accept)
-            .then(|| normal.as_vec2())
+        self.covers(probe, filter).then(|| normal.as_vec2())
+    }
+
+    #[cold]
+    fn covers(&self, point: DVec2, filter: &Filter<impl Fn(u32) -> bool>) -> bool {
+        let mut any = false;
+        self.search(
+            &Area(Bounds::around(point.as_vec2(), Vec2::ZERO)),
+            filter,
+            0.0,
+            |_, placed, _| {
+                any = any || placed.part_within(point, 0.0).is_some();
+            },
+        );
+        any
     }
 
     #[inline]
