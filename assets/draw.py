@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws every picture under assets/. Needs Pillow: `pip install pillow && python3 assets/draw.py`."""
+"""Draws the paintings and the shapes. Needs Pillow: `pip install pillow && python3 assets/draw.py`."""
 
 import math
 import random

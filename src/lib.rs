@@ -13,6 +13,9 @@ macro_rules! compile_snippets {
 compile_snippets! {
     readme: "../README.md",
     architecture: "../docs/architecture.md",
+    aseprite: "../docs/aseprite.md",
+    ldtk: "../docs/ldtk.md",
+    tiled: "../docs/tiled.md",
     dragging: "../docs/dragging.md",
     events: "../docs/events.md",
     how_it_works: "../docs/how-it-works.md",

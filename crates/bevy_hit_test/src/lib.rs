@@ -28,6 +28,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Give an entity a shape | [`OrientedRect`], [`HitPoints`], [`HitCapsule`], [`HitPolygon`], [`HitPolyline`], [`HitGrid`], [`HitMask`], or `FitSprite` to take it from a sprite |
+//! | Give each frame of an animation a shape | `HitFrames` |
 //! | Choose what hits what | [`HitLayers`], [`HitGroup`], [`HitSpace`] |
 //! | Switch a shape off and on | [`HitDisabled`] |
 //! | Make several shapes act as one | [`HitBody`] |
@@ -47,7 +48,7 @@
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
-//! | `sprite` | yes | `FitSprite` |
+//! | `sprite` | yes | `FitSprite` and `HitFrames` |
 //! | `picking` | yes | A `bevy_picking` backend on the true shapes |
 //! | `debug` | yes | `HitTestDebugPlugin` |
 //! | `serialize` | no | `Serialize` and `Deserialize` for the components |

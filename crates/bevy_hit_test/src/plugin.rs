@@ -45,6 +45,11 @@ impl HitTestPlugin {
     pub fn with_despawn_marker<C: Component>(self) -> Self {
         Self { despawn_marker: step::DespawnMarker::of::<C>(), ..self }
     }
+
+    /// The schedule that it steps in, for plugins that add systems beside it.
+    pub fn schedule(&self) -> InternedScheduleLabel {
+        self.schedule
+    }
 }
 
 impl Default for HitTestPlugin {

@@ -58,6 +58,8 @@ fn spawn(app: &mut App, count: u32, place: fn(u32) -> Transform) -> Vec<Entity> 
 fn memory() {
     a_steady_step_reuses_its_buffers();
     no_pair_of_kinds_allocates();
+    #[cfg(feature = "sprite")]
+    changing_frame_allocates_nothing();
     a_query_allocates_only_its_result();
     messages_take_about_the_room_that_they_need();
     copies_of_a_polygon_hold_it_once();
@@ -278,4 +280,30 @@ fn catch_up_steps_do_not_multiply_a_crowd() {
         app.insert_resource(TimeUpdateStrategy::FixedTimesteps(steps)).update();
         assert!(!app.world().resource::<Messages<MessagesDropped>>().is_empty());
     }
+}
+
+#[cfg(feature = "sprite")]
+fn changing_frame_allocates_nothing() {
+    let mut app = app(Some(HitTestPlugin::default()));
+    let star = |index: usize| HitPolygon::from(Annulus::new(1.0, 2.0 + index as f32 * 0.01));
+    let frames = (1..40).fold(HitFrames::default(), |frames, it| frames.with(it, &star(it)));
+    for index in 0..200 {
+        app.world_mut().spawn((Sprite::default(), in_rows(index), children![frames.clone()]));
+    }
+    let mut sprites = app.world_mut().query::<&mut Sprite>();
+    let mut play = |pace: usize| {
+        let region = Region::new(ALLOCATOR);
+        for step in 0..80 {
+            for (row, mut sprite) in sprites.iter_mut(app.world_mut()).enumerate() {
+                let index = (step * pace + row % 3) % 40;
+                sprite.texture_atlas = Some(TextureAtlas { index, ..default() });
+                sprite.flip_x = step * pace % 3 == 1;
+            }
+            app.update();
+        }
+        region.change().allocations
+    };
+    let [_, _, changing, still] = [1, 1, 1, 0].map(&mut play);
+    // Bevy's own frames allocate, and not always equally often.
+    assert!(changing <= still + 40, "{changing} allocations against {still}");
 }

@@ -146,7 +146,7 @@ impl<'w> PosePropagation<'w, '_> {
         placer: &mut impl Placer,
     ) -> Option<Pose> {
         let (poses, mut above) = (&mut *self.poses, None);
-        self.tree.climb(entity, &mut self.ancestors, |ancestor| {
+        self.tree.climb(entity, &mut *self.ancestors, |ancestor| {
             // The index of one that is gone may be another's by now.
             above =
                 if self.nodes.contains(ancestor) { poses.visit(ancestor) } else { Some(CUT_OFF) };

@@ -3,6 +3,7 @@
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use smallvec::SmallVec;
 
 use super::Unfiltered;
 
@@ -91,7 +92,7 @@ impl Tree<'_, '_> {
         memo: &mut Memo<T>,
         mut beneath: impl FnMut(Option<T>, Entity) -> T,
     ) -> T {
-        let (mut unknown, mut above) = (Vec::new(), None);
+        let (mut unknown, mut above) = (SmallVec::<[Entity; 8]>::new(), None);
         self.climb(entity, &mut unknown, |ancestor| {
             let mut is_new = false;
             above = *memo.entry(ancestor).or_insert_with(|| {
@@ -113,11 +114,11 @@ impl Tree<'_, '_> {
     pub(super) fn climb(
         &self,
         mut entity: Entity,
-        ancestors: &mut Vec<Entity>,
+        ancestors: &mut impl Extend<Entity>,
         mut is_new: impl FnMut(Entity) -> bool,
     ) {
         while let Some(parent) = self.parent(entity).filter(|&parent| is_new(parent)) {
-            ancestors.push(parent);
+            ancestors.extend([parent]);
             entity = parent;
         }
     }

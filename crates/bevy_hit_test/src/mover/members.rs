@@ -24,6 +24,8 @@ pub(super) struct Membership<'w, 's> {
     with_solid_part: Query<'w, 's, (), Or<(HasShape, With<HitBody>)>>,
     #[cfg(feature = "sprite")]
     fits: Query<'w, 's, &'static crate::SpriteFit>,
+    #[cfg(feature = "sprite")]
+    frames: Query<'w, 's, &'static crate::HitFrames>,
 }
 
 impl Membership<'_, '_> {
@@ -57,6 +59,7 @@ impl Membership<'_, '_> {
     #[cfg(feature = "sprite")]
     fn is_unfitted(&self, entity: Entity) -> bool {
         self.fits.get(entity).is_ok_and(|fit| !fit.is_ready())
+            || self.frames.get(entity).is_ok_and(|frames| frames.indices().len() == 0)
     }
 
     #[cfg(not(feature = "sprite"))]

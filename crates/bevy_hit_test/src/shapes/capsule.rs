@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use hit_test_2d::{Geometry, Invalid};
 
-use super::{Compiler, ShapeSource};
+use super::{Compiler, Piece, ShapeSource};
 
 /// Everything within a radius of a segment: a pill. It suits characters, limbs and blades.
 ///
@@ -53,5 +53,9 @@ impl HitCapsule {
 impl ShapeSource for HitCapsule {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
         compiler.add_capsule(self)
+    }
+
+    fn copy_to(&self, pieces: &mut Vec<Piece>) {
+        pieces.push(Piece::Capsule { a: self.a.into(), b: self.b.into(), radius: self.radius });
     }
 }

@@ -8,12 +8,15 @@ use std::sync::Mutex;
 use bevy::math::Affine2;
 use hit_test_2d::{Geometry, Invalid, Quad, Shape};
 
+use super::Piece;
 use crate::{HitCapsule, HitPoints};
 
 /// A shape component, or a tuple, array, `Vec` or `Option` of them.
 // Public only so that `HitShape` can be made from one. Other crates cannot name it.
 pub trait ShapeSource: Debug + Sync + RefUnwindSafe {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid>;
+
+    fn copy_to(&self, pieces: &mut Vec<Piece>);
 }
 
 /// In its own space.
@@ -70,19 +73,20 @@ impl Compiler<'_> {
         self.add(Recent::compile(self.recent.map(|it| &it.capsules), capsule, HitCapsule::geometry))
     }
 
-    /// A shape has room for one rectangle. Any more are polygons, or lines if they have no area.
+    /// A shape has room for one rectangle.
     pub(super) fn add_rect(&mut self, quad: Quad) -> Result<(), Invalid> {
         if self.quad.is_none() {
             self.quad = Some(quad);
             return Ok(());
         }
-        let polygon = Geometry::polygon([quad.corners()])?;
-        self.add(if polygon.is_empty() {
-            Geometry::polyline(&quad.corners(), 0.0)
-        } else {
-            Ok(polygon)
-        })
+        self.add(as_geometry(quad))
     }
+}
+
+/// A polygon, or a line if it has no area.
+pub(super) fn as_geometry(quad: Quad) -> Result<Geometry, Invalid> {
+    let polygon = Geometry::polygon([quad.corners()])?;
+    if polygon.is_empty() { Geometry::polyline(&quad.corners(), 0.0) } else { Ok(polygon) }
 }
 
 /// The geometry of the latest shapes of one kind that were asked about, so that asking again builds nothing.
@@ -125,6 +129,10 @@ impl<T: ShapeSource> ShapeSource for &T {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
         T::add_to(self, compiler)
     }
+
+    fn copy_to(&self, pieces: &mut Vec<Piece>) {
+        T::copy_to(self, pieces);
+    }
 }
 
 macro_rules! collections {
@@ -132,6 +140,10 @@ macro_rules! collections {
         impl<T: ShapeSource, $($generics)*> ShapeSource for $collection {
             fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
                 self.iter().try_for_each(|source| source.add_to(compiler))
+            }
+
+            fn copy_to(&self, pieces: &mut Vec<Piece>) {
+                self.iter().for_each(|source| source.copy_to(pieces));
             }
         }
     )*};
@@ -147,6 +159,12 @@ macro_rules! tuples {
             fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
                 let ($first, $($rest),*) = self;
                 $first.add_to(compiler)$(.and_then(|()| $rest.add_to(compiler)))*
+            }
+
+            fn copy_to(&self, pieces: &mut Vec<Piece>) {
+                let ($first, $($rest),*) = self;
+                $first.copy_to(pieces);
+                $($rest.copy_to(pieces);)*
             }
         }
         tuples!($($rest)*);

@@ -5,7 +5,7 @@ use hit_test_2d::{Cell, Geometry, Grid, Invalid};
 use serde::{Deserialize, Serialize};
 
 use super::runs::{Damage, Runs};
-use super::{Compiled, Compiler, ShapeSource};
+use super::{Compiled, Compiler, Piece, ShapeSource};
 use crate::{HitShape, affine_2d};
 
 /// A whole tile map as one shape. Each [`HitCell`](crate::HitCell) is empty, solid or a polygon, and
@@ -31,12 +31,12 @@ use crate::{HitShape, affine_2d};
 #[type_path = "bevy_hit_test"]
 #[serde(try_from = "Stored", into = "Stored")]
 #[require(Transform)]
-pub struct HitGrid(Result<Grid, Invalid>);
+pub struct HitGrid(pub(super) Result<Grid, Invalid>);
 
 impl HitGrid {
     /// With every cell empty, for [`set`](Self::set) to fill. It has the limits of [`from_fn`](Self::from_fn).
     pub fn new(size: UVec2, cell_size: Vec2) -> Self {
-        Self::from_fn(size, cell_size, |_| false)
+        Self(Grid::new(size, cell_size))
     }
 
     /// Asks for each cell, row by row from the bottom. The answer is a `HitCell` or a `bool`.
@@ -134,6 +134,10 @@ impl Default for HitGrid {
 impl ShapeSource for HitGrid {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
         compiler.add(self.geometry())
+    }
+
+    fn copy_to(&self, pieces: &mut Vec<Piece>) {
+        pieces.push(Piece::Grid(self.clone()));
     }
 }
 

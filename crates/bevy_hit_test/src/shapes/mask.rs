@@ -6,7 +6,7 @@ use hit_test_2d::{Geometry, Invalid, Mask, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::runs::{Damage, Runs};
-use super::{Compiled, Compiler, ShapeSource};
+use super::{Compiled, Compiler, Piece, ShapeSource};
 use crate::{HitShape, affine_2d};
 
 /// A shape of square pixels, for pixel-exact sprites and destructible terrain.
@@ -145,6 +145,10 @@ impl Default for HitMask {
 impl ShapeSource for HitMask {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
         compiler.add(self.geometry())
+    }
+
+    fn copy_to(&self, pieces: &mut Vec<Piece>) {
+        pieces.push(Piece::Mask(self.clone()));
     }
 }
 

@@ -5,8 +5,13 @@
 mod borrowed;
 mod capsule;
 mod compiled;
+#[cfg(feature = "sprite")]
+mod frames;
 mod grid;
 mod mask;
+#[cfg(feature = "sprite")]
+mod mirror;
+mod piece;
 mod points;
 mod polygon;
 mod polyline;
@@ -21,6 +26,7 @@ use bevy::prelude::*;
 
 pub use borrowed::HitShape;
 pub(crate) use compiled::{Compiled, Compiler, RecentShapes, ShapeSource};
+use piece::Piece;
 pub use points::HitPoint;
 use rect::OrientedRect;
 
@@ -61,11 +67,21 @@ macro_rules! shapes {
     };
 }
 
-shapes! {
-    points::HitPoints,
-    capsule::HitCapsule,
-    polygon::HitPolygon,
-    polyline::HitPolyline,
-    grid::HitGrid,
-    mask::HitMask,
+macro_rules! shapes_and {
+    ($($more:tt)*) => {
+        shapes! {
+            points::HitPoints,
+            capsule::HitCapsule,
+            polygon::HitPolygon,
+            polyline::HitPolyline,
+            grid::HitGrid,
+            mask::HitMask,
+            $($more)*
+        }
+    };
 }
+
+#[cfg(feature = "sprite")]
+shapes_and!(frames::HitFrames,);
+#[cfg(not(feature = "sprite"))]
+shapes_and!();

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use hit_test_2d::{Invalid, PointSet};
 
-use super::{Compiler, ShapeSource};
+use super::{Compiler, Piece, ShapeSource};
 
 /// A shape made of a few points with a radius each. It has nothing to do with health.
 ///
@@ -85,5 +85,11 @@ impl HitPoints {
 impl ShapeSource for HitPoints {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
         compiler.add_points(self)
+    }
+
+    fn copy_to(&self, pieces: &mut Vec<Piece>) {
+        pieces.push(Piece::Points(
+            self.points.iter().map(|it| (it.position.into(), it.radius)).collect(),
+        ));
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::primitives::sector;
 use super::shared::{Library, Shared, Source};
-use super::{Compiler, ShapeSource};
+use super::{Compiler, Piece, ShapeSource};
 
 /// Any outline with an inside: convex or not, with holes and islands.
 ///
@@ -108,6 +108,10 @@ impl Source for Rings {
 impl ShapeSource for HitPolygon {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
         compiler.add(self.geometry())
+    }
+
+    fn copy_to(&self, pieces: &mut Vec<Piece>) {
+        pieces.push(Piece::Polygon(self.clone()));
     }
 }
 

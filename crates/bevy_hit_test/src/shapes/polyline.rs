@@ -5,7 +5,7 @@ use hit_test_2d::{Geometry, Invalid};
 use serde::{Deserialize, Serialize};
 
 use super::shared::{Library, Shared, Source};
-use super::{Compiler, ShapeSource};
+use super::{Compiler, Piece, ShapeSource};
 
 /// An open line through vertices, bare or with a radius. It suits ground, ropes and room walls.
 ///
@@ -81,6 +81,10 @@ impl Source for Line {
 impl ShapeSource for HitPolyline {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
         compiler.add(self.geometry())
+    }
+
+    fn copy_to(&self, pieces: &mut Vec<Piece>) {
+        pieces.push(Piece::Polyline(self.clone()));
     }
 }
 

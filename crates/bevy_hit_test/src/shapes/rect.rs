@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use hit_test_2d::{Invalid, Quad};
 
-use super::{Compiler, ShapeSource};
+use super::{Compiler, Piece, ShapeSource};
 
 /// A rectangle that turns, scales and mirrors with its entity.
 ///
@@ -68,5 +68,13 @@ impl OrientedRect {
 impl ShapeSource for OrientedRect {
     fn add_to(&self, compiler: &mut Compiler) -> Result<(), Invalid> {
         compiler.add_rect(self.quad())
+    }
+
+    fn copy_to(&self, pieces: &mut Vec<Piece>) {
+        pieces.push(Piece::Rect {
+            size: self.size.into(),
+            offset: self.offset.into(),
+            angle: self.angle,
+        });
     }
 }

@@ -10,6 +10,7 @@ mod compat;
 mod dirty;
 mod drawn;
 mod error;
+mod frames;
 mod look;
 mod outcome;
 mod settings;
@@ -25,7 +26,7 @@ pub use error::FitError;
 pub use outcome::SpriteFit;
 pub use settings::{FitMode, FitSprite};
 
-use crate::HitTestSystems;
+use crate::{HitFrames, HitTestSystems};
 use look::{Look, Renderer};
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
@@ -39,6 +40,8 @@ pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
         )
         .add_systems(
             schedule,
-            update::fit_sprites.in_set(HitTestSystems::Fit).after(AssetTrackingSystems),
+            (update::fit_sprites, frames::follow_frames.run_if(any_with_component::<HitFrames>))
+                .in_set(HitTestSystems::Fit)
+                .after(AssetTrackingSystems),
         );
 }

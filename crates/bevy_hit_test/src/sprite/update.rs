@@ -40,13 +40,13 @@ pub(super) struct Library<'w, 's> {
 }
 
 impl Library<'_, '_> {
-    fn image(&self, id: AssetId<Image>) -> Loaded<'_, Image> {
+    pub fn image(&self, id: AssetId<Image>) -> Loaded<'_, Image> {
         let image = self.get(self.images.as_deref().ok_or(FitError::NoImageAssets), id);
         // A plain coloured sprite needs no assets.
         if id == AssetId::default() { image.or(Ok(&self.default_image)) } else { image }
     }
 
-    fn layout(&self, id: AssetId<TextureAtlasLayout>) -> Loaded<'_, TextureAtlasLayout> {
+    pub fn layout(&self, id: AssetId<TextureAtlasLayout>) -> Loaded<'_, TextureAtlasLayout> {
         self.get(self.layouts.as_deref().ok_or(FitError::NoAtlasAssets), id)
     }
 

@@ -10,7 +10,9 @@ use hit_test_2d::world::{CollisionWorld, Placement};
 use super::define::Definer;
 use super::edited::Edited;
 use crate::components::Restart;
-use crate::hierarchy::{Memo, Node, Placer, Pose, PosePropagation, PoseSource, Tree, Unfiltered};
+use crate::hierarchy::{
+    Inherited, Memo, Node, Placer, Pose, PosePropagation, PoseSource, Tree, Unfiltered,
+};
 use crate::scan::ChangedRows;
 use crate::shapes::HasShape;
 use crate::state::HitWorld;
@@ -36,6 +38,7 @@ pub(crate) struct Gather<'w, 's, P: PoseSource> {
     moved_parents: Unfiltered<'w, 's, MovedParents<P>>,
     ticks: SystemChangeTick,
     refused: Local<'s, Vec<Entity>>,
+    memo: Local<'s, Memo<Inherited>>,
     tree: Tree<'w, 's>,
     propagation: PosePropagation<'w, 's>,
 }
@@ -62,11 +65,10 @@ impl<P: PoseSource> Gather<'_, '_, P> {
             self.shapes.iter().for_each(|entity| hits.registry.queue_entity(entity));
         }
 
-        let mut memo = Memo::default();
         while let Some(id) = hits.registry.next_queued() {
             let entity = hits.registry.ids.entity(id);
             let pose = self.propagation.pose::<P>(entity, &mut hits.world);
-            definer.define(hits, id, pose, self.propagation.start(entity), &mut memo);
+            definer.define(hits, id, pose, self.propagation.start(entity), &mut self.memo);
             // The short way would place it by its `GlobalTransform`.
             if pose.is_some_and(|pose| pose.is_unpropagated_root) {
                 hits.registry.ids.set_stale(id, true);
@@ -75,6 +77,9 @@ impl<P: PoseSource> Gather<'_, '_, P> {
                 self.propagation.forget_if_childless(entity);
             }
         }
+        let ancestors = self.memo.len();
+        self.memo.clear();
+        self.memo.shrink_to(4 * ancestors + 1024);
         hits.shapes_may_be_lost = false;
         definer.warn_of_equal_keys(hits);
         for (entity, frame) in self.propagation.take_on_frames() {

@@ -11,6 +11,8 @@ mod delivery;
 mod determinism;
 mod events;
 mod extremes;
+#[cfg(feature = "sprite")]
+mod frames;
 mod geometry;
 mod groups;
 mod hierarchy;

@@ -302,3 +302,29 @@ fn serde_and_worlds_hold_the_stored_responses() {
         assert_eq!((pushes, slip, bounce, crowd), responses());
     }
 }
+
+#[cfg(feature = "sprite")]
+#[test]
+fn serde_and_worlds_hold_the_stored_frames() {
+    let ring = [Vec2::ZERO, Vec2::X, Vec2::ONE];
+    let rect = OrientedRect::new(4.0, 2.0).with_offset(Vec2::Y).with_angle(0.5);
+    let grid = HitGrid::from_fn(uvec2(2, 1), Vec2::ONE, |cell| cell.x == 1);
+    let frames = HitFrames::default()
+        .with(0, &(rect, HitPoints::circle(3.0), HitCapsule::upright(1.0, 2.0)))
+        .with(7, &(HitPolygon::new(ring), HitPolyline::new(ring).with_radius(0.5)))
+        .with(300, &(grid, HitMask::from_fn(uvec2(2, 2), |pixel| pixel.x == pixel.y)));
+    let mut saved = rig();
+    let entity = saved.spawn(frames.clone());
+
+    let bytes = include_bytes!("fixtures/frames_v1.postcard");
+    assert_eq!(postcard::take_from_bytes(bytes), Ok((frames.clone(), &[][..])));
+    assert_eq!(postcard::to_allocvec(&frames).unwrap(), bytes);
+    for text in [&save(&saved, [entity]), include_str!("fixtures/world_frames_v1.ron")] {
+        let mut rig = load(text);
+        let mut all = rig.world_mut().query::<(Entity, &HitFrames)>();
+        let (entity, loaded) = all.single(rig.world()).unwrap();
+        assert_eq!(loaded, &frames);
+        rig.set(entity, Sprite::default());
+        assert!(rig.covers(2.5, 0.0));
+    }
+}

@@ -28,6 +28,15 @@ impl Grid {
     pub const EMPTY: Self =
         Self(Lattice { cells: Cells::NONE, center: Vec2::ZERO, step: Vec2::ONE, is_mask: false });
 
+    /// With every cell empty.
+    ///
+    /// # Errors
+    ///
+    /// As for [`from_fn`](Self::from_fn).
+    pub fn new(size: UVec2, cell_size: Vec2) -> Result<Self, Invalid> {
+        Lattice::new(Cells::from_words(size, |_| 0)?, Vec2::ZERO, cell_size.abs(), false).map(Self)
+    }
+
     /// Asks for each cell, row by row from the bottom. The answer is a [`Cell`] or a `bool`.
     ///
     /// A negative `cell_size` counts as its magnitude, and cells with no area hit nothing.
@@ -43,6 +52,15 @@ impl Grid {
     ) -> Result<Self, Invalid> {
         let cells = Cells::from_fn(size, |at| cell(at).into())?;
         Lattice::new(cells, Vec2::ZERO, cell_size.abs(), false).map(Self)
+    }
+
+    /// As geometry with its centre elsewhere, and scaled. A negative scale flips it.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite or out of range.
+    pub fn placed(&self, center: Vec2, scale: Vec2) -> Result<Geometry, Invalid> {
+        Lattice::new(self.0.cells.clone(), center, self.0.step * scale, false).map(Geometry::from)
     }
 
     /// Its columns and rows.

@@ -60,6 +60,27 @@ impl Game {
         Self { app, log, _logging }
     }
 
+    /// With the repository's assets.
+    pub fn with_assets<M>(plugins: impl bevy::app::Plugins<M>) -> Self {
+        let (file_path, watch_for_changes_override) = ("../../assets".into(), Some(false));
+        let assets = AssetPlugin { file_path, watch_for_changes_override, ..default() };
+        Self::with((assets, bevy_hit_test_editors::NoRendererPlugin, plugins))
+    }
+
+    /// Loading takes any number of frames.
+    #[track_caller]
+    pub fn until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
+        let start = std::time::Instant::now();
+        while !is_done(self) {
+            assert!(start.elapsed().as_secs() < 60, "it never came to that");
+            self.update();
+        }
+    }
+
+    pub fn count<F: bevy::ecs::query::QueryFilter>(&mut self) -> usize {
+        self.world_mut().query_filtered::<(), F>().iter(self.world()).count()
+    }
+
     /// With a camera on the origin, and a mouse.
     pub fn with_pointer<M>(plugins: impl bevy::app::Plugins<M>) -> Self {
         let picking = (

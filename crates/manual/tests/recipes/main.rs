@@ -7,10 +7,12 @@ macro_rules! recipe {
     };
 }
 
+mod aseprite;
 mod dragging;
 mod events;
 mod game;
 mod layers;
+mod ldtk;
 mod movers;
 mod picking;
 mod queries;
@@ -22,6 +24,7 @@ mod sprites;
 mod sweeps;
 mod table;
 mod terrain;
+mod tiled;
 
 #[test]
 fn every_recipe_is_run() {

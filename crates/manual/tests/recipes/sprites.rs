@@ -77,3 +77,26 @@ mod editor {
         assert!((0.001..0.1).contains(&cost_of_dropping_a_point(&ship.unwrap()).unwrap()));
     }
 }
+
+mod frames {
+    use crate::game::*;
+
+    recipe!("sprites.fist");
+
+    #[test]
+    fn the_fist_is_out_in_its_frames_and_flips() {
+        let mut game = Game::new();
+        let fighter = game.spawn(Sprite::default());
+        game.spawn(fist(fighter));
+        for (index, count) in [(0, 0), (1, 0), (2, 1)] {
+            let texture_atlas = Some(TextureAtlas { index, ..default() });
+            game.world_mut().entity_mut(fighter).insert(Sprite {
+                texture_atlas,
+                flip_x: true,
+                ..default()
+            });
+            game.steps(1);
+            assert_eq!(game.count_at(-40.0, 10.0), count);
+        }
+    }
+}

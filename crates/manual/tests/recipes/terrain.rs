@@ -32,22 +32,6 @@ mod dig {
     }
 }
 
-mod from_editor {
-    use super::*;
-    recipe!("terrain.from_editor");
-
-    #[test]
-    fn rows_go_down_and_tiles_are_flipped() {
-        let mut game = Game::new();
-        let shapes = [HitCell::EMPTY, HitCell::SOLID, HitCell::slope(0.0, 1.0)];
-        let tiles = [0, 2 | 0x8000_0000, 1, 0];
-        game.spawn(from_editor(uvec2(2, 2), Vec2::splat(10.0), &tiles, &shapes));
-        game.update();
-        let counts = [(5.0, -5.0), (11.0, -5.0), (19.0, -5.0), (5.0, -15.0), (15.0, -15.0)];
-        assert_eq!(counts.map(|(x, y)| game.count_at(x, y)), [0, 1, 0, 1, 0]);
-    }
-}
-
 mod blast {
     use super::*;
     recipe!("terrain.blast");
@@ -70,26 +54,5 @@ mod blast {
         assert_eq!([(10.0, -28.0), (10.0, -33.0)].map(|(x, y)| game.count_at(x, y)), [0, 1]);
         let image = game.world().resource::<Assets<Image>>().get(&sprite.image).unwrap();
         assert_eq!(FitSprite::pixels().fit_pixels(image), Ok(carved));
-    }
-}
-
-mod tile_shape {
-    recipe!("terrain.tile_shape");
-
-    #[test]
-    fn objects_are_placed_turned_joined_and_clipped() {
-        let bar = |position, rotation| {
-            let points = vec![vec2(0.0, 0.0), vec2(16.05, 0.0), vec2(16.05, 4.0), vec2(0.0, 4.0)];
-            Object { position, rotation, points }
-        };
-        // A floor, and a wall on the right.
-        let cell =
-            tile_shape(&[bar(vec2(0.0, 12.0), 0.0), bar(vec2(16.0, 0.0), 90.0)], Vec2::splat(16.0));
-        let tile = HitGrid::from_fn(UVec2::ONE, Vec2::splat(16.0), |_| cell.as_ref().unwrap())
-            .geometry()
-            .unwrap();
-        let holds = |x, y| bevy_hit_test::geometry::Shape::from(&tile).contains(vec2(x, y));
-        assert!(holds(-6.0, -6.0) && holds(6.0, 6.0) && holds(6.0, -4.0));
-        assert!(!holds(-6.0, 6.0) && !holds(2.0, -2.0) && !holds(8.02, -6.0));
     }
 }

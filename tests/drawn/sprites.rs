@@ -1,19 +1,14 @@
-//! Fitted shapes against the pixels that Bevy's own renderer draws.
-//!
-//! It needs a graphics driver, but no display: `cargo test --workspace --test drawn -- --ignored`.
+//! Fitted shapes against sprites.
 
 use bevy::asset::RenderAssetUsages;
-use bevy::camera::RenderTarget;
 use bevy::image::ImageSampler;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::sprite::{Anchor, SpriteScalingMode::*};
-use bevy::window::ExitCondition;
 use bevy_hit_test::geometry::Shape;
 use bevy_hit_test::prelude::*;
+
+use crate::{photograph, renderer};
 
 /// Each sprite is drawn about the middle of a square of its own.
 const SQUARE: u32 = 240;
@@ -28,46 +23,6 @@ const SLACK: f32 = 0.25;
 const CROPPED_SLACK: f32 = 10.4 / 16.0;
 
 type Case = (Sprite, Anchor);
-
-#[derive(Resource, Default)]
-struct Photo(Option<Image>);
-
-fn renderer() -> (App, Handle<Image>) {
-    let windowless =
-        WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-    let plugins = DefaultPlugins
-        .set(windowless)
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .disable::<PipelinedRenderingPlugin>();
-    #[cfg(not(bevy_next))]
-    let plugins = plugins.disable::<bevy::winit::WinitPlugin>();
-
-    let mut app = App::new();
-    app.add_plugins((plugins, HitTestPlugin::default()))
-        .insert_resource(ClearColor(Color::BLACK))
-        .init_resource::<Photo>();
-    app.finish();
-    app.cleanup();
-
-    let side = SQUARE * SQUARES_A_ROW;
-    let target = Image::new_target_texture(side, side, TextureFormat::Rgba8UnormSrgb, None);
-    let target = app.world_mut().add_asset(target);
-    app.world_mut().spawn((Camera2d, Msaa::Off, RenderTarget::from(target.clone())));
-    (app, target)
-}
-
-fn photograph(app: &mut App, target: &Handle<Image>) -> Vec<u8> {
-    // Materials and pipelines take a few frames to reach the renderer.
-    (0..6).for_each(|_| app.update());
-    app.world_mut().spawn(Screenshot::image(target.clone())).observe(
-        |shot: On<ScreenshotCaptured>, mut photo: ResMut<Photo>| photo.0 = Some(shot.image.clone()),
-    );
-    let taken = (0..200).find_map(|_| {
-        app.update();
-        app.world_mut().resource_mut::<Photo>().0.take()
-    });
-    taken.and_then(|image| image.data).expect("the renderer gave no picture")
-}
 
 /// 32 × 24 pixels, white where they are opaque.
 fn picture(is_opaque: fn(u32, u32) -> bool) -> Image {
@@ -205,7 +160,7 @@ fn as_mesh(entity: &mut EntityWorldMut, sprite: Sprite) {
 #[test]
 #[ignore = "needs a graphics driver"]
 fn quads_and_masks_are_where_sprites_are_drawn() {
-    let mut renderer = renderer();
+    let mut renderer = renderer(App::new(), SQUARE * SQUARES_A_ROW, ());
     let components: &[(&str, fn(&mut EntityWorldMut, Sprite))] = &[
         ("Sprite", |entity, sprite| _ = entity.insert(sprite)),
         #[cfg(not(bevy_next))]
