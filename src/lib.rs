@@ -10,30 +10,25 @@ macro_rules! compile_snippets {
     )*};
 }
 
+// The blocks of docs/tutorial.md build on each other, so only `crates/manual` compiles those.
 compile_snippets! {
     readme: "../README.md",
-    architecture: "../docs/architecture.md",
+    drag_readme: "../crates/bevy_drag_inertia/README.md",
+    core_readme: "../crates/hit_test_2d/README.md",
     aseprite: "../docs/aseprite.md",
-    ldtk: "../docs/ldtk.md",
-    tiled: "../docs/tiled.md",
+    contributing: "../docs/contributing.md",
     dragging: "../docs/dragging.md",
     events: "../docs/events.md",
-    how_it_works: "../docs/how-it-works.md",
     layers: "../docs/layers.md",
+    ldtk: "../docs/ldtk.md",
     limits: "../docs/limits.md",
     movers: "../docs/movers.md",
-    other_engines: "../docs/other-engines.md",
     performance: "../docs/performance.md",
-    picking: "../docs/picking.md",
     queries: "../docs/queries.md",
     questions: "../docs/questions.md",
-    responses: "../docs/responses.md",
-    saving: "../docs/saving.md",
     servers: "../docs/servers.md",
     shapes: "../docs/shapes.md",
     sprites: "../docs/sprites.md",
-    sweeps: "../docs/sweeps.md",
-    table: "../docs/table.md",
     terrain: "../docs/terrain.md",
-    web: "../docs/web.md",
+    tiled: "../docs/tiled.md",
 }

@@ -1,12 +1,9 @@
-// Downloads and starts the showcase, and says so if that cannot be done.
+// Downloads and starts the showcase, and says so if that cannot be done. `giveUp` is in index.html.
 
 import start from "./showcase.js";
 
-const [cover, progress, status] = ["cover", "progress", "status"].map((id) => document.getElementById(id));
-
-function giveUp(message) {
-  [cover.hidden, progress.hidden, status.textContent] = [false, true, message];
-}
+const [progress, status] = ["progress", "status"].map((id) => document.getElementById(id));
+let isDownloaded = false;
 
 function hasWebGl2() {
   const context = document.createElement("canvas").getContext("webgl2");
@@ -24,6 +21,7 @@ async function download() {
       status.textContent = percent < 100 ? `Loading… ${percent}%` : "Starting…";
       stream.enqueue(chunk);
     },
+    flush: () => void (isDownloaded = true),
   });
   // With the type set here, it compiles as it arrives, whatever the host calls it.
   return new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
@@ -37,7 +35,7 @@ if (hasWebGl2()) {
   try {
     await start({ module_or_path: await download() });
   } catch (error) {
-    giveUp(`The showcase could not start: ${error.message}`);
+    giveUp(isDownloaded ? `The showcase could not start (${error.message}). Reload the page to try again.` : NOT_DOWNLOADED);
     throw error;
   }
 } else {

@@ -69,3 +69,5 @@ addEventListener("drop", (event) => {
 for (const type of ["contextmenu", "wheel"]) {
   canvas.addEventListener(type, (event) => event.preventDefault(), { passive: false });
 }
+// Tab goes from control to control, and not out of the canvas at every press. Shift+Tab still leaves it.
+canvas.addEventListener("keydown", (event) => event.key === "Tab" && !event.shiftKey && event.preventDefault());

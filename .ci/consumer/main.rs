@@ -5,12 +5,21 @@ use bevy_drag_inertia::prelude::*;
 use bevy_hit_test::prelude::*;
 
 fn main() -> AppExit {
-    App::new()
-        .add_plugins((MinimalPlugins, TransformPlugin))
+    let bar = hit_test_2d::Quad::new(Vec2::ONE).into();
+    assert!(hit_test_2d::overlaps(&bar, &bar));
+
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, TransformPlugin))
         .add_plugins((HitTestPlugin::default(), DragInertiaPlugin::default()))
         .add_systems(Startup, spawn)
-        .add_systems(Update, listen)
-        .run()
+        .add_systems(Update, listen);
+    #[cfg(feature = "editors")]
+    {
+        use bevy_hit_test_editors::{NoRendererPlugin, prelude::*};
+        let levels = (LdtkShapesPlugin::default(), TiledShapesPlugin::default());
+        app.add_plugins((AssetPlugin::default(), NoRendererPlugin, levels, AsepriteShapesPlugin));
+    }
+    app.run()
 }
 
 fn spawn(mut commands: Commands) {

@@ -150,3 +150,96 @@ test("without WebGL2, the page says so", () =>
     await visit.page.getByText(/needs WebGL2/).waitFor();
     await visit.picture("phone-no-webgl2");
   }));
+
+test("if a script or the program fails to download, the page says to reload", async () => {
+  for (const file of ["load.js", "page.js", "showcase.js", "showcase_bg.wasm"]) {
+    await Visit.of(address, DESKTOP.device, async (visit) => {
+      await visit.page.route(`**/${file}`, (route) => route.abort());
+      await visit.page.goto(address);
+      await visit.page.getByText(/could not be downloaded.*reload/).waitFor();
+      await visit.picture("desktop-no-download");
+      visit.forgetErrors();
+    });
+  }
+});
+
+const LOW = { device: { viewport: { width: 1000, height: 640 } }, origin: { x: 660, y: 320 }, zoom: 640 / 920 };
+
+test("a low window: shortcuts do nothing, Tab moves on, and a painting stays out of the inset", () =>
+  Visit.of(address, LOW.device, async (visit) => {
+    const { keyboard } = visit.page;
+    await visit.open("scene=gallery");
+    await visit.act(() => keyboard.press("t"), /Gallery opens/);
+    visit.lines = [];
+    await keyboard.press("Control+x");
+    await visit.frames(4);
+    assert(!visit.logged(/opens/));
+
+    await visit.act(() => visit.press(place(LOW, 70, 230)), /Vase is grabbed/);
+    await visit.move(place(LOW, 340, 260));
+    await visit.frames(8);
+    await visit.picture("low-gallery");
+    await visit.act(() => visit.release(place(LOW, 340, 260)), /Vase is released/);
+    const [x, y] = visit.lines.join().match(/Vase is released at (-?\d+), (-?\d+)/).slice(1).map(Number);
+    assert(x < 140 || y < 70, `Vase is under the inset, at ${x}, ${y}`);
+
+    // The third control is the tab of Bullets.
+    for (const _ of [1, 2, 3]) await keyboard.press("Tab").then(() => visit.frames(2));
+    await visit.act(() => keyboard.press("Enter"), /Bullets opens/);
+    await visit.frames(20);
+    await visit.picture("low-bullets");
+  }));
+
+test("the fitter deletes the point whose dot is pressed, keeps edits, and edits only what it shows", () =>
+  Visit.of(address, DESKTOP.device, async (visit) => {
+    const { keyboard, mouse } = visit.page;
+    await visit.open("scene=fitter");
+    const dot = place(DESKTOP, ...COCKPIT);
+    await mouse.move(dot.x, dot.y).then(() => visit.frames(3));
+    await visit.act(() => mouse.click(dot.x, dot.y, { button: "right" }), COCKPIT_DELETED);
+    await visit.frames(3);
+    await visit.act(() => keyboard.press("7"), /Table opens/);
+    await visit.act(() => keyboard.press("5"), /13 points of yours are back/);
+
+    await visit.act(() => visit.click({ x: 120, y: 452 }), /points fit ship/);
+    await visit.picture("desktop-refitted");
+    await visit.act(() => visit.click({ x: 160, y: 506 }), /13 points of yours are back/);
+
+    await visit.click({ x: 55, y: 403 }); // Outline.
+    await visit.click(place(DESKTOP, -380, 300));
+    await visit.picture("desktop-outline");
+    assert(!visit.logged(/Point is added/));
+  }));
+
+test("the swarm starts again once for a typed number", () =>
+  Visit.of(address, DESKTOP.device, async (visit) => {
+    await visit.open("scene=swarm");
+    await visit.click({ x: 172, y: 242 });
+    visit.lines = [];
+    for (const key of ["Control+a", "5", "0", "0", "Enter"]) await visit.page.keyboard.press(key).then(() => visit.frames(2));
+    await visit.expect(/500 shapes set off/);
+    await visit.act(() => visit.page.keyboard.press("Space"), /Paused/, { keep: true });
+    await visit.frames(6);
+    await visit.picture("desktop-swarm-paused");
+    assert.equal(visit.lines.filter((line) => /opens/.test(line)).length, 1);
+  }));
+
+test("phone: a swipe up from a slider scrolls, a swipe along it slides, and a pause brings Step", () =>
+  Visit.of(address, PHONE.device, async (visit) => {
+    const swipe = async (from, by) => {
+      await visit.press(from);
+      for (const step of [1, 2, 3]) await visit.move({ x: from.x + step * by.x, y: from.y + step * by.y }).then(() => visit.frames(2));
+      await visit.release({ x: from.x + 3 * by.x, y: from.y + 3 * by.y });
+      await visit.frames(3);
+    };
+    await visit.open("scene=swarm");
+    await visit.click(UNFOLD);
+    await visit.act(() => visit.click({ x: 310, y: 24 }), /Paused/);
+    await visit.picture("phone-paused");
+    const slider = { x: 30, y: PHONE_SLIDER };
+    await visit.act(() => swipe(slider, { x: -1, y: 0 }).then(() => swipe(slider, { x: 4, y: 0 })), /shapes set off/);
+    visit.lines = [];
+    await swipe(slider, { x: 2, y: -30 });
+    await visit.picture("phone-scrolled");
+    assert(!visit.logged(/shapes set off/));
+  }));

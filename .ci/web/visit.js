@@ -91,6 +91,11 @@ export class Visit {
     }
   }
 
+  // For errors that a test has caused on purpose.
+  forgetErrors() {
+    this.errors = [];
+  }
+
   logged(pattern) {
     return this.lines.some((line) => pattern.test(line));
   }

@@ -162,13 +162,35 @@ impl Canvas {
         self.painter.text(self.pixel(at), Align2::CENTER_CENTER, text, font, color);
     }
 
+    /// A large word across the stage.
+    pub fn banner(&self, at: Vec2, text: &str, color: Color32) {
+        let text = self.painter.layout_no_wrap(
+            text.into(),
+            FontId::proportional(44.0 * self.mark_scale),
+            color,
+        );
+        let rect = egui::Rect::from_center_size(self.pixel(at), text.size());
+        let plate = rect.expand2(egui::vec2(28.0, 10.0) * self.mark_scale);
+        self.painter.rect(
+            plate,
+            12.0,
+            palette::BACKDROP,
+            Stroke::new(2.0, color),
+            StrokeKind::Inside,
+        );
+        self.painter.galley(rect.min, text, color);
+    }
+
     /// Text on a dark tag, so that it can be read over a picture.
     pub fn tag(&self, at: Vec2, text: impl ToString, color: Color32) {
         let font = FontId::proportional(13.0 * self.mark_scale.max(0.8));
         let text = self.painter.layout_no_wrap(text.to_string(), font, color);
-        let rect = egui::Rect::from_center_size(self.pixel(at), text.size());
-        let (tag, edge) =
-            (rect.expand2(egui::vec2(8.0, 3.0) * self.mark_scale), Stroke::new(1.0, color));
+        let padding = egui::vec2(8.0, 3.0) * self.mark_scale;
+        // All of it stays on the stage.
+        let room = self.pixels(STAGE).shrink2(text.size() / 2.0 + padding);
+        let rect =
+            egui::Rect::from_center_size(self.pixel(at).max(room.min).min(room.max), text.size());
+        let (tag, edge) = (rect.expand2(padding), Stroke::new(1.0, color));
         self.painter.rect(tag, 10.0, palette::BACKDROP, edge, StrokeKind::Inside);
         self.painter.galley(rect.min, text, color);
     }

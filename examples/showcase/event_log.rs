@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
 use bevy_hit_test::{Part, prelude::*};
 
-use crate::{host, options::Options};
+use crate::{host, naming::Overlaps, options::Options};
 
 const LINES_KEPT: usize = 100;
 
@@ -66,6 +66,7 @@ pub fn log_collisions(
     mut starts: MessageReader<CollisionStart>,
     mut ends: MessageReader<CollisionEnd>,
     names: Query<&Name>,
+    overlaps: Overlaps,
     mut log: ResMut<EventLog>,
 ) {
     for end in ends.read() {
@@ -73,7 +74,7 @@ pub fn log_collisions(
             log.add(Kind::Note, format!("{name} leaves {other}"));
         }
     }
-    for start in starts.read() {
+    for start in starts.read().filter(|it| overlaps.is_reached(it.entity, it.other)) {
         // The side that has a corner or a point to name goes first.
         let has_detail = describe(start.contact.part).is_some();
         let start = if has_detail { *start } else { start.flipped() };

@@ -19,6 +19,7 @@ mod canvas;
 mod event_log;
 mod framing;
 mod lasso;
+mod naming;
 mod options;
 mod palette;
 mod panel;

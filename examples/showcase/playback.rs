@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{ecs::system::SystemParam, prelude::*, time::TimeSystems};
-use bevy_egui::input::egui_wants_any_keyboard_input;
+use bevy_egui::input::EguiWantsInput;
 
 use crate::{
     event_log::{EventLog, Kind},
@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(Time::<Virtual>::from_max_delta(LONGEST_FRAME))
         .init_resource::<StepWanted>()
         .add_systems(First, take_step.after(TimeSystems))
-        .add_systems(Update, read_keys.run_if(not(egui_wants_any_keyboard_input)));
+        .add_systems(Update, read_keys.run_if(keys_are_ours));
 }
 
 #[derive(Resource, Default)]
@@ -44,7 +44,7 @@ impl Playback<'_> {
     }
 
     pub fn reset(&mut self) {
-        self.open(self.scene());
+        self.next_scene.reset(*self.scene);
     }
 
     pub fn is_paused(&self) -> bool {
@@ -72,6 +72,15 @@ fn take_step(
         clock.advance_by(STEP);
         *time = clock.as_generic();
     }
+}
+
+/// Not while a value is being typed, and not as part of a shortcut such as Ctrl+S.
+pub fn keys_are_ours(keys: Res<ButtonInput<KeyCode>>, egui: Res<EguiWantsInput>) -> bool {
+    use KeyCode::*;
+    let modifiers = [ControlLeft, ControlRight, SuperLeft, SuperRight, AltLeft, AltRight];
+    // On a slow machine, a modifier may come and go within one frame.
+    let is_shortcut = keys.any_pressed(modifiers) || keys.any_just_released(modifiers);
+    !is_shortcut && !egui.wants_any_keyboard_input()
 }
 
 fn read_keys(keys: Res<ButtonInput<KeyCode>>, mut playback: Playback) {

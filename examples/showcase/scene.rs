@@ -10,7 +10,7 @@ use crate::{event_log::EventLog, options::Options};
 pub fn plugin(app: &mut App) {
     let first = app.world().resource::<Options>().scene;
     app.insert_resource(first)
-        .insert_resource(NextScene(Some(first)))
+        .insert_resource(NextScene { scene: Some(first), resets: false })
         .add_systems(First, open_next_scene);
 }
 
@@ -80,18 +80,47 @@ pub struct Open(pub Scene);
 #[derive(Component, Default)]
 pub struct Prop;
 
+/// The schedule that puts a scene's settings back as they were at first.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reset(pub Scene);
+
+pub trait SceneSettings {
+    /// They last while other scenes are shown, and go back to their defaults at a reset.
+    fn init_settings<R: Resource + Default>(&mut self, scene: Scene) -> &mut Self;
+}
+
+impl SceneSettings for App {
+    fn init_settings<R: Resource + Default>(&mut self, scene: Scene) -> &mut Self {
+        self.init_resource::<R>().add_systems(Reset(scene), |mut commands: Commands| {
+            commands.insert_resource(R::default());
+        })
+    }
+}
+
 #[derive(Resource)]
-pub struct NextScene(Option<Scene>);
+pub struct NextScene {
+    scene: Option<Scene>,
+    resets: bool,
+}
 
 impl NextScene {
     /// Opens `scene` in the next frame. If it is showing already, it starts again.
     pub fn open(&mut self, scene: Scene) {
-        self.0 = Some(scene);
+        self.scene = Some(scene);
+    }
+
+    /// The same, with its first settings.
+    pub fn reset(&mut self, scene: Scene) {
+        *self = Self { scene: Some(scene), resets: true };
     }
 }
 
 fn open_next_scene(world: &mut World, props: &mut QueryState<Entity, With<Prop>>) {
-    let Some(scene) = world.resource_mut::<NextScene>().0.take() else { return };
+    let mut next = world.resource_mut::<NextScene>();
+    let Some(scene) = next.scene.take() else { return };
+    if std::mem::take(&mut next.resets) {
+        world.run_schedule(Reset(scene));
+    }
     for prop in props.iter(world).collect::<Vec<_>>() {
         world.despawn(prop);
     }

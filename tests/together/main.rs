@@ -8,6 +8,7 @@
 #[cfg_attr(bevy_next, path = "../../crates/bevy_drag_inertia/src/compat_next.rs")]
 #[expect(dead_code, reason = "the plugin needs more of it")]
 mod compat;
+mod smooth;
 mod table;
 
 use std::f32::consts::FRAC_PI_4;

@@ -48,6 +48,8 @@
 //!
 //! The `serialize` feature implements serde's traits for the components that you spawn.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod bodies;
 mod components;
 mod drag;

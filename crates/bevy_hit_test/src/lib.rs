@@ -1,34 +1,11 @@
-//! Exact, fast 2D hit testing for Bevy: what touches what, without a physics engine.
+#![doc = include_str!("../README.md")]
 //!
-//! Add [`HitTestPlugin`], give entities a shape, and listen.
-//!
-//! ```
-//! use bevy::prelude::*;
-//! use bevy_hit_test::prelude::*;
-//!
-//! fn spawn(mut commands: Commands) {
-//!     commands.spawn((OrientedRect::new(120.0, 80.0), Transform::from_rotation(Quat::from_rotation_z(0.5))));
-//!     commands.spawn((HitPoints::circle(10.0), Transform::from_xyz(40.0, 0.0, 0.0)));
-//! }
-//!
-//! fn report(mut collisions: MessageReader<Collision>) {
-//!     for hit in collisions.read() {
-//!         info!("{} and {} overlap by {}", hit.entity, hit.other, hit.contact.depth);
-//!     }
-//! }
-//!
-//! let mut app = App::new();
-//! app.add_plugins((MinimalPlugins, TransformPlugin, HitTestPlugin::default()))
-//!     .add_systems(Startup, spawn)
-//!     .add_systems(Update, report);
-//! # app.update();
-//! # assert_eq!(app.world().resource::<Messages<Collision>>().len(), 1);
-//! ```
+//! ## Where to look
 //!
 //! | To | Use |
 //! |---|---|
-//! | Give an entity a shape | [`OrientedRect`], [`HitPoints`], [`HitCapsule`], [`HitPolygon`], [`HitPolyline`], [`HitGrid`], [`HitMask`], or `FitSprite` to take it from a sprite |
-//! | Give each frame of an animation a shape | `HitFrames` |
+//! | Give an entity a shape | [`OrientedRect`], [`HitPoints`], [`HitCapsule`], [`HitPolygon`], [`HitPolyline`], [`HitGrid`], [`HitMask`], or [`FitSprite`] to take it from a sprite |
+//! | Give each frame of an animation a shape | [`HitFrames`] |
 //! | Choose what hits what | [`HitLayers`], [`HitGroup`], [`HitSpace`] |
 //! | Switch a shape off and on | [`HitDisabled`] |
 //! | Make several shapes act as one | [`HitBody`] |
@@ -39,21 +16,9 @@
 //! | Ask what an entity overlaps | [`Collisions`] |
 //! | Ask what is at a place, along a ray or in view | [`HitQuery`] |
 //! | Roll back, or get the same results on every machine | [`HitSnapshot`], [`HitOrder`] |
-//! | See shapes and costs | `HitTestDebugPlugin`, [`HitTestDiagnosticsPlugin`] |
-//!
-//! Touching is not a hit. There are no forces: only a [`HitMover`] or a [`HitCrowd`] is kept out of
-//! anything, and what else happens after a hit is up to your code.
-//!
-//! # Features
-//!
-//! | Feature | Default | Adds |
-//! |---|---|---|
-//! | `sprite` | yes | `FitSprite` and `HitFrames` |
-//! | `picking` | yes | A `bevy_picking` backend on the true shapes |
-//! | `debug` | yes | `HitTestDebugPlugin` |
-//! | `serialize` | no | `Serialize` and `Deserialize` for the components |
-//!
-//! None needs a renderer or a window. A part whose Bevy plugin is absent stays idle.
+//! | See shapes and costs | [`HitTestDebugPlugin`], [`HitTestDiagnosticsPlugin`] |
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod affine;
 #[cfg_attr(bevy_next, path = "compat_next.rs")]
@@ -83,10 +48,10 @@ mod sync;
 /// The geometry underneath, for tests that need no ECS.
 pub mod geometry {
     pub use hit_test_2d::{
-        Bounds, Cell, Contact, Corner, Corners, Geometry, Grid, Invalid, Layers, MAX_CELL_VERTICES,
+        Bounds, Cell, Contact, Corner, Corners, Geometry, Grid, Invalid, MAX_CELL_VERTICES,
         MAX_CELLS_A_SIDE, MAX_COORDINATE, MAX_CROSSINGS, MAX_VERTICES, Mask, Part, PointSet, Quad,
         ROUNDING, Shape, Stroke, contact, convex_hull, distance, fit, glam, overlaps,
-        points_in_reach, slide,
+        points_in_reach,
     };
 }
 

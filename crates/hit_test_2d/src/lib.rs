@@ -25,11 +25,14 @@
 //! every instruction set and thread count.
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
+// For the snapshots of `bevy_hit_test`, and under no promise.
+#[doc(hidden)]
 pub mod archive;
 pub mod fit;
 pub mod slide;

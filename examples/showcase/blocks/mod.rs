@@ -9,14 +9,14 @@ mod sight;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{Button, Slider, Ui},
+    egui::{Button, Ui},
 };
 
 use crate::{
     canvas::Draw,
     lasso, palette,
-    panel::{Introduction, widgets},
-    scene::{Open, Scene},
+    panel::{Introduction, Slider, widgets},
+    scene::{Open, Scene, SceneSettings},
 };
 use overlay::Dots;
 
@@ -30,7 +30,7 @@ pub const INTRODUCTION: Introduction = Introduction {
 
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Blocks);
-    app.init_resource::<Settings>()
+    app.init_settings::<Settings>(Scene::Blocks)
         .add_systems(
             Open(Scene::Blocks),
             ((pieces::spawn, pieces::cover).chain(), sight::spawn, catch::spawn),
@@ -108,11 +108,11 @@ pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>, dots: Dots
 
     widgets::heading(ui, "Settings");
     if edited.cover == Cover::FittedDots {
-        ui.add(Slider::new(&mut edited.most_fitted, 1..=32).text("Most dots"));
+        Slider::new("Most dots", &mut edited.most_fitted, 1..=32).show(ui);
     } else if edited.cover == Cover::PlacedDots {
-        ui.add(Slider::new(&mut edited.block_radius, 0.0..=32.0).text("Block radius"));
-        ui.add(Slider::new(&mut edited.wave_radius, 0.0..=32.0).text("Wave radius"));
+        Slider::new("Block radius", &mut edited.block_radius, 0.0..=32.0).decimals(1).show(ui);
+        Slider::new("Wave radius", &mut edited.wave_radius, 0.0..=32.0).decimals(1).show(ui);
     }
-    ui.add(Slider::new(&mut edited.cone_degrees, 10.0..=360.0).text("View cone, °").integer());
+    Slider::new("View cone, °", &mut edited.cone_degrees, 10.0..=360.0).show(ui);
     settings.set_if_neq(edited);
 }

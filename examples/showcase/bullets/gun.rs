@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 use bevy_hit_test::prelude::*;
 
-use super::{Layer, Settings};
+use super::{Layer, Settings, range::Blade};
 use crate::{
     art::Stencils,
+    naming::StopsAtFirstHit,
     palette::{self, tint},
     scene::Prop,
     sparks::Spark,
@@ -30,6 +31,7 @@ pub struct Gun {
     seconds: f32,
     /// It fires when this reaches 1.
     loaded: f32,
+    shots: u32,
 }
 
 #[derive(Component)]
@@ -86,19 +88,30 @@ pub fn fire(
         return;
     }
     gun.loaded = gun.loaded.fract();
+    gun.shots += 1;
     tally.fired += 1;
 
     let Ray2d { origin, direction } = line_of_fire(&transform);
-    let layer = if tally.fired.is_multiple_of(2) { Layer::AmberShot } else { Layer::BlueShot };
+    let layer = if gun.shots.is_multiple_of(2) { Layer::AmberShot } else { Layer::BlueShot };
     commands
         .spawn((
-            (Prop, Name::new(format!("Shot {}", tally.fired))),
+            (Prop, StopsAtFirstHit, Name::new(format!("Shot {}", gun.shots))),
             Bullet { velocity: direction * settings.speed, muzzle: origin, layer },
             HitPoints::circle(BULLET_RADIUS),
             HitLayers::new(layer, [Layer::Glass, Layer::Steel]),
             pose(origin, 0.0, 0.0),
         ))
         .insert_if(Swept::default(), || settings.swept);
+}
+
+pub fn switch_sweeps(
+    movers: Query<(Entity, Has<Swept>), Or<(With<Bullet>, With<Blade>)>>,
+    settings: Res<Settings>,
+    mut commands: Commands,
+) {
+    for (entity, _) in movers.iter().filter(|&(_, is_swept)| is_swept != settings.swept) {
+        commands.entity(entity).remove::<Swept>().insert_if(Swept::default(), || settings.swept);
+    }
 }
 
 pub fn fly(mut bullets: Query<(&Bullet, &mut Transform)>, time: Res<Time>) {

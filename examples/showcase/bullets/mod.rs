@@ -7,7 +7,7 @@ mod range;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPostUpdateSet, EguiPrimaryContextPass,
-    egui::{Button, Color32, Slider, Ui},
+    egui::{Button, Color32, Ui},
 };
 use bevy_hit_test::prelude::*;
 
@@ -15,8 +15,8 @@ use crate::{
     canvas::Draw,
     event_log::log_collisions,
     palette,
-    panel::{Introduction, widgets},
-    scene::{NextScene, Open, Scene},
+    panel::{Introduction, Slider, widgets},
+    scene::{Open, Scene, SceneSettings},
 };
 use gun::Tally;
 
@@ -30,9 +30,19 @@ pub const INTRODUCTION: Introduction = Introduction {
 
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Bullets);
-    app.init_resource::<Settings>()
+    app.init_settings::<Settings>(Scene::Bullets)
         .add_systems(Open(Scene::Bullets), (range::spawn, gun::spawn))
-        .add_systems(Update, (range::swing_blade, gun::fly, gun::fire).chain().run_if(showing()))
+        .add_systems(
+            Update,
+            (
+                gun::switch_sweeps.run_if(resource_changed::<Settings>),
+                range::swing_blade,
+                gun::fly,
+                gun::fire,
+            )
+                .chain()
+                .run_if(showing()),
+        )
         // A shot is logged and drawn once more before it is despawned.
         .add_systems(
             PostUpdate,
@@ -92,16 +102,10 @@ impl Default for Settings {
     }
 }
 
-pub fn controls(
-    InMut(ui): InMut<Ui>,
-    mut settings: ResMut<Settings>,
-    mut next_scene: ResMut<NextScene>,
-    tally: Res<Tally>,
-) {
+pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>, mut tally: ResMut<Tally>) {
     widgets::row(ui, [("Swept on", true), ("Swept off", false)], |ui, (label, swept)| {
         if ui.add(Button::new(label).selected(settings.swept == swept)).clicked() {
-            settings.swept = swept;
-            next_scene.open(Scene::Bullets);
+            (settings.swept, *tally) = (swept, default());
         }
     });
     widgets::counters(
@@ -114,12 +118,7 @@ pub fn controls(
     );
 
     widgets::heading(ui, "Settings");
-    ui.add(
-        Slider::new(&mut settings.speed, 200.0..=20_000.0)
-            .logarithmic(true)
-            .integer()
-            .text("Speed"),
-    );
-    ui.add(Slider::new(&mut settings.shots_a_second, 1.0..=25.0).integer().text("Shots a second"));
+    Slider::new("Speed", &mut settings.speed, 200.0..=20_000.0).logarithmic().show(ui);
+    Slider::new("Shots a second", &mut settings.shots_a_second, 1.0..=25.0).show(ui);
     ui.checkbox(&mut settings.ray, "Cast a ray along the barrel");
 }

@@ -2,11 +2,11 @@
 //!
 //! Each point is a draggable child of the board, so its `Transform` is in the picture's pixels.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_drag_inertia::prelude::*;
-use bevy_egui::egui::{Slider, SliderClamping, Stroke, Ui};
+use bevy_egui::egui::{Stroke, Ui};
 use bevy_hit_test::{
     geometry::fit::{FittedPoint, PointSettings, fit_points},
     prelude::*,
@@ -17,6 +17,7 @@ use crate::{
     canvas::Canvas,
     event_log::{EventLog, Kind},
     palette,
+    panel::Slider,
     scene::Prop,
     selection::{Selected, Unselectable, press_only},
     stage::STAGE,
@@ -24,15 +25,36 @@ use crate::{
 };
 
 const GROWTH_A_NOTCH: f32 = 1.08;
+/// In world units. A press this near to a point's dot is for that point, whatever circles lie over it.
+const DOT_REACH: f32 = 8.0;
+/// Above all circles.
+const DOT_LAYER: f32 = 150.0;
 
 /// Its children are the points, in order.
 #[derive(Component)]
-pub struct Board;
+pub struct Board {
+    /// The points as they were spawned or last edited.
+    known: Vec<FittedPoint>,
+}
+
+#[derive(Component)]
+pub struct Point;
+
+/// The latest edited points of each picture, by its name and size. No other deed overwrites them.
+#[derive(Resource, Default)]
+pub struct Edits(HashMap<(String, UVec2), Vec<FittedPoint>>);
+
+impl Edits {
+    pub fn of(&self, picture: &Picture) -> Option<&[FittedPoint]> {
+        self.0.get(&(picture.name.clone(), picture.mask.size())).map(Vec::as_slice)
+    }
+}
 
 pub fn spawn(
     mut commands: Commands,
     picture: If<Res<Picture>>,
     settings: Res<Settings>,
+    edits: Res<Edits>,
     mut log: ResMut<EventLog>,
 ) {
     let zoom = picture.zoom();
@@ -41,26 +63,70 @@ pub fn spawn(
     let transform = Transform::from_scale(vec3(zoom, zoom, 1.0));
     commands.spawn((Prop, sprite, transform));
 
+    let edited = edits.of(&picture).filter(|_| settings.shows_edits);
+    let fit = || {
+        fit_points(&picture.mask, PointSettings::new(settings.most_points).with_tolerance(0.0))
+            .points
+    };
+    let points = edited.map_or_else(fit, Vec::from);
+
     // As large as the stage, to take the presses that miss every point.
-    let board = (Prop, Board, Unselectable, OrientedRect::from_size(STAGE.size() / zoom));
+    let board = (
+        Prop,
+        Board { known: points.clone() },
+        Unselectable,
+        OrientedRect::from_size(STAGE.size() / zoom),
+    );
     let board = commands.spawn((board, press_only(), transform)).observe(add_point).id();
 
-    let fit =
-        fit_points(&picture.mask, PointSettings::new(settings.most_points).with_tolerance(0.0));
-    for (index, &point) in fit.points.iter().enumerate() {
-        spawn_point(&mut commands, board, point).insert_if(Selected, || index == 0);
+    for (index, &point) in points.iter().enumerate() {
+        spawn_point(&mut commands, board, point, zoom).insert_if(Selected, || index == 0);
     }
     let name = Path::new(&picture.name).file_name().unwrap_or_default().display();
-    log.add(Kind::Note, format!("{} points fit {name}", fit.points.len()));
+    let verb = if edited.is_some() { "of yours are back on" } else { "fit" };
+    log.add(Kind::Note, format!("{} points {verb} {name}", points.len()));
+}
+
+pub fn keep_edits(
+    mut board: Single<&mut Board>,
+    editor: Editor,
+    picture: If<Res<Picture>>,
+    mut edits: ResMut<Edits>,
+    mut settings: ResMut<Settings>,
+) {
+    let points = editor.points();
+    if board.known != points {
+        edits.0.insert((picture.name.clone(), picture.mask.size()), points.clone());
+        (board.known, settings.shows_edits) = (points, true);
+    }
+}
+
+/// Points that are only hinted at take no presses.
+pub fn lock_unless_shown(
+    board: Single<(Entity, Has<HitDisabled>), With<Board>>,
+    settings: Res<Settings>,
+    mut commands: Commands,
+) {
+    let ((board, is_locked), locks) = (*board, settings.shown != Mode::Points);
+    if is_locked != locks {
+        commands.entity(board).remove::<HitDisabled>().insert_if(HitDisabled, || locks);
+    }
 }
 
 fn spawn_point<'a>(
     commands: &'a mut Commands,
     board: Entity,
     point: FittedPoint,
+    zoom: f32,
 ) -> EntityCommands<'a> {
+    let dot = (
+        HitPoints::circle(DOT_REACH / zoom),
+        press_only(),
+        Unselectable,
+        Transform::from_xyz(0.0, 0.0, DOT_LAYER),
+    );
     let mut entity = commands.spawn((
-        (Name::new("Point"), ChildOf(board)),
+        (Point, Name::new("Point"), ChildOf(board), children![dot]),
         (HitPoints::circle(point.radius), press_only()),
         Transform::from_translation(point.position.extend(layer(point.radius))),
         (Draggable::default(), DragBounds::new(STAGE)),
@@ -98,7 +164,7 @@ fn add_point(
     {
         let position = spot.xy() / board.scale.xy();
         let point = FittedPoint { position, radius: picture.size().max_element() / 20.0 };
-        spawn_point(&mut commands, press.entity, point).insert(Selected);
+        spawn_point(&mut commands, press.entity, point, board.scale.x).insert(Selected);
         log.add(Kind::Hand, format!("Point is added at {:.0}, {:.0}", position.x, position.y));
     }
 }
@@ -115,10 +181,20 @@ fn resize_point(
     }
 }
 
-fn delete_point(press: On<Pointer<Press>>, mut commands: Commands, mut log: ResMut<EventLog>) {
-    if press.button == PointerButton::Secondary {
+fn delete_point(
+    press: On<Pointer<Press>>,
+    points: Query<&Transform>,
+    mut commands: Commands,
+    mut log: ResMut<EventLog>,
+) {
+    if press.button == PointerButton::Secondary
+        && let Ok(point) = points.get(press.entity)
+    {
         commands.entity(press.entity).try_despawn();
-        log.add(Kind::Hand, "Point is deleted".into());
+        log.add(
+            Kind::Hand,
+            format!("Point is deleted at {:.0}, {:.0}", point.translation.x, point.translation.y),
+        );
     }
 }
 
@@ -127,7 +203,7 @@ pub struct Editor<'w, 's> {
     commands: Commands<'w, 's>,
     boards: Query<'w, 's, &'static Children, With<Board>>,
     points: Query<'w, 's, (&'static mut HitPoints, &'static mut Transform)>,
-    selected: Query<'w, 's, Entity, (With<Selected>, With<HitPoints>)>,
+    selected: Query<'w, 's, Entity, (With<Selected>, With<Point>)>,
 }
 
 impl Editor<'_, '_> {
@@ -146,10 +222,11 @@ impl Editor<'_, '_> {
         let Ok((mut shape, mut transform)) = self.points.get_mut(entity) else { return };
         ui.horizontal(|ui| {
             let mut radius = shape.points[0].radius;
-            let slider = Slider::new(&mut radius, radii(picture)).logarithmic(true);
-            if ui
-                .add(slider.clamping(SliderClamping::Edits).max_decimals(1).text("Radius"))
-                .changed()
+            if Slider::new("Radius", &mut radius, radii(picture))
+                .logarithmic()
+                .decimals(1)
+                .show(ui)
+                .is_changed
             {
                 set_radius(&mut shape, &mut transform, radius);
             }
@@ -161,7 +238,7 @@ impl Editor<'_, '_> {
 }
 
 pub fn draw_points(
-    points: Query<(&HitPoints, &GlobalTransform, Has<Selected>), With<ChildOf>>,
+    points: Query<(&HitPoints, &GlobalTransform, Has<Selected>), With<Point>>,
     settings: Res<Settings>,
     canvas: Res<Canvas>,
 ) {

@@ -24,8 +24,7 @@ use crate::{
 
 /// In world units.
 const PROBE_RADIUS: f32 = 14.0;
-/// A larger picture's pixels are too small to outline.
-const LONGEST_OUTLINED_SIDE: f32 = 512.0;
+const LONGEST_OUTLINED_SIDE: u32 = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -50,6 +49,7 @@ pub struct Probe;
 #[derive(Resource)]
 pub struct Comparison {
     fits: [(Geometry, FitQuality); 4],
+    pixel_outline: Geometry,
     /// What the probe overlaps.
     hits: [bool; 4],
     /// As they were last measured.
@@ -57,21 +57,7 @@ pub struct Comparison {
 }
 
 pub fn spawn(mut commands: Commands, picture: If<Res<Picture>>, settings: Res<Settings>) {
-    let rect = Hull::new(&picture.mask).smallest_rect(Vec2::ONE);
-    let ring = Vec::from_iter(
-        rect.map(|it| Quad::new(it.size).turned(it.angle).moved(it.center).corners()),
-    );
-    let pixels = Mask::try_from(&picture.mask).unwrap_or_default();
-    let none = || (Geometry::default(), FitQuality::of_points(&picture.mask, &[]));
-    let fits = [
-        (Geometry::polygon(&ring).unwrap_or_default(), FitQuality::of_rings(&picture.mask, &ring)),
-        none(),
-        none(),
-        (Geometry::from(&pixels), FitQuality::EXACT),
-    ];
-    let mut comparison = Comparison { fits, hits: [false; 4], points: Vec::new() };
-    comparison.set_outline(&picture, settings.most_vertices);
-    commands.insert_resource(comparison);
+    commands.insert_resource(Comparison::new(&picture, settings.most_vertices));
 
     commands
         .spawn((
@@ -79,7 +65,7 @@ pub fn spawn(mut commands: Commands, picture: If<Res<Picture>>, settings: Res<Se
             // Large enough for a finger.
             (HitPoints::circle(3.0 * PROBE_RADIUS), press_only()),
             (Draggable::default(), DragBounds::new(STAGE)),
-            pose(vec2(330.0, 280.0), 0.0, 200.0),
+            pose(vec2(330.0, 280.0), 0.0, 400.0),
         ))
         .observe(log_hits);
 }
@@ -91,7 +77,43 @@ fn log_hits(_: On<Released>, comparison: Res<Comparison>, mut log: ResMut<EventL
     );
 }
 
+/// A large picture's pixels are too many to draw around, so only some of them are.
+fn outline_of(pixels: &Mask) -> Geometry {
+    let stride = pixels.size().max_element().div_ceil(LONGEST_OUTLINED_SIDE).max(1);
+    let size = pixels.size().map(|side| side.div_ceil(stride));
+    let pixel_size = pixels.size().as_vec2() / size.as_vec2();
+    let reduced =
+        Mask::from_fn(size, |at| pixels.get(((at.as_vec2() + 0.5) * pixel_size).as_uvec2()));
+    Geometry::from(&reduced.and_then(|it| it.placed(Vec2::ZERO, pixel_size)).unwrap_or_default())
+}
+
 impl Comparison {
+    pub fn new(picture: &Picture, most_vertices: usize) -> Self {
+        let rect = Hull::new(&picture.mask).smallest_rect(Vec2::ONE);
+        let ring = Vec::from_iter(
+            rect.map(|it| Quad::new(it.size).turned(it.angle).moved(it.center).corners()),
+        );
+        let pixels = Mask::try_from(&picture.mask).unwrap_or_default();
+        let none = || (Geometry::default(), FitQuality::of_points(&picture.mask, &[]));
+        let fits = [
+            (
+                Geometry::polygon(&ring).unwrap_or_default(),
+                FitQuality::of_rings(&picture.mask, &ring),
+            ),
+            none(),
+            none(),
+            (Geometry::from(&pixels), FitQuality::EXACT),
+        ];
+        let mut comparison =
+            Self { fits, pixel_outline: outline_of(&pixels), hits: [false; 4], points: Vec::new() };
+        comparison.set_outline(picture, most_vertices);
+        comparison
+    }
+
+    pub fn geometry(&self, mode: Mode) -> &Geometry {
+        &self.fits[mode as usize].0
+    }
+
     pub fn set_points(&mut self, picture: &Picture, points: &[FittedPoint]) {
         if self.points != points {
             let set = PointSet::new(points.iter().map(|it| (it.position, it.radius)));
@@ -157,10 +179,13 @@ pub fn draw(
 
     // The board draws the points.
     let place = GlobalTransform::from_scale(Vec3::splat(zoom));
-    let can_outline = picture.size().max_element() <= LONGEST_OUTLINED_SIDE;
     for mode in [Mode::Rectangle, Mode::Outline, Mode::Pixels] {
-        let geometry = &comparison.fits[mode as usize].0;
-        if mode == settings.shown && (mode != Mode::Pixels || can_outline) {
+        let geometry = if mode == Mode::Pixels {
+            &comparison.pixel_outline
+        } else {
+            comparison.geometry(mode)
+        };
+        if mode == settings.shown {
             canvas.geometry(geometry, &place, Stroke::new(5.0, palette::BACKDROP));
             canvas.geometry(geometry, &place, Stroke::new(2.5, mode.color()));
         } else if mode != Mode::Pixels {

@@ -1,25 +1,25 @@
 //! Compares the ways to fit a picture, lets you edit the points, and writes the Rust code.
 
 mod board;
+mod code;
 mod compare;
 mod picture;
 
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Button, Label, RichText, Slider, Ui},
+    egui::{self, Button, Label, RichText, Ui},
 };
-use bevy_hit_test::geometry::fit::FittedPoint;
 
 use crate::{
     art::{Png, png},
     canvas::Draw,
     event_log::{EventLog, Kind},
     host, palette,
-    panel::{Introduction, widgets},
-    scene::{NextScene, Open, Scene},
+    panel::{Introduction, Slider, widgets},
+    scene::{NextScene, Open, Reset, Scene, SceneSettings},
 };
-use board::Editor;
+use board::{Editor, Edits};
 use compare::{Comparison, Mode};
 use picture::Picture;
 pub use picture::PictureFile;
@@ -45,20 +45,20 @@ pub const INTRODUCTION: Introduction = Introduction {
 };
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Settings {
-        complaint: None,
-        most_points: 14,
-        most_vertices: 32,
-        shown: Mode::Points,
-    })
-    .add_systems(Open(Scene::Fitter), (read_picture, board::spawn, compare::spawn).chain())
-    .add_systems(
-        EguiPrimaryContextPass,
-        (measure_points, board::draw_points, compare::draw)
-            .chain()
-            .in_set(Draw::Scene)
-            .run_if(resource_equals(Scene::Fitter)),
-    );
+    app.init_settings::<Settings>(Scene::Fitter)
+        .init_resource::<Edits>()
+        .add_systems(Reset(Scene::Fitter), |mut commands: Commands| {
+            commands.insert_resource(PictureFile::from(BUNDLED[0].1))
+        })
+        .add_systems(Update, board::lock_unless_shown)
+        .add_systems(Open(Scene::Fitter), (read_picture, board::spawn, compare::spawn).chain())
+        .add_systems(
+            EguiPrimaryContextPass,
+            (measure_points, board::keep_edits, board::draw_points, compare::draw)
+                .chain()
+                .in_set(Draw::Scene)
+                .run_if(resource_equals(Scene::Fitter)),
+        );
 }
 
 #[derive(Resource)]
@@ -69,6 +69,20 @@ pub struct Settings {
     most_vertices: usize,
     /// The one that stands out, and whose code is shown.
     shown: Mode,
+    /// Whether a picture that has edited points opens with those, and not with a new fit.
+    shows_edits: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            complaint: None,
+            most_points: 14,
+            most_vertices: 32,
+            shown: Mode::Points,
+            shows_edits: false,
+        }
+    }
 }
 
 /// A file that cannot be read leaves the last picture in place, or else the first bundled one.
@@ -101,7 +115,7 @@ pub fn controls(
     mut settings: ResMut<Settings>,
     mut next_scene: ResMut<NextScene>,
     picture: Option<Res<Picture>>,
-    mut editor: Editor,
+    (mut editor, edits): (Editor, Res<Edits>),
     comparison: Option<ResMut<Comparison>>,
     mut commands: Commands,
 ) {
@@ -121,26 +135,33 @@ pub fn controls(
     let Some((picture, mut comparison)) = picture.zip(comparison) else { return };
 
     comparison.table(ui, &mut settings.shown);
-    let code = match settings.shown {
-        Mode::Rectangle => "FitSprite::trimmed()".into(),
+    match settings.shown {
         Mode::Points => {
-            if ui.add(Slider::new(&mut settings.most_points, 1..=48).text("Most points")).changed()
-            {
+            if Slider::new("Most points", &mut settings.most_points, 1..=48).show(ui).is_changed {
+                settings.shows_edits = false;
                 next_scene.open(Scene::Fitter);
             }
             editor.controls(ui, &picture);
-            rust_code(&editor.points())
         }
         Mode::Outline => {
-            let slider = Slider::new(&mut settings.most_vertices, 3..=256).logarithmic(true);
-            if ui.add(slider.text("Most vertices")).changed() {
+            let vertices = Slider::new("Most vertices", &mut settings.most_vertices, 3..=256);
+            if vertices.logarithmic().show(ui).is_changed {
                 comparison.set_outline(&picture, settings.most_vertices);
             }
-            format!("FitSprite::outline({})", settings.most_vertices)
         }
-        Mode::Pixels => "FitSprite::pixels()".into(),
-    };
-    show_code(ui, code);
+        Mode::Rectangle | Mode::Pixels => {}
+    }
+    let points = editor.points();
+    if settings.shown == Mode::Points
+        && edits.of(&picture).is_some_and(|edited| edited != points)
+        && ui
+            .add_sized([ui.available_width(), 0.0], Button::new("⟲ Bring back my points"))
+            .clicked()
+    {
+        settings.shows_edits = true;
+        next_scene.open(Scene::Fitter);
+    }
+    show_code(ui, code::for_mode(settings.shown, &points, settings.most_vertices, picture.size()));
 }
 
 fn show_code(ui: &mut Ui, code: String) {
@@ -155,11 +176,4 @@ fn show_code(ui: &mut Ui, code: String) {
     if ui.add_sized([ui.available_width(), 0.0], Button::new("Copy the code")).clicked() {
         host::copy(ui, code);
     }
-}
-
-fn rust_code(points: &[FittedPoint]) -> String {
-    let line = |FittedPoint { position: Vec2 { x, y }, radius }: &FittedPoint| {
-        format!("    (Vec2::new({x:.1}, {y:.1}), {radius:.1}),\n")
-    };
-    format!("HitPoints::with_radii([\n{}])", points.iter().map(line).collect::<String>())
 }

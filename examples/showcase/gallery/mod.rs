@@ -13,16 +13,16 @@ use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{Button, Slider, Ui},
-    input::egui_wants_any_keyboard_input,
+    egui::{Button, Ui},
 };
 use bevy_hit_test::prelude::*;
 
 use crate::{
     canvas::Draw,
     palette,
-    panel::{Introduction, widgets},
-    scene::{NextScene, Open, Scene},
+    panel::{Introduction, Slider, widgets},
+    playback::keys_are_ours,
+    scene::{NextScene, Open, Scene, SceneSettings},
 };
 use bounce::Surface;
 use overlay::Exhibits;
@@ -39,7 +39,8 @@ pub const INTRODUCTION: Introduction = Introduction {
 /// The part that needs no window.
 pub fn simulation(app: &mut App) {
     app.add_plugins(bounce::plugin)
-        .init_resource::<Settings>()
+        .init_settings::<Settings>(Scene::Gallery)
+        .init_settings::<Surface>(Scene::Gallery)
         .add_systems(Open(Scene::Gallery), (room::spawn_walls, room::spawn_exhibits))
         .add_systems(Update, apply_damping.before(DragInertiaSystems::All))
         .add_systems(PostUpdate, focus::follow.after(HitTestSystems::Report))
@@ -51,7 +52,7 @@ pub fn simulation(app: &mut App) {
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Gallery);
     app.add_plugins((simulation, looks::plugin))
-        .add_systems(Update, read_keys.run_if(showing()).run_if(not(egui_wants_any_keyboard_input)))
+        .add_systems(Update, read_keys.run_if(showing()).run_if(keys_are_ours))
         .add_systems(
             PostUpdate,
             (overlay::light_corners, overlay::strike_sparks)
@@ -137,9 +138,9 @@ pub fn controls(
     );
 
     widgets::heading(ui, "Settings");
-    ui.add(Slider::new(&mut surface.bounciness, 0.0..=0.95).fixed_decimals(2).text("Bounciness"));
-    ui.add(Slider::new(&mut surface.friction, 0.0..=1.0).fixed_decimals(2).text("Edge friction"));
-    ui.add(Slider::new(&mut settings.damping, 0.0..=5.0).fixed_decimals(2).text("Floor drag"));
+    Slider::new("Bounciness", &mut surface.bounciness, 0.0..=0.95).decimals(2).show(ui);
+    Slider::new("Edge friction", &mut surface.friction, 0.0..=1.0).decimals(2).show(ui);
+    Slider::new("Floor drag", &mut settings.damping, 0.0..=5.0).decimals(2).show(ui);
     ui.horizontal(|ui| {
         ui.checkbox(&mut settings.boxes, "Upright boxes");
         ui.checkbox(&mut settings.corners, "Corner numbers");

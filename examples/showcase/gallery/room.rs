@@ -18,6 +18,9 @@ use crate::{
 /// Deep enough that whatever sinks into a wall is pushed back into the room.
 const WALL_DEPTH: f32 = 1000.0;
 
+const WALLS: u32 = 0b010;
+const INSET_LAYER: u32 = 0b100;
+
 /// In logical pixels a second.
 pub const FASTEST_THROW: f32 = 3000.0;
 
@@ -94,19 +97,20 @@ const PAINTINGS: [Painting; 6] = [
 pub fn spawn_walls(mut commands: Commands) {
     let sides = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|outward| {
         let center = outward * (STAGE.half_size() + WALL_DEPTH / 2.0);
-        ("Wall", Rect::from_center_size(center, Vec2::splat(WALL_DEPTH)))
+        ("Wall", WALLS, Rect::from_center_size(center, Vec2::splat(WALL_DEPTH)))
     });
     // The inset is solid, so that it never hides a painting.
-    let inset = ("Inset", Rect::from_corners(INSET.min, INSET.min + WALL_DEPTH));
+    let inset =
+        ("Inset", WALLS | INSET_LAYER, Rect::from_corners(INSET.min, INSET.min + WALL_DEPTH));
 
-    for (name, rect) in sides.into_iter().chain([inset]) {
+    for (name, layers, rect) in sides.into_iter().chain([inset]) {
         commands.spawn((
             Prop,
             Name::new(name),
             OrientedRect::from_size(rect.size()),
             pose(rect.center(), 0.0, 0.0),
             // Walls meet the first layer, where exhibits are by default, and not each other.
-            HitLayers::new(0b10, 0b01),
+            HitLayers::new(layers, 0b01),
             Pickable::IGNORE,
         ));
     }
@@ -160,19 +164,26 @@ fn loose_bounds() -> DragBounds {
     DragBounds::new(STAGE).with_bounce(0.5)
 }
 
-pub fn loosen_bounds(release: On<Released>, mut exhibits: Query<&mut DragBounds, With<Exhibit>>) {
+pub fn loosen_bounds(
+    release: On<Released>,
+    mut exhibits: Query<&mut DragBounds, With<Exhibit>>,
+    mut commands: Commands,
+) {
     if let Ok(mut bounds) = exhibits.get_mut(release.entity) {
         *bounds = loose_bounds();
+        commands.entity(release.entity).try_remove::<HitMover>();
     }
 }
 
-/// Walls cannot push back on a held exhibit, so all of it is fenced in.
+/// Walls cannot push back on a held exhibit, so all of it is fenced in, and it slides around the inset.
 pub fn tighten_bounds(
     grab: On<Grabbed>,
     exhibits: Query<&OrientedRect, With<Exhibit>>,
     mut commands: Commands,
 ) {
     if let Ok(rect) = exhibits.get(grab.entity) {
-        commands.entity(grab.entity).insert(DragBounds::new(STAGE).with_body_size(rect.size));
+        commands
+            .entity(grab.entity)
+            .insert((DragBounds::new(STAGE).with_body_size(rect.size), HitMover::new(INSET_LAYER)));
     }
 }

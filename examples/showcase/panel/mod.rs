@@ -1,6 +1,7 @@
 //! The panel. Each part of it is a system that is handed the `Ui` to draw in.
 
 mod readouts;
+mod slider;
 mod style;
 mod switcher;
 pub mod widgets;
@@ -23,6 +24,8 @@ use crate::{
     scene::Scene,
     swarm, table, terrain, walls,
 };
+
+pub use slider::Slider;
 
 const PADDING: Vec2 = vec2(16.0, 16.0);
 const TIGHT_PADDING: Vec2 = vec2(12.0, 8.0);
@@ -87,8 +90,13 @@ fn show_panel(world: &mut World) -> Result {
             if !is_small {
                 world.run_system_cached_with(switcher::header, ui)?;
             }
+            // The log is always in view, and has all the room that the rest leaves.
+            let room = ui.available_height() - readouts::least_log_height(ui);
             let scroll = egui::ScrollArea::vertical().id_salt(world.resource::<Scene>());
-            scroll.auto_shrink(false).show(ui, |ui| body(world, ui)).inner
+            let scroll =
+                scroll.auto_shrink([false, true]).min_scrolled_height(0.0).max_height(room);
+            scroll.show(ui, |ui| body(world, ui)).inner?;
+            Ok(world.run_system_cached_with(readouts::event_log, ui)?)
         })?;
     }
     Ok(())
@@ -126,7 +134,6 @@ fn body(world: &mut World, ui: &mut Ui) -> Result {
     world.run_system_cached_with(debug_overlays, ui)?;
     world.run_system_cached_with(readouts::selected_shape, ui)?;
     world.run_system_cached_with(readouts::live_collisions, ui)?;
-    world.run_system_cached_with(readouts::event_log, ui)?;
     Ok(())
 }
 

@@ -3,10 +3,13 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, FontId, Stroke, TextStyle, Ui};
 
-use crate::{canvas::Canvas, palette};
+use crate::{canvas::Canvas, options::Options, palette};
 
-pub fn apply(canvas: Res<Canvas>) {
+pub fn apply(canvas: Res<Canvas>, options: Res<Options>) {
     let context = canvas.painter.ctx();
+    if options.by_touch {
+        super::slider::expect_fingers(context);
+    }
     context.set_theme(egui::Theme::Dark);
     // The canvas counts on egui's points being the window's logical pixels.
     context.options_mut(|options| options.zoom_with_keyboard = false);
@@ -20,15 +23,17 @@ pub fn apply(canvas: Res<Canvas>) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.button_padding = egui::vec2(4.0, 3.0);
-        style.spacing.slider_width = 130.0;
-        style.spacing.slider_rail_height = 4.0;
+        // It shows whenever there is more to scroll to.
+        style.spacing.scroll = egui::style::ScrollStyle {
+            bar_width: 5.0,
+            foreground_color: true,
+            ..egui::style::ScrollStyle::solid()
+        };
         style.spacing.interact_size.x = 52.0;
 
         let visuals = &mut style.visuals;
         visuals.selection.bg_fill = palette::AMBER;
         visuals.selection.stroke = Stroke::new(1.0, palette::BACKDROP);
-        visuals.slider_trailing_fill = true;
-        visuals.handle_shape = egui::style::HandleShape::Circle;
         visuals.window_fill = palette::PANEL;
         visuals.window_stroke.color = palette::EDGE;
         visuals.extreme_bg_color = palette::BACKDROP;

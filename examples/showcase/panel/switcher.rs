@@ -37,10 +37,10 @@ pub fn header(InMut(ui): InMut<Ui>, mut playback: Playback) {
 
 /// Across the top of a small window.
 pub fn bar(InMut(ui): InMut<Ui>, mut playback: Playback, mut unfolded: ResMut<Unfolded>) {
-    const KEYS: f32 = 5.0;
+    let keys = if playback.is_paused() { 6.0 } else { 5.0 };
     let (height, gap) = (ui.available_height(), ui.spacing().item_spacing.x);
     let key_width = (ui.available_width() / 9.0).min(56.0);
-    let name_width = ui.available_width() - KEYS * (key_width + gap);
+    let name_width = ui.available_width() - keys * (key_width + gap);
     let key = |ui: &mut Ui, button| ui.add_sized([key_width, height], button).clicked();
     let scene = playback.scene();
 
@@ -57,6 +57,9 @@ pub fn bar(InMut(ui): InMut<Ui>, mut playback: Playback, mut unfolded: ResMut<Un
         });
         if key(ui, Button::new("➡")) {
             playback.open(scene.after(1));
+        }
+        if playback.is_paused() && key(ui, Button::new("⏭")) {
+            playback.step();
         }
         if key(ui, Button::new("⏸").selected(playback.is_paused())) {
             playback.toggle_pause();

@@ -4,13 +4,13 @@ mod motes;
 mod plot;
 
 use bevy::{diagnostic::DiagnosticsStore, prelude::*};
-use bevy_egui::egui::{RichText, Slider, Ui};
+use bevy_egui::egui::{RichText, Ui};
 use bevy_hit_test::{HitTestDiagnosticsPlugin as Diagnostics, prelude::*};
 
 use crate::{
     palette,
-    panel::{Introduction, widgets},
-    scene::{NextScene, Open, Scene},
+    panel::{Introduction, Slider, widgets},
+    scene::{NextScene, Open, Scene, SceneSettings},
 };
 
 pub const INTRODUCTION: Introduction = Introduction {
@@ -22,7 +22,7 @@ pub const INTRODUCTION: Introduction = Introduction {
 
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Swarm);
-    app.init_resource::<Settings>()
+    app.init_settings::<Settings>(Scene::Swarm)
         .add_systems(Open(Scene::Swarm), (motes::spawn, plot::clear))
         .add_systems(Update, motes::drift.run_if(showing()))
         .add_systems(PostUpdate, motes::light_up.after(HitTestSystems::Report).run_if(showing()));
@@ -46,14 +46,15 @@ pub fn controls(
     mut next_scene: ResMut<NextScene>,
     diagnostics: Res<DiagnosticsStore>,
     collisions: Collisions,
+    mut is_pending: Local<bool>,
 ) {
-    let count = Slider::new(&mut settings.count, 100..=100_000).logarithmic(true);
-    let count = ui.add(count.update_while_editing(false).text("Shapes"));
-    // Spawning is slow, so it waits until the slider is let go.
-    if count.drag_stopped() || count.changed() && !count.dragged() {
+    let count = Slider::new("Shapes", &mut settings.count, 100..=100_000).logarithmic().show(ui);
+    // Spawning is slow, so it waits until the value is final.
+    *is_pending |= count.is_changed;
+    if !count.is_in_use && std::mem::take(&mut *is_pending) {
         next_scene.open(Scene::Swarm);
     }
-    ui.add(Slider::new(&mut settings.speed, 0.0..=4.0).text("Speed"));
+    Slider::new("Speed", &mut settings.speed, 0.0..=4.0).decimals(1).show(ui);
 
     let latest = |path| diagnostics.get_measurement(&path).map_or(0.0, |latest| latest.value);
     widgets::counters(
@@ -64,6 +65,13 @@ pub fn controls(
             ("hits", collisions.len().to_string(), palette::CORAL),
         ],
     );
+    let is_still = latest(Diagnostics::CANDIDATES) == 0.0 && !collisions.is_empty();
+    let note = if is_still {
+        "Nothing moves, so hits are kept with no new test."
+    } else {
+        "Only pairs that are close together are tested."
+    };
+    ui.label(RichText::new(note).small().weak());
     plot::show(ui, &diagnostics);
     if cfg!(debug_assertions) {
         let warning = "This is not a release build. For true timings:";

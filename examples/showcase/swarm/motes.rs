@@ -9,6 +9,7 @@ use super::Settings;
 use crate::{
     art::Stencils,
     event_log::{EventLog, Kind},
+    naming::Numbered,
     palette::{self, tint},
     scene::Prop,
     stage::{STAGE, pose},
@@ -66,11 +67,25 @@ pub fn spawn(
                 image: stencils.disc.clone(),
                 ..Sprite::from_color(mote.color, Vec2::splat(length))
             };
-            commands.spawn((Prop, HitPoints::circle(length / 2.0), sprite, transform, mote));
+            commands.spawn((
+                Prop,
+                Numbered("Disc", index + 1),
+                HitPoints::circle(length / 2.0),
+                sprite,
+                transform,
+                mote,
+            ));
         } else {
             let size = vec2(1.7, 0.55) * length;
             let sprite = Sprite::from_color(mote.color, size);
-            commands.spawn((Prop, OrientedRect::from_size(size), sprite, transform, mote));
+            commands.spawn((
+                Prop,
+                Numbered("Bar", index + 1),
+                OrientedRect::from_size(size),
+                sprite,
+                transform,
+                mote,
+            ));
         }
     }
     log.add(Kind::Note, format!("{} shapes set off", settings.count));

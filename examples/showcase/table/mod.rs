@@ -2,6 +2,8 @@
 
 mod cut;
 mod pieces;
+#[cfg(test)]
+mod tests;
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -18,7 +20,7 @@ use crate::{
     lasso::{self, Lasso},
     palette,
     panel::{Introduction, widgets},
-    scene::{Open, Scene},
+    scene::{Open, Scene, SceneSettings},
     stage::{GRID_SPACING, STAGE},
 };
 use cut::Jigsaw;
@@ -34,17 +36,26 @@ pub const INTRODUCTION: Introduction = Introduction {
         lasso several.",
 };
 
-pub fn plugin(app: &mut App) {
+/// The part that needs no window.
+fn simulation(app: &mut App) {
     let showing = || resource_equals(Scene::Table);
     let spawn = (cut::cut.run_if(not(resource_exists::<Jigsaw>)), pieces::spawn, spawn_lasso);
     let prepare = (apply_settings, pieces::fit_when_upright);
-    app.init_resource::<Settings>()
+    app.init_settings::<Settings>(Scene::Table)
         .add_systems(Open(Scene::Table), spawn.chain())
         .add_systems(Update, prepare.before(DragInertiaSystems::All).run_if(showing()))
         .add_systems(
-            EguiPrimaryContextPass,
-            (lasso::draw, draw_highlights).chain().in_set(Draw::Scene).run_if(showing()),
+            Update,
+            (pieces::come_home, pieces::settle).after(DragInertiaSystems::All).run_if(showing()),
         );
+}
+
+pub fn plugin(app: &mut App) {
+    let draw = (lasso::draw, draw_highlights, draw_solved.run_if(not(any_with_component::<Loose>)));
+    app.add_plugins(simulation).add_systems(
+        EguiPrimaryContextPass,
+        draw.chain().in_set(Draw::Scene).run_if(resource_equals(Scene::Table)),
+    );
 }
 
 #[derive(Resource, Default)]
@@ -55,14 +66,16 @@ pub struct Settings {
 
 fn apply_settings(
     settings: Res<Settings>,
-    pieces: Query<Entity, With<Loose>>,
+    pieces: Query<(Entity, Has<DragGroup>), With<Loose>>,
     mut commands: Commands,
 ) {
     let cell = Vec2::splat(if settings.snaps_to_grid { GRID_SPACING as f32 } else { 0.0 });
-    for piece in &pieces {
+    for (piece, is_selected) in &pieces {
+        // A group turns as one, so straightening the grabbed piece would tilt the others.
+        let angle_step = if is_selected { 0.0 } else { FRAC_PI_2 };
         commands
             .entity(piece)
-            .insert(DragSnap::grid(cell).with_origin(STAGE.min).with_angle_step(FRAC_PI_2))
+            .insert(DragSnap::grid(cell).with_origin(STAGE.min).with_angle_step(angle_step))
             .remove::<DragReturn>()
             .insert_if(DragReturn::default(), || settings.glides_back);
     }
@@ -108,16 +121,22 @@ fn draw_highlights(
     Ok(())
 }
 
+fn draw_solved(canvas: Res<Canvas>) {
+    canvas.banner(Vec2::Y * 260.0, "Solved!", palette::TEAL);
+}
+
 pub fn controls(
     InMut(ui): InMut<Ui>,
     mut settings: ResMut<Settings>,
     loose: Query<Has<DragGroup>, With<Loose>>,
 ) {
     let selected = loose.iter().filter(|&is_selected| is_selected).count();
-    let to_go = if loose.is_empty() { "Solved".into() } else { loose.count().to_string() };
     widgets::counters(
         ui,
-        [("pieces to go", to_go, palette::TEAL), ("selected", selected.to_string(), palette::SKY)],
+        [
+            ("pieces to go", loose.count().to_string(), palette::TEAL),
+            ("selected", selected.to_string(), palette::SKY),
+        ],
     );
     widgets::heading(ui, "A piece that lands elsewhere");
     ui.checkbox(&mut settings.snaps_to_grid, "Snaps to the floor's grid");

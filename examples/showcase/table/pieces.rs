@@ -1,6 +1,6 @@
 //! The pieces, and the slot that each of them snaps into.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 use bevy_drag_inertia::prelude::*;
@@ -28,12 +28,24 @@ const SCATTERED: [(usize, Vec2, f32); 8] = [
 ];
 const HOME_LAYER: f32 = -2.0;
 
-/// A piece that is not home yet. It fits the slot that accepts this bit.
+/// A piece fits its slot if it is tilted by fewer degrees, and comes to rest nearer.
+const MOST_TILT: f32 = 40.0;
+const REACH: f32 = 30.0;
+
+/// A piece that is not home yet.
 #[derive(Component)]
-pub struct Loose(u64);
+pub struct Loose {
+    /// The bit that its slot accepts.
+    kind: u64,
+    pub home: Vec2,
+}
+
+/// A piece that is home, on its way to this very pose.
+#[derive(Component)]
+pub struct Settling(Transform);
 
 /// What a piece loses as it gets home.
-type Handling = (Loose, Draggable, DragToFront, DragGroup, Turnable);
+type Handling = (Loose, Draggable, DragToFront, DragGroup, Turnable, DragSnap, Inertia);
 
 pub fn spawn(mut commands: Commands, jigsaw: Res<Jigsaw>) {
     for (index, cutout) in jigsaw.0.iter().enumerate() {
@@ -53,21 +65,27 @@ pub fn spawn(mut commands: Commands, jigsaw: Res<Jigsaw>) {
             continue;
         };
         piece
-            .insert((Loose(kind), DropKinds(0), pose(position, degrees, index as f32)))
+            .insert((
+                Loose { kind, home: cutout.home },
+                DropKinds(0),
+                pose(position, degrees, index as f32),
+            ))
             .insert((Draggable::default(), Inertia::default().with_damping(7.0, 7.0)))
             .insert((DragToFront::default(), Turnable { degrees_a_tap: -90.0 }))
             .insert(DragBounds::new(STAGE).with_margin(70.0))
-            .observe(turn_a_quarter)
-            .observe(come_home);
+            .observe(turn_a_quarter);
     }
 }
 
 /// A slot takes its piece only if that is nearly the right way up. `DragSnap` does the rest.
 pub fn fit_when_upright(mut pieces: Query<(&Loose, &Transform, &mut DropKinds)>) {
-    for (&Loose(kind), transform, mut kinds) in &mut pieces {
-        let is_upright = transform.rotation.angle_between(Quat::IDENTITY) < FRAC_PI_4;
-        kinds.set_if_neq(DropKinds(if is_upright { kind } else { 0 }));
+    for (loose, transform, mut kinds) in &mut pieces {
+        kinds.set_if_neq(DropKinds(if is_upright(transform) { loose.kind } else { 0 }));
     }
+}
+
+fn is_upright(piece: &Transform) -> bool {
+    piece.rotation.angle_between(Quat::IDENTITY) < MOST_TILT.to_radians()
 }
 
 fn turn_a_quarter(press: On<Pointer<Press>>, mut pieces: Query<&mut Transform, With<Loose>>) {
@@ -78,15 +96,47 @@ fn turn_a_quarter(press: On<Pointer<Press>>, mut pieces: Query<&mut Transform, W
     }
 }
 
-fn come_home(
-    drop: On<Dropped>,
-    mut pieces: Query<(&Name, &mut Transform)>,
+/// Goes by where a piece lies, however it got there: dropped, thrown, carried or turned.
+pub fn come_home(
+    pieces: Query<(Entity, &Name, &Loose, Ref<Transform>, Has<Held>, Has<Carried>)>,
     mut log: ResMut<EventLog>,
     mut commands: Commands,
-) -> Result {
-    let (name, mut transform) = pieces.get_mut(drop.entity)?;
-    log.add(Kind::Hit, format!("{name} is home"));
-    transform.translation.z = HOME_LAYER;
-    commands.entity(drop.entity).remove::<Handling>().insert(Pickable::IGNORE);
-    Ok(())
+) {
+    let mut to_go = pieces.count();
+    for (piece, name, loose, transform, is_held, is_carried) in &pieces {
+        let is_at_rest = !(transform.is_changed() || is_held || is_carried);
+        if is_at_rest
+            && is_upright(&transform)
+            && transform.translation.xy().distance(loose.home) < REACH
+        {
+            let home = Settling(pose(loose.home, 0.0, HOME_LAYER));
+            commands.entity(piece).remove::<Handling>().insert((home, Pickable::IGNORE));
+            log.add(Kind::Hit, format!("{name} is home"));
+            to_go -= 1;
+            if to_go == 0 {
+                log.add(Kind::Hit, "Solved".into());
+            }
+        }
+    }
+}
+
+pub fn settle(
+    mut pieces: Query<(Entity, &mut Transform, &Settling)>,
+    time: Res<Time<Real>>,
+    mut commands: Commands,
+) {
+    for (piece, mut transform, &Settling(home)) in &mut pieces {
+        let seconds = time.delta_secs();
+        transform.translation = transform
+            .translation
+            .with_z(HOME_LAYER)
+            .move_towards(home.translation, 200.0 * seconds);
+        transform.rotation = transform.rotation.rotate_towards(home.rotation, 5.0 * seconds);
+        if transform.translation == home.translation
+            && transform.rotation.angle_between(home.rotation) < 0.01
+        {
+            *transform = home;
+            commands.entity(piece).remove::<Settling>();
+        }
+    }
 }

@@ -16,6 +16,8 @@ use crate::{
 };
 
 const MUZZLE: Vec2 = vec2(-400.0, 190.0);
+/// Earth is heaped no higher, so that the mortar stays free.
+const HIGHEST_EARTH: f32 = MUZZLE.y - 50.0;
 const RADIUS: f32 = 7.0;
 const GRAVITY: Vec2 = vec2(0.0, -700.0);
 /// In seconds, as are the next two.
@@ -125,7 +127,7 @@ pub fn burst(
             ));
             let blast = HitPoints::circle(settings.blast_radius);
             let (changed, deed) = match settings.fills {
-                true => (mask.fill(place, &blast, at), "heaps up earth"),
+                true => (heap_up(&mut mask, place, &blast, at), "heaps up earth"),
                 false => (mask.carve(place, &blast, at), "blasts a crater"),
             };
             if let Some((changed, mut image)) = changed.zip(images.get_mut(&sprite.image)) {
@@ -138,6 +140,19 @@ pub fn burst(
         }
     }
     Ok(())
+}
+
+fn heap_up(
+    mask: &mut HitMask,
+    place: GlobalTransform,
+    earth: &HitPoints,
+    at: Transform,
+) -> Option<URect> {
+    let filled = mask.fill(place, earth, at)?;
+    let sky = OrientedRect::from_size(STAGE.size())
+        .with_offset(Vec2::Y * (HIGHEST_EARTH + STAGE.half_size().y));
+    mask.carve(place, &sky, Transform::IDENTITY);
+    Some(filled)
 }
 
 pub fn draw(grenades: Query<(&Grenade, &Transform)>, canvas: Res<Canvas>) {
@@ -156,4 +171,13 @@ pub fn draw(grenades: Query<(&Grenade, &Transform)>, canvas: Res<Canvas>) {
     }
     canvas.circle(MUZZLE, 20.0, palette::EDGE, Stroke::new(2.0, palette::MUTED));
     canvas.circle(MUZZLE, 9.0, palette::BACKDROP, Stroke::NONE);
+}
+
+#[test]
+fn no_heap_of_earth_buries_the_mortar() {
+    let mut mask = HitMask::from_fn(STAGE.size().as_uvec2(), |_| false);
+    heap_up(&mut mask, default(), &HitPoints::circle(120.0), pose(MUZZLE, 0.0, 0.0));
+    let is_earth =
+        |below: f32| mask.pixel_at(MUZZLE - Vec2::Y * below).is_some_and(|it| mask.get(it));
+    assert_eq!([-100.0, 0.0, 3.0 * RADIUS, 100.0].map(is_earth), [false, false, false, true]);
 }

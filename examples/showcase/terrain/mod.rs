@@ -6,13 +6,13 @@ mod ground;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{Button, Slider, Ui},
+    egui::{Button, Ui},
 };
 
 use crate::{
     canvas::Draw,
-    panel::{Introduction, widgets},
-    scene::{Open, Scene},
+    panel::{Introduction, Slider, widgets},
+    scene::{Open, Scene, SceneSettings},
 };
 
 pub const INTRODUCTION: Introduction = Introduction {
@@ -25,18 +25,13 @@ pub const INTRODUCTION: Introduction = Introduction {
 
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Terrain);
-    app.insert_resource(Settings {
-        blast_radius: 46.0,
-        bounce: 0.55,
-        fills: false,
-        fires_itself: true,
-    })
-    .add_systems(Open(Scene::Terrain), (ground::spawn, grenades::spawn_mortar))
-    .add_systems(
-        Update,
-        (grenades::fire_by_itself, grenades::fly, grenades::burst).chain().run_if(showing()),
-    )
-    .add_systems(EguiPrimaryContextPass, grenades::draw.in_set(Draw::Scene).run_if(showing()));
+    app.init_settings::<Settings>(Scene::Terrain)
+        .add_systems(Open(Scene::Terrain), (ground::spawn, grenades::spawn_mortar))
+        .add_systems(
+            Update,
+            (grenades::fire_by_itself, grenades::fly, grenades::burst).chain().run_if(showing()),
+        )
+        .add_systems(EguiPrimaryContextPass, grenades::draw.in_set(Draw::Scene).run_if(showing()));
 }
 
 #[derive(Resource)]
@@ -46,6 +41,12 @@ pub struct Settings {
     bounce: f32,
     fills: bool,
     fires_itself: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { blast_radius: 46.0, bounce: 0.55, fills: false, fires_itself: true }
+    }
 }
 
 pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>) {
@@ -59,7 +60,7 @@ pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>) {
         },
     );
     widgets::heading(ui, "Settings");
-    ui.add(Slider::new(&mut settings.blast_radius, 8.0..=120.0).integer().text("Blast radius"));
-    ui.add(Slider::new(&mut settings.bounce, 0.0..=0.95).fixed_decimals(2).text("Bounce"));
+    Slider::new("Blast radius", &mut settings.blast_radius, 8.0..=120.0).show(ui);
+    Slider::new("Bounce", &mut settings.bounce, 0.0..=0.95).decimals(2).show(ui);
     ui.checkbox(&mut settings.fires_itself, "Keep firing");
 }

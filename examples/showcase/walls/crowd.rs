@@ -5,10 +5,11 @@ use bevy_drag_inertia::prelude::*;
 use bevy_egui::egui::{Color32, Stroke};
 use bevy_hit_test::prelude::*;
 
-use super::{RUNNERS, Settings, WALLS};
+use super::{RUNNERS, Settings, WALLS, light::Lit};
 use crate::{
     canvas::Canvas,
     event_log::{EventLog, Kind},
+    naming::Numbered,
     palette,
     scene::Prop,
     selection::{Unselectable, press_only},
@@ -45,7 +46,11 @@ pub fn spawn(mut commands: Commands, mut log: ResMut<EventLog>) {
         let (pace, radius) = (0.6 + 0.4 * random.f32(), 8.0 + 6.0 * random.f32());
         let color = palette::TEAL.lerp_to_gamma(palette::SKY, random.f32());
         commands.spawn((
-            (Prop, Runner { velocity: Vec2::ZERO, pace, radius, color }, Pickable::IGNORE),
+            (
+                Prop,
+                Runner { velocity: Vec2::ZERO, pace, radius, color },
+                Numbered("Runner", u32::from(index) + 1),
+            ),
             (HitPoints::circle(radius), pose(position, 0.0, 0.0)),
             (HitMover::new(WALLS), HitCrowd::new(RUNNERS), HitLayers::new(RUNNERS, RUNNERS)),
         ));
@@ -89,12 +94,15 @@ pub fn run(
 }
 
 pub fn draw(
-    runners: Query<(&Runner, &Transform, &Touching)>,
+    runners: Query<(Entity, &Runner, &Transform, &Touching)>,
     lure: Single<&Transform, With<Lure>>,
+    (lit, settings): (Res<Lit>, Res<Settings>),
     canvas: Res<Canvas>,
 ) {
-    for (runner, transform, touching) in &runners {
+    for (entity, runner, transform, touching) in &runners {
         let color = if touching.is_crushed() { palette::RED } else { runner.color };
+        let shade = if settings.shines && !lit.0.contains(&entity) { 0.55 } else { 0.0 };
+        let color = color.lerp_to_gamma(palette::FLOOR, shade);
         let center = transform.translation.xy();
         canvas.circle(center, runner.radius, color, Stroke::NONE);
         let eye = center.move_towards(lure.translation.xy(), runner.radius * 0.45);

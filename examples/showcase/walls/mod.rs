@@ -1,26 +1,25 @@
-//! A crowd that chases a lure through a level. It shows `HitMover`, `HitCrowd`, `HitGrid` and concave walls.
+//! A crowd that chases a lure through a level. It shows `HitMover`, `HitCrowd`, `HitGrid`, concave walls
+//! and a field of view.
 
 mod crowd;
 mod level;
+mod light;
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{Slider, Ui},
-};
+use bevy_egui::{EguiPrimaryContextPass, egui::Ui};
 use bevy_hit_test::prelude::*;
 
 use crate::{
     canvas::Draw,
     palette,
-    panel::{Introduction, widgets},
-    scene::{Open, Scene},
+    panel::{Introduction, Slider, widgets},
+    scene::{Open, Scene, SceneSettings},
 };
 
 pub const INTRODUCTION: Introduction = Introduction {
     title: "Walls that hold",
     idea: "Each runner heads straight for the lure. HitMover slides it along tiles, slopes, a mill \
-        and a bow, and HitCrowd keeps it apart from the others.",
+        and a bow, and HitCrowd keeps it apart from the others. The light is a field_of_view.",
     by_mouse: "Drag the lure or the bow. Scroll to turn the bow.",
     by_touch: "Drag the lure or the bow. Tap to turn the bow.",
 };
@@ -30,7 +29,8 @@ const RUNNERS: u32 = 0b100;
 
 pub fn plugin(app: &mut App) {
     let showing = || resource_equals(Scene::Walls);
-    app.insert_resource(Settings { speed: 260.0, mill_degrees: 40.0 })
+    app.init_settings::<Settings>(Scene::Walls)
+        .init_resource::<light::Lit>()
         .add_systems(Open(Scene::Walls), (level::spawn, crowd::spawn))
         .add_systems(
             Update,
@@ -38,29 +38,41 @@ pub fn plugin(app: &mut App) {
         )
         .add_systems(
             EguiPrimaryContextPass,
-            (level::draw, crowd::draw).chain().in_set(Draw::Scene).run_if(showing()),
+            (light::draw, level::draw, crowd::draw).chain().in_set(Draw::Scene).run_if(showing()),
         );
 }
 
-/// Each is for a second.
 #[derive(Resource)]
 pub struct Settings {
+    /// This and the next are for a second.
     speed: f32,
     mill_degrees: f32,
+    shines: bool,
 }
 
-pub fn controls(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>, runners: Query<&Touching>) {
+impl Default for Settings {
+    fn default() -> Self {
+        Self { speed: 260.0, mill_degrees: 40.0, shines: true }
+    }
+}
+
+pub fn controls(
+    InMut(ui): InMut<Ui>,
+    mut settings: ResMut<Settings>,
+    runners: Query<&Touching>,
+    lit: Res<light::Lit>,
+) {
     let count = |is: fn(&Touching) -> bool| runners.iter().filter(|it| is(it)).count().to_string();
     widgets::counters(
         ui,
         [
-            ("runners", count(|_| true), palette::TEXT),
+            ("in the light", lit.0.len().to_string(), palette::TEXT),
             ("sliding", count(|touching| touching.iter().next().is_some()), palette::AMBER),
             ("crushed", count(Touching::is_crushed), palette::CORAL),
         ],
     );
     widgets::heading(ui, "Settings");
-    let speed = Slider::new(&mut settings.speed, 50.0..=5000.0).logarithmic(true);
-    ui.add(speed.integer().text("Speed"));
-    ui.add(Slider::new(&mut settings.mill_degrees, -180.0..=180.0).integer().text("Mill, °/s"));
+    Slider::new("Speed", &mut settings.speed, 50.0..=5000.0).logarithmic().show(ui);
+    Slider::new("Mill, °/s", &mut settings.mill_degrees, -180.0..=180.0).show(ui);
+    ui.checkbox(&mut settings.shines, "The lure shines");
 }

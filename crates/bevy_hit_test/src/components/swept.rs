@@ -61,9 +61,13 @@ impl Swept {
     /// The next way begins at this `Transform`, in the parent's space as of the last step, and not
     /// where that step saw the entity.
     ///
-    /// Call it when you put a bouncing ball back to where it touched, or it is swept back through
-    /// the wall from the other side.
+    /// It suits a shot that comes out of a portal and flies on in the same step.
     pub fn restart_from(&mut self, transform: Transform) {
         self.restart = Some(Restart::At(transform));
+    }
+
+    /// Whether its next way begins elsewhere than its last one ended.
+    pub(crate) fn is_teleporting(&self) -> bool {
+        self.restart.is_some()
     }
 }

@@ -42,6 +42,8 @@ pub(crate) struct Poses {
     /// By the entity's index.
     edits: Edits,
     step: u64,
+    /// Whether `GlobalTransform`s are between two steps' poses, for smooth drawing.
+    pub are_drawn_eased: bool,
 }
 
 impl Poses {

@@ -263,9 +263,23 @@ impl LatestPoses<'_, '_> {
         Some(kept.map_or(*global, |kept| kept.pose.global))
     }
 
+    /// The same, but never a pose that is only drawn.
+    pub fn simulated(&self, entity: Entity) -> Option<GlobalTransform> {
+        let stepped = self.kept(entity).filter(|_| self.poses.are_drawn_eased);
+        stepped.map(|it| it.pose.global).or_else(|| self.global(entity))
+    }
+
     /// The `Transform` that an entity had in the last step, if it is kept.
     pub fn last_local(&self, entity: Entity) -> Option<Transform> {
         self.kept(entity)?.place().map(|(_, local)| local)
+    }
+
+    /// Tells whether a shape may be drawn elsewhere than the last step had it, unless none is.
+    #[cfg(feature = "picking")]
+    pub fn easing(&self) -> Option<impl Fn(&Ref<GlobalTransform>) -> bool> {
+        let (step, now) = (self.poses.last_changed(), self.ticks.this_run());
+        let is_eased = move |it: &Ref<GlobalTransform>| it.last_changed().is_newer_than(step, now);
+        self.poses.are_drawn_eased.then_some(is_eased)
     }
 
     fn kept(&self, entity: Entity) -> Option<&Kept> {

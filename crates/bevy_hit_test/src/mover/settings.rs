@@ -105,6 +105,10 @@ impl HitMover {
         self.requests.drop_through = true;
     }
 
+    pub(crate) fn is_teleporting(&self) -> bool {
+        self.requests.teleport
+    }
+
     /// With no past.
     pub(crate) fn step(&self, wish: Vec2) -> Step {
         let mut step = Step::new(wish);

@@ -4,14 +4,16 @@ use bevy::camera::visibility::{RenderLayers, VisibilityClass};
 use bevy::ecs::system::SystemParam;
 use bevy::picking::backend::{HitData, PointerHits};
 use bevy::prelude::*;
-use hit_test_2d::ROUNDING;
 use hit_test_2d::world::{Filter, Rank, Space};
+use hit_test_2d::{ROUNDING, Shape};
 
 use super::neighbours::OwnHits;
 use super::view::{Crossing, View, Views};
 use super::wishes::Preferences;
 use crate::hierarchy::{Inheritance, Inherited, LatestPoses, Memo};
+use crate::shapes::HasShape;
 use crate::state::HitWorld;
+use crate::{OrientedRect, affine_2d};
 
 /// A pointer is two tiny strokes and not a point, so that on the seam of two flush tiles it enters
 /// one. Both run right and down, so an upright seam has one owner. A turned seam can run along
@@ -44,6 +46,12 @@ pub(super) struct Shapes<'w, 's> {
     hits: Res<'w, HitWorld>,
     inheritance: Inheritance<'w, 's>,
     poses: LatestPoses<'w, 's>,
+    drawn: Query<
+        'w,
+        's,
+        (Entity, Ref<'static, GlobalTransform>, Option<&'static OrientedRect>),
+        HasShape,
+    >,
     wishes: Preferences<'w, 's>,
     visibilities: Query<'w, 's, &'static InheritedVisibility>,
     layers: Query<'w, 's, AnyOf<(&'static RenderLayers, &'static VisibilityClass)>>,
@@ -61,7 +69,7 @@ impl Shapes<'_, '_> {
     fn picks(&self, view: &View) -> Vec<(Entity, HitData)> {
         let mut memos = default();
         let mut found = Vec::new();
-        self.for_each_under(view, |id, z, crossing| {
+        self.for_each_drawn_under(view, |id, z, crossing| {
             // By z and not by depth, in which small steps of z are rounded away.
             let distance = z * view.step.z.signum();
             let body = self.body_to_pick(self.hits.registry.ids.entity(id), view, &mut memos);
@@ -75,6 +83,31 @@ impl Shapes<'_, '_> {
             (body, HitData::new(view.id.camera, depth, Some(position), Some(Vec3::Z)))
         };
         found.into_iter().map(hit).collect()
+    }
+
+    /// The index is of no use for shapes that are drawn between two steps' poses, so each of those is tried.
+    fn for_each_drawn_under(&self, view: &View, mut visit: impl FnMut(u32, f32, Crossing)) {
+        let Some(is_eased) = self.poses.easing() else { return self.for_each_under(view, visit) };
+        let (ids, world) = (&self.hits.registry.ids, &self.hits.world);
+        self.for_each_under(view, |id, z, crossing| {
+            if !self.drawn.get(ids.entity(id)).is_ok_and(|it| is_eased(&it.1)) {
+                visit(id, z, crossing);
+            }
+        });
+        for (entity, pose, rect) in self.drawn.iter().filter(|it| is_eased(&it.1)) {
+            let Some((id, crossing)) = ids.id(entity).zip(view.crossing(&pose)) else { continue };
+            let shape =
+                Shape::of(rect.map(OrientedRect::quad), world.geometry(id)).at(affine_2d(&pose));
+            let point = crossing.position.xy();
+            let length = stroke_length(point, view.height.unwrap_or(crossing.depth));
+            if STROKES.iter().any(|stroke| shape.contains(point + stroke.normalize() * length))
+                && world.contains(id)
+                && world.space(id) == view.space.0
+                && world.layers(id).memberships != 0
+            {
+                visit(id, pose.translation().z, crossing);
+            }
+        }
     }
 
     /// Visits the ids of the shapes that the ray passes through, each with its z, and most of them twice.
@@ -132,8 +165,12 @@ fn stroke(
     filter: Filter<impl Fn(u32) -> bool + Copy>,
     mut visit: impl FnMut(u32),
 ) {
-    let length = STROKE_SHARE * view_height + 4.0 * ROUNDING * point.abs().max_element();
+    let length = stroke_length(point, view_height);
     for stroke in STROKES {
         space.cast_ray_all(point, stroke, length, filter, |hit| visit(hit.id));
     }
+}
+
+fn stroke_length(point: Vec2, view_height: f32) -> f32 {
+    STROKE_SHARE * view_height + 4.0 * ROUNDING * point.abs().max_element()
 }

@@ -15,7 +15,7 @@ use wishes::Unblocked;
 
 /// Settings for the picking backend, which [`HitTestPlugin`](crate::HitTestPlugin) adds.
 ///
-/// A shape is picked where it was in the last step, in its entity's plane, and the highest z is on
+/// A shape is picked where it was in the last step, or where bevy_transform_interpolation draws it. That is in its entity's plane, and the highest z is on
 /// top. It must be visible and share a render layer with the camera. A shape that is not drawn
 /// itself takes both from its ancestors. It must also be in the camera's [`HitSpace`](crate::HitSpace).
 ///

@@ -26,7 +26,7 @@ pub(super) struct Members<'w, 's> {
 
 impl Members<'_, '_> {
     fn pose(&self, entity: Entity) -> Affine2 {
-        self.poses.global(entity).as_ref().map_or(Affine2::IDENTITY, affine_2d)
+        self.poses.simulated(entity).as_ref().map_or(Affine2::IDENTITY, affine_2d)
     }
 
     /// An entity and all beneath it, each where it would be if the entity were `there`.
@@ -96,7 +96,7 @@ impl HitQuery<'_, '_> {
     pub fn fits(&self, entity: Entity, transform: Transform, filter: HitFilter) -> bool {
         let members = &self.members;
         let parent =
-            members.inheritance.tree.parent(entity).and_then(|it| members.poses.global(it));
+            members.inheritance.tree.parent(entity).and_then(|it| members.poses.simulated(it));
         let there = parent.map_or(transform.into(), |parent| parent.mul_transform(transform));
         // The children's places bring along the rounding of where they are now.
         let origins = [

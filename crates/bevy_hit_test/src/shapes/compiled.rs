@@ -65,8 +65,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn add_points(&mut self, points: &HitPoints) -> Result<(), Invalid> {
-        let compile = |it: &HitPoints| it.point_set().map(Geometry::from);
-        self.add(Recent::compile(self.recent.map(|it| &it.points), points, compile))
+        self.add(Recent::compile(self.recent.map(|it| &it.points), points, HitPoints::geometry))
     }
 
     pub(super) fn add_capsule(&mut self, capsule: &HitCapsule) -> Result<(), Invalid> {

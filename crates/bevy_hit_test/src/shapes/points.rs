@@ -1,9 +1,9 @@
 use bevy::prelude::*;
-use hit_test_2d::{Invalid, PointSet};
+use hit_test_2d::{Geometry, Invalid, PointSet};
 
 use super::{Compiler, Piece, ShapeSource};
 
-/// A shape made of a few points with a radius each. It has nothing to do with health.
+/// A circle, or a shape made of a few points with a radius each. It has nothing to do with health.
 ///
 /// Two such shapes hit when any two points are nearer than the sum of their radii. The points
 /// follow the entity's transform, and unequal scale makes their circles ellipses. With no points,
@@ -77,8 +77,9 @@ impl HitPoints {
     /// # Errors
     ///
     /// If a number is not finite or out of range, or a radius is negative.
-    pub fn point_set(&self) -> Result<PointSet, Invalid> {
+    pub fn geometry(&self) -> Result<Geometry, Invalid> {
         PointSet::new(self.points.iter().map(|point| (point.position, point.radius)))
+            .map(Geometry::from)
     }
 }
 

@@ -4,6 +4,7 @@ use bevy::ecs::change_detection::CHECK_TICK_THRESHOLD;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 
+use super::easing::Easing;
 use crate::HitTestSettings;
 use crate::hierarchy::PoseSource;
 use crate::mover::Movers;
@@ -17,7 +18,7 @@ type Inputs<P> =
 /// a large one has them all.
 pub(super) fn detect<P: PoseSource>(
     world: &mut World,
-    mut inputs: Local<Option<(SystemState<Inputs<P>>, Movers)>>,
+    mut inputs: Local<Option<(SystemState<Inputs<P>>, Movers, Option<Easing>)>>,
 ) {
     // A step's starts and ends must be told before the next replaces them. This comes first, as
     // taking the inputs marks all changes as seen.
@@ -30,8 +31,9 @@ pub(super) fn detect<P: PoseSource>(
         *inputs = None;
     }
     let Some(&HitTestSettings { pair_limit }) = world.get_resource() else { return };
-    let (inputs, movers) =
-        inputs.get_or_insert_with(|| (SystemState::new(world), Movers::new(world)));
+    let (inputs, movers, easing) = inputs
+        .get_or_insert_with(|| (SystemState::new(world), Movers::new(world), Easing::find(world)));
+    easing.iter_mut().for_each(|easing| easing.prepare(world));
     world.get_resource_or_init::<LastStep>().set_changed();
     resume_the_unmoved(world);
     let duration = world.get_resource::<Time>().map(Time::delta_secs);

@@ -2,6 +2,7 @@
 //! turns those into events.
 
 mod detect;
+mod easing;
 mod report;
 
 use bevy::app::MainScheduleOrder;
@@ -21,7 +22,9 @@ pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel, writes_colli
     app.init_resource::<HitWorld>().init_resource::<Poses>().init_resource::<detect::LastStep>();
     let mut hits = app.world_mut().resource_mut::<HitWorld>();
     hits.world.expect_to_read_all_pairs(writes_collisions);
-    hits.steps_with_frames = MainScheduleOrder::default().labels.contains(&schedule);
+    let steps_with_frames = MainScheduleOrder::default().labels.contains(&schedule);
+    hits.steps_with_frames = steps_with_frames;
+    app.insert_resource(easing::SeesTruePoses::in_schedule(schedule, steps_with_frames));
     // Made later, a resource or an observer costs memory for every entity that came before it.
     app.init_resource::<SpareFilters>();
     Watchers::keep_watching(app.world_mut());

@@ -14,17 +14,14 @@ mod game;
 mod layers;
 mod ldtk;
 mod movers;
-mod picking;
 mod queries;
 mod questions;
-mod responses;
 mod servers;
 mod shapes;
 mod sprites;
-mod sweeps;
-mod table;
 mod terrain;
 mod tiled;
+mod tutorial;
 
 #[test]
 fn every_recipe_is_run() {

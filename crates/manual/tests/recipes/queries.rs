@@ -31,3 +31,21 @@ fn a_block_turns_for_ever_in_a_flush_shaft_and_never_in_a_narrow_one() {
         }
     }
 }
+
+mod picking {
+    use crate::game::*;
+
+    recipe!("queries.spawn_button");
+
+    #[test]
+    fn it_is_clicked_within_its_turned_outline() {
+        let mut game = Game::with_pointer(());
+        game.run(spawn_button);
+        game.update();
+        for (spot, clicks) in [(vec2(90.0, -25.0), 0), (vec2(90.0, 40.0), 1)] {
+            game.press(spot);
+            game.release(spot);
+            assert_eq!(game.times_logged("was clicked"), clicks);
+        }
+    }
+}

@@ -34,7 +34,7 @@ impl Shapes {
             geometry: Geometry::default(),
         };
         let all = [
-            it.points.point_set().map(Geometry::from),
+            it.points.geometry(),
             it.polygon.geometry(),
             it.polyline.geometry(),
             it.grid.geometry(),
