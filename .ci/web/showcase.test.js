@@ -194,18 +194,18 @@ test("the fitter deletes the point whose dot is pressed, keeps edits, and edits 
   Visit.of(address, DESKTOP.device, async (visit) => {
     const { keyboard, mouse } = visit.page;
     await visit.open("scene=fitter");
-    const dot = place(DESKTOP, ...COCKPIT);
+    const dot = place(DESKTOP, -2, 71); // On the cockpit.
     await mouse.move(dot.x, dot.y).then(() => visit.frames(3));
-    await visit.act(() => mouse.click(dot.x, dot.y, { button: "right" }), COCKPIT_DELETED);
+    await visit.act(() => mouse.click(dot.x, dot.y, { button: "right" }), /Point is deleted at -?0, 11/);
     await visit.frames(3);
     await visit.act(() => keyboard.press("7"), /Table opens/);
     await visit.act(() => keyboard.press("5"), /13 points of yours are back/);
 
-    await visit.act(() => visit.click({ x: 120, y: 452 }), /points fit ship/);
+    await visit.act(() => visit.click({ x: 120, y: 464 }), /points fit ship/);
     await visit.picture("desktop-refitted");
-    await visit.act(() => visit.click({ x: 160, y: 506 }), /13 points of yours are back/);
+    await visit.act(() => visit.click({ x: 160, y: 518 }), /13 points of yours are back/);
 
-    await visit.click({ x: 55, y: 403 }); // Outline.
+    await visit.click({ x: 55, y: 413 }); // Outline.
     await visit.click(place(DESKTOP, -380, 300));
     await visit.picture("desktop-outline");
     assert(!visit.logged(/Point is added/));
@@ -214,14 +214,15 @@ test("the fitter deletes the point whose dot is pressed, keeps edits, and edits 
 test("the swarm starts again once for a typed number", () =>
   Visit.of(address, DESKTOP.device, async (visit) => {
     await visit.open("scene=swarm");
-    await visit.click({ x: 172, y: 242 });
+    await visit.click({ x: 172, y: 234 });
     visit.lines = [];
-    for (const key of ["Control+a", "5", "0", "0", "Enter"]) await visit.page.keyboard.press(key).then(() => visit.frames(2));
+    for (const key of ["5", "0", "0", "Enter"]) await visit.page.keyboard.press(key).then(() => visit.frames(2));
     await visit.expect(/500 shapes set off/);
-    await visit.act(() => visit.page.keyboard.press("Space"), /Paused/, { keep: true });
     await visit.frames(6);
+    assert.equal(visit.lines.filter((line) => /shapes set off/.test(line)).length, 1);
+    await visit.act(() => visit.page.keyboard.press("Space"), /Paused/);
+    await visit.frames(3);
     await visit.picture("desktop-swarm-paused");
-    assert.equal(visit.lines.filter((line) => /opens/.test(line)).length, 1);
   }));
 
 test("phone: a swipe up from a slider scrolls, a swipe along it slides, and a pause brings Step", () =>
@@ -236,8 +237,8 @@ test("phone: a swipe up from a slider scrolls, a swipe along it slides, and a pa
     await visit.click(UNFOLD);
     await visit.act(() => visit.click({ x: 310, y: 24 }), /Paused/);
     await visit.picture("phone-paused");
-    const slider = { x: 30, y: PHONE_SLIDER };
-    await visit.act(() => swipe(slider, { x: -1, y: 0 }).then(() => swipe(slider, { x: 4, y: 0 })), /shapes set off/);
+    const slider = { x: 30, y: 492 };
+    await visit.act(() => swipe(slider, { x: 4, y: 0 }), /shapes set off/);
     visit.lines = [];
     await swipe(slider, { x: 2, y: -30 });
     await visit.picture("phone-scrolled");

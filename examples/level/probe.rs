@@ -102,7 +102,7 @@ fn names_at(
     let found = point.into_iter().flat_map(|it| hits.at_point(it.xy(), HitFilter::default()));
     // A name may hold a line break.
     let printable = |name: &Name| name.replace(char::is_control, " ");
-    BTreeSet::from_iter(names.iter_many(found.map(|hit| hit.entity)).map(printable))
+    BTreeSet::from_iter(found.filter_map(|hit| names.get(hit.entity).ok()).map(printable))
         .into_iter()
         .collect()
 }

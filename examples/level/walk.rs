@@ -171,8 +171,9 @@ fn name_what_is_met(
     mut window: Single<&mut Window>,
 ) {
     let met = collisions.with(hero.0).map(|it| it.other).chain(hero.1.floor().map(|it| it.entity));
-    let title =
-        names.iter_many(met).fold(HELP.to_owned(), |title, name| format!("{title} | {name}"));
+    let title = met
+        .filter_map(|it| names.get(it).ok())
+        .fold(HELP.to_owned(), |title, name| format!("{title} | {name}"));
     if window.title != title {
         window.title = title;
     }

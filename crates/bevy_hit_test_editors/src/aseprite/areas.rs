@@ -108,8 +108,8 @@ fn painted(file: &AsepriteFile, cel: &FrameCel, canvas: UVec2) -> Result<Option<
     let mut pixels = vec![0; 4 * usize::from(cel.size.0) * usize::from(cel.size.1)];
     file.load_image(cel.image_index, &mut pixels)?;
     let is_painted = |at: IVec2| {
-        let at = (at - origin).as_usizevec2();
-        pixels[4 * (at.y * usize::from(cel.size.0) + at.x) + 3] > 0
+        let at = at - origin;
+        pixels[4 * (at.y as usize * usize::from(cel.size.0) + at.x as usize) + 3] > 0
     };
     let (min, max) = (origin.max(IVec2::ZERO), (origin + size).min(canvas.as_ivec2()));
     let painted = (min.y..max.y)

@@ -108,8 +108,9 @@ fn make_frames(
     mut reader: file::Reader,
 ) {
     for (name, shape, mut frames, mut made_from) in &mut shapes {
-        let family = [name.entity].into_iter().chain(parents.iter_ancestors(name.entity));
-        let Some((animation, sprite, anchor)) = animations.iter_many(family).next() else {
+        let mut family = [name.entity].into_iter().chain(parents.iter_ancestors(name.entity));
+        let Some((animation, sprite, anchor)) = family.find_map(|it| animations.get(it).ok())
+        else {
             if made_from.set_if_neq(MadeFrom::NoAnimation) {
                 warn!(
                     "Entity {name} has an `AsepriteShape`, but no `AseAnimation` on it or above it."

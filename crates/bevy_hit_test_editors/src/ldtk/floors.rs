@@ -26,12 +26,13 @@ pub(super) fn separate_floors(
         };
         let selected =
             selection.as_ref().and_then(|it| project.find_raw_level_by_level_selection(it));
-        let first = || levels.iter_many(children).filter_map(|it| place(it.1.get())).min();
+        let spawned = || children.iter().filter_map(|it| levels.get(it).ok());
+        let first = || spawned().filter_map(|it| place(it.1.get())).min();
         let Some((_, current)) = selected.and_then(|it| place(&it.iid)).or_else(first) else {
             continue;
         };
 
-        for (level, iid, space, is_ours) in levels.iter_many(children) {
+        for (level, iid, space, is_ours) in spawned() {
             let floor = place(iid.get()).map(|it| it.1).filter(|&floor| floor != current);
             let wanted =
                 floor.map(|(world, depth)| spare_space(room.map_or(0, |it| it.0), world, depth));

@@ -117,13 +117,20 @@ fn add_shapes(
         let all = level.layer_instances.as_deref().unwrap_or_default();
         for layer in all {
             // Stacked tiles make several entities of one layer.
-            let (mut stack, mut is_first) = (spawned.layers.iter_many_mut(children), true);
-            while let Some((entity, metadata, mut transform, members)) = stack.fetch_next() {
+            let mut is_first = true;
+            for child in children.iter() {
+                let Ok((entity, metadata, mut transform, members)) = spawned.layers.get_mut(child)
+                else {
+                    continue;
+                };
                 if metadata.layer_def_uid != layer.layer_def_uid {
                     continue;
                 }
                 if layer.layer_instance_type == Type::Entities {
-                    let members = spawned.entities.iter_many(members.into_iter().flatten());
+                    let members = members
+                        .into_iter()
+                        .flatten()
+                        .filter_map(|&it| spawned.entities.get(it).ok());
                     entities::add_shapes(layer, definitions, members, &rules.0, &mut commands);
                     continue;
                 }

@@ -17,8 +17,10 @@ pub(crate) use figure::{Figure, Outline};
 pub use no_renderer::NoRendererPlugin;
 pub use retry::LevelLoadFailed;
 pub(crate) use retry::{LevelFile, add_retries};
+pub(crate) use rules::Rules;
 pub use rules::ShapeRule;
-pub(crate) use rules::{Rules, Verdict};
+#[cfg(feature = "tiled")]
+pub(crate) use rules::Verdict;
 pub(crate) use tiles::{Lattice, StampId, TileShapes};
 
 /// Gives shapes to the levels that have just been spawned, in `PreUpdate`.

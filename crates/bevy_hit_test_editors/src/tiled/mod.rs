@@ -1,5 +1,7 @@
 //! Shapes for the maps that bevy_ecs_tiled spawns.
 
+#[cfg_attr(bevy_next, path = "compat_next.rs")]
+mod compat;
 mod facts;
 mod figures;
 mod file;
@@ -74,8 +76,8 @@ impl Announcements<'_, '_> {
     /// The layers and the objects of each map.
     fn by_map(&mut self) -> EntityHashMap<[Vec<Entity>; 2]> {
         let mut maps = EntityHashMap::<[Vec<Entity>; 2]>::default();
-        let layers = self.layers.read().map(|it| (it.get_map_entity(), 0, it.origin));
-        let objects = self.objects.read().map(|it| (it.get_map_entity(), 1, it.origin));
+        let layers = self.layers.read().map(|it| (compat::map_of(it), 0, it.origin));
+        let objects = self.objects.read().map(|it| (compat::map_of(it), 1, it.origin));
         for (map, list, entity) in layers.chain(objects) {
             map.into_iter().for_each(|map| maps.entry(map).or_default()[list].push(entity));
         }

@@ -1,0 +1,10 @@
+//! The names that differ between the loader's versions, for Bevy 0.19.
+
+use std::fmt::Debug;
+
+use bevy::prelude::*;
+use bevy_ecs_tiled::prelude::TiledEvent;
+
+pub(super) fn map_of<E: Debug + Copy + Reflect>(event: &TiledEvent<E>) -> Option<Entity> {
+    event.get_map_entity()
+}
