@@ -27,10 +27,10 @@ pub use tiled::TiledShapesPlugin;
 pub mod prelude {
     #[cfg(feature = "ldtk")]
     pub use crate::LdtkShapesPlugin;
-    #[cfg(any(feature = "ldtk", feature = "tiled"))]
-    pub use crate::ShapeRule;
     #[cfg(feature = "tiled")]
     pub use crate::TiledShapesPlugin;
     #[cfg(feature = "aseprite")]
     pub use crate::{AsepriteShape, AsepriteShapesPlugin};
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    pub use crate::{EditorPixels, LevelLoadFailed, NoRendererPlugin, ShapeRule};
 }

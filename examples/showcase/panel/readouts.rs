@@ -43,7 +43,9 @@ pub fn selected_shape(
 
     let Vec3 { x, y, .. } = shape.transform.translation;
     let degrees = shape.transform.rotation.to_euler(EulerRot::ZYX).0.to_degrees();
-    let mut values = vec![format!("position  {x:.0}, {y:.0}  at {degrees:.0}°")];
+    // As integers, since a float may show as -0.
+    let [x, y, degrees] = [x, y, degrees].map(|it| it.round() as i32);
+    let mut values = vec![format!("position  {x}, {y}  at {degrees}°")];
     if let Some(OrientedRect { size, .. }) = shape.rect {
         values.push(format!("rectangle {:.0} × {:.0}", size.x, size.y));
     }
@@ -62,8 +64,8 @@ pub fn selected_shape(
         ));
     }
     if let Some(Inertia { velocity, spin, .. }) = shape.inertia {
-        let (speed, spin) = (velocity.length(), spin.to_degrees());
-        values.push(format!("inertia   {speed:.0} units/s, {spin:.0}°/s"));
+        let (speed, spin) = (velocity.length(), spin.to_degrees().round() as i32);
+        values.push(format!("inertia   {speed:.0} units/s, {spin}°/s"));
     }
     lines(ui, values.len(), values.into_iter().map(|value| (value, palette::TEXT)));
 }

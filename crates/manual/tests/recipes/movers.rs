@@ -107,3 +107,26 @@ mod smooth_game {
         assert!((game.place(hero).x - 50.0).abs() < 0.1);
     }
 }
+
+mod crates {
+    use super::*;
+    recipe!("movers.hero");
+
+    #[test]
+    fn the_hero_pushes_a_row_up_to_a_wall() {
+        let mut game = Game::new();
+        let walls = HitLayers::new(WALLS, HitLayers::NONE);
+        game.spawn((OrientedRect::new(20.0, 100.0), walls, at(110.0, 0.0)));
+        let row = [
+            game.spawn((hero(), at(0.0, 0.0))),
+            game.spawn((wooden_crate(), at(30.0, 0.0))),
+            game.spawn((wooden_crate(), at(60.0, 0.0))),
+        ];
+        for _ in 0..50 {
+            game.steps(1);
+            game.world_mut().get_mut::<Transform>(row[0]).unwrap().translation.x += 3.0;
+        }
+        game.steps(1);
+        assert_eq!(row.map(|it| game.place(it).x.round()), [62.0, 76.0, 92.0]);
+    }
+}
