@@ -92,7 +92,8 @@ impl Studio {
         self.faults.extend(
             (drawn < 300 || wrong > 0).then(|| format!("{title}: {wrong} wrong and {drawn} drawn")),
         );
-        self.app.world_mut().despawn(root);
+        // The tile renderer at times never draws a layer that comes after a despawned one.
+        self.app.world_mut().entity_mut(root).insert((Visibility::Hidden, HitDisabled));
     }
 }
 

@@ -1,9 +1,12 @@
-//! The names that differ between the loader's versions, for Bevy 0.20.
+//! What differs between the loader's versions, for Bevy 0.20.
 
 use std::fmt::Debug;
 
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::TiledEvent;
+
+/// Whether the loader puts a picture at the bottom left of its place on an isometric map, as the editor does.
+pub(super) const ALIGNS_ISOMETRIC_TILES: bool = true;
 
 pub(super) fn map_of<E: Debug + Copy + Reflect>(event: &TiledEvent<E>) -> Option<Entity> {
     event.map_entity()

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::tiled::{Orientation, StaggerAxis, StaggerIndex, Tileset};
 use bevy_ecs_tiled::prelude::*;
 
-use super::file;
+use super::{compat, file};
 use crate::level::Lattice;
 
 pub(super) struct Layout<'a> {
@@ -71,12 +71,19 @@ impl<'a> Layout<'a> {
         if !is_drawn(tileset) {
             return offset + size / 2.0;
         }
-        let [own, plain] =
-            [size, self.grid].map(|it| center(self.file, self.anchor, UVec2::ZERO, it));
+        let [own, plain] = [size, self.grid].map(|it| self.drawn_center(UVec2::ZERO, it));
         offset + self.grid / 2.0 + own - plain
     }
 
-    /// The loader centres a picture on its place, where the editor puts their bottom left corners together.
+    /// Where the loader draws the middle of a picture of this size.
+    fn drawn_center(&self, tile: UVec2, size: Vec2) -> Vec2 {
+        let is_aligned =
+            compat::ALIGNS_ISOMETRIC_TILES && self.file.map.orientation == Orientation::Isometric;
+        let shift = if is_aligned { (size - self.grid) / 2.0 } else { Vec2::ZERO };
+        center(self.file, self.anchor, tile, size) + shift
+    }
+
+    /// The loader may centre a picture on its place, where the editor puts their bottom left corners together.
     /// So this goes by the tiles that the map has most of.
     pub fn editor_pixels(&self) -> Affine2 {
         let (map, Vec2 { x: width, y: height }) = (&self.file.map, self.grid);
@@ -94,7 +101,7 @@ impl<'a> Layout<'a> {
         };
         let in_editor = top_left + vec2(size.x / 2.0, height - size.y / 2.0);
         let top_row = self.file.tilemap_size.y.saturating_sub(1);
-        Affine2::from_translation(center(self.file, self.anchor, uvec2(0, top_row), size))
+        Affine2::from_translation(self.drawn_center(uvec2(0, top_row), size))
             * Affine2::from_scale(self.stretch() * vec2(1.0, -1.0))
             * Affine2::from_translation(-in_editor)
     }
