@@ -105,6 +105,30 @@ fn movers_sweeps_and_questions_go_as_they_do_without_it_and_are_drawn_smoothly()
     assert!(eased.iter().all(|it| it.x <= 244.0) && eased[119].x > 243.9);
 }
 
+/// Walls would correct an eased pose that cuts the corner of a hill, or is off the floor by rounding.
+#[test]
+fn a_walker_keeps_its_pace_over_hills() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..12 {
+        let (height, pace) = (rng.f32() * 400.0 - 200.0, vec2(15.0 + rng.f32() * 15.0, -12.5));
+        let end = |is_eased| {
+            let mut app = game(fixed(), is_eased);
+            let hill = [(-600, -30), (900, -30), (900, 0), (220, 0), (0, 90), (-220, 0), (-600, 0)];
+            let hill = HitPolygon::new(hill.map(|it| IVec2::from(it).as_vec2()));
+            // As when only the walker is interpolated.
+            app.world_mut().spawn((hill, at(0.0, height), NoTransformEasing));
+            let walker = (OrientedRect::new(40.0, 70.0), HitMover::default().with_up(Dir2::Y));
+            let walker =
+                app.world_mut().spawn((walker, Pace(pace), at(-520.0, height + 40.0))).id();
+            film(&mut app, walker, 160);
+            // This puts the true pose back, if it is eased.
+            _ = app.world_mut().try_run_schedule(FixedFirst);
+            app.world().get::<Transform>(walker).unwrap().translation
+        };
+        assert_eq!(end(true), end(false), "at {height} and {pace}");
+    }
+}
+
 #[test]
 fn a_teleport_is_not_drawn_as_a_streak() {
     for by_mover in [true, false] {

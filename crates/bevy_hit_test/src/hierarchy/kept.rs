@@ -5,6 +5,7 @@
 
 use std::mem::{replace, take};
 
+use bevy::ecs::component::ComponentId;
 use bevy::ecs::entity::{Entities, EntityIndex, MapEntities};
 use bevy::prelude::*;
 use hit_test_2d::archive::{Archive, Edits};
@@ -44,6 +45,8 @@ pub(crate) struct Poses {
     step: u64,
     /// Whether `GlobalTransform`s are between two steps' poses, for smooth drawing.
     pub are_drawn_eased: bool,
+    /// The components that mark what is eased, of those that the app uses.
+    pub easing_states: [Option<ComponentId>; 3],
 }
 
 impl Poses {

@@ -1,6 +1,7 @@
 //! Keeps a mover from being drawn in a wall while its move awaits the next step, as a drag in `Update`
 //! does when steps are fixed. Only its `GlobalTransform` is corrected, so steps go as they would.
 
+use bevy::ecs::archetype::Archetype;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::math::Affine2;
 use bevy::prelude::*;
@@ -24,11 +25,15 @@ pub(super) struct Drawing<'w, 's> {
 }
 
 pub(super) fn draw_out_of_walls(
-    movers: Query<(Entity, &HitMover, &Touching, Option<&Swept>)>,
+    movers: Query<(Entity, &HitMover, &Touching, Option<&Swept>, &Archetype)>,
     mut drawing: Drawing,
 ) {
     let mut corrected = Vec::new();
-    for (entity, mover, touching, swept) in &movers {
+    for (entity, mover, touching, swept, components) in &movers {
+        // An eased pose is no move. If it were marked as changed, it would replace the true one.
+        if drawing.poses.easing_states.iter().flatten().any(|&it| components.contains(it)) {
+            continue;
+        }
         let is_teleport = mover.requests.teleport || swept.is_some_and(|it| it.restart.is_some());
         let last = touching.last_of(entity, drawing.poses.step());
         let last =

@@ -98,9 +98,11 @@ impl Easing {
     /// Before a step takes the movers' wishes.
     pub fn prepare(&mut self, world: &mut World) {
         let sees_true_poses = SeesTruePoses::now(world);
-        let is_used = world.components().get_valid_id(self.states[0].id).is_some();
-        world.resource_mut::<Poses>().bypass_change_detection().are_drawn_eased =
-            sees_true_poses && is_used;
+        let states = std::array::from_fn(|it| world.components().get_valid_id(self.states[it].id));
+        let is_used = states[0].is_some();
+        let mut poses = world.resource_mut::<Poses>();
+        let poses = poses.bypass_change_detection();
+        (poses.are_drawn_eased, poses.easing_states) = (sees_true_poses && is_used, states);
         if sees_true_poses {
             self.skip_jumps(world);
         } else if is_used {
